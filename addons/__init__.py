@@ -1,0 +1,1 @@
+"""A Cluster API addon-config controller."""

@@ -1,0 +1,1 @@
+"""What every addon shares: objects, plans and the controller contract. No network."""

@@ -1,0 +1,26 @@
+"""Faults in what users wrote, in the one shape that status, admission and the commands all print."""
+
+import dataclasses
+
+FieldPath = tuple[str | int, ...]
+
+
+def field_name(path: FieldPath) -> str:
+    """Spell a path as Kubernetes does: `spec.items[0].name`, `metadata.labels[a.b/c]`."""
+    parts = (f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{step}]" for step in path)
+    return "".join(parts).removeprefix(".")
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Problem:
+    """What is wrong with one field. `cause` never quotes a value that could be a credential."""
+
+    path: FieldPath
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{field_name(self.path)}: {self.cause}" if self.path else self.cause
+
+
+class UserError(Exception):
+    """Trouble that the user can fix. The command prints the message alone, with no traceback."""

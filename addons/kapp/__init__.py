@@ -1,0 +1,1 @@
+"""The KappControllerConfig addon: pure functions from objects to plans. No network."""

@@ -1,0 +1,1 @@
+"""All the I/O: watches, queues, writes, leadership, admission and metrics."""
