@@ -2,6 +2,8 @@
 
 import dataclasses
 
+from addons.core import objects
+
 FieldPath = tuple[str | int, ...]
 
 
@@ -24,3 +26,18 @@ class Problem:
 
 class UserError(Exception):
     """Trouble that the user can fix. The command prints the message alone, with no traceback."""
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Finding:
+    """A problem, and the object that has it."""
+
+    obj: objects.Object
+    problem: Problem
+
+    def __str__(self) -> str:
+        return f"{objects.title(self.obj)}: {self.problem}"
+
+
+def finding(obj: objects.Object, path: FieldPath, cause: str) -> Finding:
+    return Finding(obj, Problem(path, cause))

@@ -1,0 +1,46 @@
+"""Standard status conditions."""
+
+import datetime
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from addons.core import objects, redaction
+from addons.core.objects import Object
+
+_MAX_MESSAGE = 4096
+
+
+class Condition(NamedTuple):
+    type: str
+    holds: bool
+    reason: str
+    message: str
+
+
+def get(status: Object | None, type_: str) -> Object | None:
+    return next((c for c in objects.dig(status, "conditions") or () if c.get("type") == type_), None)
+
+
+def updated(
+    obj: Object, now: datetime.datetime, wanted: Iterable[Condition], remove: Iterable[str] = ()
+) -> Object:
+    """The object's status with these conditions set and those removed. Others stay."""
+    status = dict(obj.get("status") or {})
+    by_type = {condition["type"]: condition for condition in status.pop("conditions", ())}
+    for type_ in remove:
+        by_type.pop(type_, None)
+    for condition in wanted:
+        state = str(condition.holds)
+        old = by_type.get(condition.type, {})
+        by_type[condition.type] = {
+            "type": condition.type,
+            "status": state,
+            "reason": condition.reason,
+            "message": redaction.scrub(condition.message)[:_MAX_MESSAGE],
+            "observedGeneration": obj["metadata"].get("generation", 1),
+            "lastTransitionTime": (old.get("status") == state and old.get("lastTransitionTime"))
+            or objects.timestamp(now),
+        }
+    if by_type:
+        status["conditions"] = list(by_type.values())
+    return status

@@ -1,0 +1,130 @@
+"""What a controller wants done. `run` applies plans; the other commands print them."""
+
+import dataclasses
+import enum
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import jsonpatch
+
+from addons.core.objects import Object
+from addons.core.problems import Finding
+from addons.core.views import View
+
+
+class Verb(enum.StrEnum):
+    CREATE = "create"
+    PATCH = "patch"
+    APPLY = "apply"
+    STATUS = "status"
+    DELETE = "delete"
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Write:
+    """One request. It goes through only if the object is still as `before` shows it."""
+
+    verb: Verb
+    view: View
+    before: Object | None
+    after: Object | None
+    # Someone else undid our work. The runtime also notices that for itself, when it sees it happen.
+    repair: bool = False
+
+    @property
+    def target(self) -> Object:
+        target = self.after or self.before
+        assert target is not None
+        return target
+
+    def operations(self) -> list[Object]:
+        """The JSON Patch from `before` to `after`."""
+        if self.verb is Verb.STATUS:
+            return [{"op": "add", "path": "/status", "value": self.target["status"]}]
+        return jsonpatch.make_patch(self.before, self.after).patch  # type: ignore[no-any-return]
+
+
+def create(view: View, obj: Object, *, repair: bool = False) -> Write:
+    return Write(Verb.CREATE, view, None, obj, repair)
+
+
+def patch(view: View, before: Object, after: Object, *, repair: bool = False) -> list[Write]:
+    """The write that turns one into the other, if they differ. Fields that neither shows are left alone."""
+    return [] if before == after else [Write(Verb.PATCH, view, before, after, repair)]
+
+
+def apply(view: View, before: Object, fields: Object) -> Write:
+    """A forced server-side apply: the server removes what the controller applied earlier and now omits."""
+    return Write(Verb.APPLY, view, before, fields)
+
+
+def delete(view: View, obj: Object) -> Write:
+    return Write(Verb.DELETE, view, obj, None)
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Event:
+    """A Kubernetes Event. The runtime does not repeat one that an object's last plan already had."""
+
+    about: Object
+    reason: str
+    message: str
+    type: str = "Warning"
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Gauge:
+    """A metric over all of a controller's objects. Its label takes only the values given here."""
+
+    name: str
+    help: str
+    fold: Callable[[Iterable[float]], float] = sum
+    label: str = ""
+    values: tuple[str, ...] = ()
+
+
+class Sample(NamedTuple):
+    """One object's share of a gauge."""
+
+    gauge: Gauge
+    label: str = ""
+    value: float = 1
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Done:
+    pass
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Again:
+    seconds: float
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Retry:
+    """Try again, with backoff."""
+
+    cause: str
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Stalled:
+    """Trying again cannot help: wait for an input to change."""
+
+    cause: Finding
+
+
+Outcome = Done | Again | Retry | Stalled
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Plan:
+    # Made in order. The first that fails ends the plan.
+    writes: tuple[Write, ...] = ()
+    # The whole status that holds once the writes are made. None leaves it alone.
+    status: Object | None = None
+    events: tuple[Event, ...] = ()
+    warnings: tuple[Finding, ...] = ()
+    samples: tuple[Sample, ...] = ()
+    outcome: Outcome = Done()
