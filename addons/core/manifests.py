@@ -1,0 +1,126 @@
+"""Gathers the Kubernetes objects in the files, folders and standard input that a command was given."""
+
+import dataclasses
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from addons.core import documents
+from addons.core.documents import Document, FileProblem
+from addons.core.objects import Object
+from addons.core.problems import FieldPath, Problem
+
+STDIN = "-"
+_STDIN_SOURCE = "<stdin>"
+_SUFFIXES = (".yaml", ".yml", ".json")
+_TYPE_FIELDS = ("apiVersion", "kind")
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Manifest:
+    """An object, with a string `apiVersion` and `kind` and nothing else checked, and its place in a file."""
+
+    obj: Object = dataclasses.field(repr=False)
+    _document: Document
+    _path: FieldPath = ()
+
+    def problem(self, path: FieldPath, text: str) -> FileProblem:
+        """Place a message, as it is, at the line of one of the object's fields."""
+        return FileProblem(self._document.source, self._document.line(self._path + path), text)
+
+    @property
+    def location(self) -> str:
+        """`source:line`. For an item of a List this parses the file again, once, so keep it for messages."""
+        return f"{self._document.source}:{self._document.line(self._path)}"
+
+
+def read(arguments: Sequence[str]) -> tuple[list[Manifest], list[FileProblem]]:
+    """Every object, in order, and whatever could not be read. A file that is reached twice is read once."""
+    visited: set[str] = set()
+    found = [each for argument in arguments for each in _argument(argument, visited)]
+    return (
+        [each for each in found if isinstance(each, Manifest)],
+        [each for each in found if isinstance(each, FileProblem)],
+    )
+
+
+def _argument(argument: str, visited: set[str]) -> Iterator[Manifest | FileProblem]:
+    if argument != STDIN:
+        yield from _path(argument, visited, named=True)
+    elif sys.stdin is None:
+        yield FileProblem(_STDIN_SOURCE, 0, "cannot read: it is closed")
+    else:
+        try:
+            yield from _stream(sys.stdin.buffer, _STDIN_SOURCE, named=True)
+        except OSError as error:
+            yield _unreadable(_STDIN_SOURCE, error)
+
+
+def _path(source: str, visited: set[str], named: bool) -> Iterator[Manifest | FileProblem]:
+    path = Path(source)
+    wanted = named or source.lower().endswith(_SUFFIXES)
+    try:
+        if not source:  # an unset shell variable, which Path would take for the current folder
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+        status = path.stat()
+        is_folder = stat.S_ISDIR(status.st_mode)
+        if is_folder:
+            wanted = named or not path.name.startswith(".")
+        elif not stat.S_ISREG(status.st_mode):
+            wanted = named  # Opening a pipe that merely lies in a folder would wait for ever.
+        if not wanted or (real := os.path.realpath(path)) in visited:
+            return
+        visited.add(real)
+        if is_folder:
+            for child in sorted(path.iterdir()):
+                yield from _path(str(child), visited, named=False)
+        elif status.st_size > documents.MAX_FILE_BYTES:
+            yield FileProblem(source, 0, documents.TOO_LARGE)
+        else:
+            with path.open("rb") as stream:
+                yield from _stream(stream, source, named)
+    except OSError as error:
+        if wanted:
+            yield _unreadable(source, error)
+
+
+def _unreadable(source: str, error: OSError) -> FileProblem:
+    return FileProblem(source, 0, f"cannot read: {error.strerror or error}")
+
+
+def _stream(stream: BinaryIO, source: str, named: bool) -> Iterator[Manifest | FileProblem]:
+    parsed, problems = documents.parse(stream.read(documents.MAX_FILE_BYTES + 1), source)
+    yield from problems
+    for document in parsed:
+        if named or _claims_a_type(document.value):
+            yield from _objects(document.value, document, ())
+
+
+def _claims_a_type(value: Any) -> bool:
+    return isinstance(value, dict) and any(field in value for field in _TYPE_FIELDS)
+
+
+def _objects(value: Any, document: Document, path: FieldPath) -> Iterator[Manifest | FileProblem]:
+    def problem(at: FieldPath, cause: str) -> FileProblem:
+        return FileProblem(document.source, document.line(at), str(Problem(at, cause)))
+
+    if not _claims_a_type(value):
+        yield problem(path, "not a Kubernetes object: it has no apiVersion and no kind")
+    elif faulty := [name for name in _TYPE_FIELDS if not (value.get(name) and isinstance(value[name], str))]:
+        for name in faulty:
+            yield problem((*path, name), "required" if value.get(name) in (None, "") else "must be a string")
+    elif not (value["kind"] == "List" or (value["kind"].endswith("List") and "items" in value)):
+        yield Manifest(value, document, path)
+    elif not isinstance(items := value.get("items"), list | None):
+        yield problem((*path, "items"), "must be a list")
+    else:
+        # The API server leaves the type out of the items of a typed list.
+        kind = value["kind"].removesuffix("List")
+        implied = {"apiVersion": value["apiVersion"], "kind": kind} if kind else {}
+        for index, item in enumerate(items or []):
+            typed = {**implied, **item} if isinstance(item, dict) else item
+            yield from _objects(typed, document, (*path, "items", index))
