@@ -1,0 +1,160 @@
+"""A small blocking client, with which the demo and the tests play the people around the controller.
+
+It shares no code with the runtime's client, so that a fault in one cannot hide in the other.
+"""
+
+from __future__ import annotations
+
+import builtins
+import copy
+import http
+import re
+import ssl
+import urllib.parse
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+import urllib3
+
+from addons.core.objects import Object
+from addons.core.problems import UserError
+
+_JSON = "application/json"
+_MERGE_PATCH = "application/merge-patch+json"
+_APPLY_PATCH = "application/apply-patch+yaml"
+_WARNING = re.compile(r'299 \S+ "(.*)"')
+# A 429 was not acted on, so any method may be sent again; a new CRD's storage answers so while it starts.
+_RETRY_WHEN_BUSY = urllib3.Retry(
+    total=10, connect=0, read=0, other=0, allowed_methods=None, status_forcelist=[429], raise_on_status=False
+)
+
+
+class ApiError(UserError):
+    """The server refused a request. `code` is the HTTP status, or 0 when there was no answer."""
+
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+def ref(api_version: str, kind: str, name: str, namespace: str = "") -> Object:
+    """Enough of an object to get, patch or delete it."""
+    metadata = {"name": name, "namespace": namespace} if namespace else {"name": name}
+    return {"apiVersion": api_version, "kind": kind, "metadata": metadata}
+
+
+class Client:
+    """Threads may share one. `warnings` gathers the text of every warning that the server sends."""
+
+    def __init__(self, server: str, ca_pem: str, token: str) -> None:
+        self.warnings: builtins.list[str] = []
+        self._server = server
+        self._pool = urllib3.PoolManager(
+            ssl_context=ssl.create_default_context(cadata=ca_pem),
+            maxsize=32,
+            timeout=60,
+            retries=_RETRY_WHEN_BUSY,
+        )
+        self._headers = urllib3.HTTPHeaderDict({"Authorization": f"Bearer {token}", "User-Agent": "sandbox"})
+        self._resources: dict[tuple[str, str], Object] = {}
+
+    def impersonating(self, user: str, *groups: str) -> Client:
+        """A client on the same connections, with that user's rights and warnings of its own."""
+        other = copy.copy(self)
+        other.warnings = []
+        other._headers = self._headers.copy()
+        other._headers["Impersonate-User"] = user
+        for group in groups:
+            other._headers.add("Impersonate-Group", group)
+        return other
+
+    def close(self) -> None:
+        self._pool.clear()
+
+    def create(self, obj: Object, *, dry_run: bool = False) -> Object:
+        path = self.collection_path(obj["apiVersion"], obj["kind"], obj["metadata"].get("namespace", ""))
+        return self.request("POST", path, obj, query={"dryRun": "All"} if dry_run else None)
+
+    def get(self, obj: Object) -> Object:
+        return self.request("GET", self.path(obj))
+
+    def find(self, obj: Object) -> Object | None:
+        """Like `get`, but None when there is no such object."""
+        path = self.path(obj)
+        try:
+            return self.request("GET", path)
+        except ApiError as error:
+            if error.code != http.HTTPStatus.NOT_FOUND:
+                raise
+            return None
+
+    def list(
+        self, api_version: str, kind: str, namespace: str = "", *, labels: str = "", fields: str = ""
+    ) -> builtins.list[Object]:
+        path = self.collection_path(api_version, kind, namespace)
+        found = self.request("GET", path, query={"labelSelector": labels, "fieldSelector": fields})
+        return [{"apiVersion": api_version, "kind": kind, **item} for item in found["items"]]
+
+    def replace(self, obj: Object) -> Object:
+        return self.request("PUT", self.path(obj), obj)
+
+    def patch(self, obj: Object, changes: Object) -> Object:
+        """A merge patch: None removes a key, and a list replaces the one there."""
+        return self.request("PATCH", self.path(obj), changes, content_type=_MERGE_PATCH)
+
+    def patch_status(self, obj: Object, status: Object | None) -> Object:
+        path = f"{self.path(obj)}/status"
+        return self.request("PATCH", path, {"status": status}, content_type=_MERGE_PATCH)
+
+    def apply(self, obj: Object, *, manager: str = "sandbox") -> Object:
+        query = {"fieldManager": manager, "force": "true"}
+        return self.request("PATCH", self.path(obj), obj, content_type=_APPLY_PATCH, query=query)
+
+    def delete(self, obj: Object, *, propagation: str = "Background") -> Object:
+        return self.request("DELETE", self.path(obj), query={"propagationPolicy": propagation})
+
+    def path(self, obj: Object) -> str:
+        metadata = obj["metadata"]
+        collection = self.collection_path(obj["apiVersion"], obj["kind"], metadata.get("namespace", ""))
+        return f"{collection}/{urllib.parse.quote(metadata['name'], safe='')}"
+
+    def collection_path(self, api_version: str, kind: str, namespace: str = "") -> str:
+        root = f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
+        if (api_version, kind) not in self._resources:
+            for served in self.request("GET", root)["resources"]:
+                if "/" not in served["name"]:
+                    self._resources[api_version, served["kind"]] = served
+        resource = self._resources.get((api_version, kind))
+        if resource is None:
+            raise ApiError(http.HTTPStatus.NOT_FOUND, f"the server has no kind {kind} in {api_version}")
+        scope = f"/namespaces/{namespace}" if namespace and resource["namespaced"] else ""
+        return f"{root}{scope}/{resource['name']}"
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        *,
+        content_type: str = _JSON,
+        query: Mapping[str, str] | None = None,
+    ) -> Object:
+        """Any request. An answer that is not JSON comes back as `{"message": text}`."""
+        headers = self._headers | {"Accept": _JSON, "Content-Type": content_type}
+        url = self._server + path + (f"?{urllib.parse.urlencode(query)}" if query else "")
+        try:
+            response = self._pool.request(
+                method, url, body=None if body is None else orjson.dumps(body), headers=headers
+            )
+        except urllib3.exceptions.HTTPError as error:
+            raise ApiError(0, f"no answer from {self._server}: {error}") from error
+        for header in response.headers.getlist("Warning"):
+            if quoted := _WARNING.fullmatch(header):
+                self.warnings.append(re.sub(r"\\(.)", r"\1", quoted[1]))
+        is_json = response.headers.get("Content-Type", "").startswith(_JSON)
+        answer: Object = response.json() if is_json else {"message": response.data.decode(errors="replace")}
+        if response.status >= http.HTTPStatus.BAD_REQUEST:
+            raise ApiError(response.status, answer.get("message", ""))
+        return answer
