@@ -1,6 +1,7 @@
 """Reads the YAML or JSON documents in a file as kubectl does, and remembers where each came from.
 
 Like kubectl it cuts the file at `---` lines before parsing, so one broken document costs no other.
+Also like kubectl, even with strict validation, it lets the last of two equal keys win.
 """
 
 import codecs
@@ -72,10 +73,9 @@ def parse(data: bytes, source: str) -> tuple[list[Document], list[FileProblem]]:
                 documents.append(Document(value, source, piece, line + start, line + start))
                 is_json = True
             if not is_json:
-                builder = yamlvalues.Builder(text, alias_bytes)
-                if (value := builder.build()) is not None:
-                    documents.append(Document(value, source, text, line, line + builder.first_line))
-                alias_bytes = builder.alias_bytes
+                value, start, alias_bytes = yamlvalues.build(text, alias_bytes)
+                if value is not None:
+                    documents.append(Document(value, source, text, line, line + start))
         except DocumentError as error:
             problems.append(FileProblem(source, line + error.line, error.cause))
     return documents, problems

@@ -1,12 +1,11 @@
 """Finds the line of a field. Only errors need lines, so a document is read a second time for them."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import _ruamel_yaml as libyaml
 
-from addons.core import yamlvalues
+from addons.core import yamlevents, yamlvalues
 from addons.core.problems import FieldPath
 
 # For each key or index of a collection: its line, counted from 0, and the outline of its value.
@@ -20,7 +19,7 @@ def outline(text: str) -> Outline:
     """The outline of a document that is known to be valid YAML or JSON."""
     if text.startswith("{"):
         text = _JSON_ONLY.sub("__", text)
-    next_event = libyaml.CParser(text).get_event
+    next_event = yamlevents.tolerant(text)
     try:
         next_event(), next_event()
         return _outline(next_event(), next_event, {}) or {}
@@ -38,7 +37,9 @@ def find(fields: Outline | None, path: FieldPath) -> int | None:
     return line
 
 
-def _outline(event: Any, next_event: Callable[[], Any], anchors: dict[str, Outline | None]) -> Outline | None:
+def _outline(
+    event: Any, next_event: yamlevents.NextEvent, anchors: dict[str, Outline | None]
+) -> Outline | None:
     if type(event) is libyaml.AliasEvent:
         return anchors.get(event.anchor)
     fields: Outline = {}
@@ -51,10 +52,10 @@ def _outline(event: Any, next_event: Callable[[], Any], anchors: dict[str, Outli
         while type(key := next_event()) is not libyaml.MappingEndEvent:
             inner = _outline(value := next_event(), next_event, anchors)
             if yamlvalues.is_merge(key):
-                several = inner and type(value) is libyaml.SequenceStartEvent
-                for source in (
-                    [each for _, each in reversed(inner.values())] if inner and several else [inner]
-                ):
+                sources = [inner]
+                if inner and type(value) is libyaml.SequenceStartEvent:
+                    sources = [each for _, each in inner.values()]
+                for source in reversed(sources):
                     fields.update(source or {})
             elif type(key) is libyaml.ScalarEvent:
                 fields[yamlvalues.key_name(yamlvalues.scalar(key), key)] = key.start_mark.line, inner

@@ -54,7 +54,6 @@ _SPOKEN = {
     "number": "a number",
     "null": "null",
 }
-_INT32 = range(-(2**31), 2**31)
 
 
 def crd_folder() -> Path:
@@ -141,8 +140,7 @@ def _check(value: Any, schema: Object, path: FieldPath, problems: list[Problem])
         for index, item in enumerate(value if "items" in schema else ()):
             _check(item, schema["items"], (*path, index), problems)
         problems += (Problem((*path, index), "duplicate entry") for index in _duplicates(value, schema))
-    if len(schema) > 1 or actual == "integer":
-        problems += [Problem(path, cause) for cause in _limit_faults(value, actual, schema)]
+    problems += [Problem(path, cause) for cause in _limit_faults(value, actual, schema)]
 
 
 def _type_fault(value: Any, actual: str, schema: Object) -> str | None:
@@ -154,7 +152,7 @@ def _type_fault(value: Any, actual: str, schema: Object) -> str | None:
     if expected is None or (expected, actual) == ("number", "integer"):
         return None
     if (expected, actual) == ("integer", "number") and value.is_integer():
-        return None if int(value) in scalars.INT64 else "must fit in 64 bits"
+        return None
     hint = "; put it in quotes" if expected == "string" and isinstance(value, int | float) else ""
     return f"must be {_SPOKEN[expected]}, not {_SPOKEN[actual]}{hint}"
 
@@ -211,9 +209,9 @@ def _limit_faults(value: Any, actual: str, schema: Object) -> Iterator[str]:
 
 
 def _range_faults(number: float, schema: Object) -> Iterator[str]:
-    bits, fitting = (32, _INT32) if schema.get("format") == "int32" else (64, scalars.INT64)
-    if schema.get("type") == "integer" and int(number) not in fitting:
-        yield f"must fit in {bits} bits"
+    # The server does not hold `format: int32` to 32 bits.
+    if schema.get("type") == "integer" and int(number) not in scalars.INT64:
+        yield "must fit in 64 bits"
     if (least := schema.get("minimum")) is not None:
         if schema.get("exclusiveMinimum") and number <= least:
             yield f"must be more than {least}"

@@ -10,11 +10,11 @@ import dataclasses
 import math
 import re
 import struct
-from typing import Any
+from typing import Any, NamedTuple
 
 import _ruamel_yaml as libyaml
 
-from addons.core import scalars
+from addons.core import scalars, yamlevents
 
 MAX_DEPTH = 100
 MAX_ALIAS_BYTES = 16 * 2**20  # of text that the aliases of one file may repeat
@@ -23,6 +23,9 @@ TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 
 _TAG_PREFIX = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"null": type(None), "bool": bool, "int": int, "float": float}
+_SECOND_DOCUMENT = "invalid YAML: text follows the end of the document; indent it, or put --- before it"
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_DIRECTIVE = re.compile("^%", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -43,47 +46,63 @@ class _Anchor:
     complete: bool = False
 
 
-class Builder:
-    """Reads one document. An alias shares its anchor's value, and is charged as if it were a copy."""
+class Built(NamedTuple):
+    value: Any
+    first_line: int
+    alias_bytes: int
 
-    def __init__(self, text: str, alias_bytes: int) -> None:
-        self.alias_bytes = alias_bytes
-        self.first_line = 0
-        self._text = text
-        self._next = libyaml.CParser(text).get_event
+
+def build(text: str, alias_bytes: int = 0) -> Built:
+    """Read one document, given how much the aliases of its file have repeated so far."""
+    try:
+        try:
+            return _Builder(yamlevents.fast(text), alias_bytes).document()
+        except libyaml.YAMLError as error:
+            if not yamlevents.needs_tolerance(error):
+                raise
+        return _Builder(yamlevents.tolerant(text), alias_bytes).document()
+    except libyaml.ReaderError as error:
+        control = _CONTROL.search(text)
+        line = text.count("\n", 0, control.start()) if control else 0
+        raise DocumentError(f"invalid YAML: {error.reason}", line) from None
+    except libyaml.YAMLError as error:
+        raise _syntax_error(error, text) from None
+    except UnicodeDecodeError:
+        raise DocumentError("invalid YAML: a tag is not UTF-8", 0) from None
+
+
+def _syntax_error(error: Any, text: str) -> DocumentError:
+    # libyaml's messages are fixed strings. An unclosed quote, bracket or key is only noticed further
+    # down, so the line where it began is the one to show.
+    context = error.context or ""
+    unclosed = error.problem_mark.index >= len(text.removeprefix("\ufeff")) or "simple key" in context
+    mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
+    line = min(mark.line, text.count("\n") + text.count("\r") - 1)
+    if error.problem.endswith("<document start>"):
+        directive = _DIRECTIVE.search(text)
+        return DocumentError("invalid YAML: remove the % directive" if directive else _SECOND_DOCUMENT, line)
+    return DocumentError(f"invalid YAML: {error.problem} {context}".rstrip(), line)
+
+
+class _Builder:
+    """An alias shares its anchor's value, and is charged as if it were a copy."""
+
+    def __init__(self, next_event: yamlevents.NextEvent, alias_bytes: int) -> None:
+        self._next = next_event
+        self._alias_bytes = alias_bytes
         self._anchors: dict[str, _Anchor] = {}
         self._deepest = 0
 
-    def build(self) -> Any:
-        try:
-            return self._document()
-        except libyaml.ReaderError as error:
-            line = self._text.encode().count(b"\n", 0, error.position)
-            raise DocumentError(f"invalid YAML: {error.reason}", line) from None
-        except (libyaml.ScannerError, libyaml.ParserError) as error:
-            raise self._syntax_error(error) from None
-
-    def _syntax_error(self, error: Any) -> DocumentError:
-        # libyaml's messages are fixed strings. An unclosed quote, bracket or key is only noticed further
-        # down, so the line where it began is the one to show.
-        unclosed = (
-            error.problem_mark.index >= len(self._text.removeprefix("\ufeff"))
-            or "simple key" in (error.context or "")
-        ) and error.context_mark
-        mark = error.context_mark if unclosed else error.problem_mark
-        return DocumentError(f"invalid YAML: {error.problem} {error.context or ''}".rstrip(), mark.line)
-
-    def _document(self) -> Any:
+    def document(self) -> Built:
         self._next()
         if type(self._next()) is libyaml.StreamEndEvent:
-            return None
+            return Built(None, 0, self._alias_bytes)
         root = self._next()
-        self.first_line = root.start_mark.line
         value = self._value(root, 0)
         self._next()
         if type(extra := self._next()) is not libyaml.StreamEndEvent:
-            raise _error("a second document needs a line of its own with --- before it", extra)
-        return value
+            raise _error(_SECOND_DOCUMENT, extra)
+        return Built(value, root.start_mark.line, self._alias_bytes)
 
     def _value(self, event: Any, depth: int) -> Any:
         value = self._node(event, depth)
@@ -99,9 +118,9 @@ class Builder:
         if type(event) is libyaml.AliasEvent:
             return self._alias(event, depth)
         anchor = self._anchors[event.anchor] = _Anchor()
-        aliased, deepest, self._deepest = self.alias_bytes, self._deepest, depth
+        aliased, deepest, self._deepest = self._alias_bytes, self._deepest, depth
         anchor.value, last = self._content(event, depth)
-        anchor.size = last.end_mark.index - event.start_mark.index + self.alias_bytes - aliased
+        anchor.size = last.end_mark.index - event.start_mark.index + self._alias_bytes - aliased
         anchor.height, anchor.complete = self._deepest - depth, True
         self._deepest = max(deepest, self._deepest)
         return anchor.value
@@ -112,8 +131,8 @@ class Builder:
             raise _error("an alias names no earlier anchor; quote text that starts with *", event)
         if not anchor.complete:
             raise _error("an alias refers to the value that contains it", event)
-        self.alias_bytes += anchor.size
-        if self.alias_bytes > MAX_ALIAS_BYTES:
+        self._alias_bytes += anchor.size
+        if self._alias_bytes > MAX_ALIAS_BYTES:
             raise _error(f"aliases expand to more than the limit of {MAX_ALIAS_BYTES >> 20} MiB", event)
         self._reach(depth + anchor.height, event)
         return anchor.value

@@ -1,0 +1,110 @@
+import copy
+
+import pytest
+
+from addons.core import schema
+
+STRING = {"type": "string"}
+INTEGER = {"type": "integer"}
+DEFAULTED = {"type": "string", "default": "d"}
+
+
+def fields(**properties):
+    return {"type": "object", "properties": properties}
+
+
+def map_of(values):
+    return {"type": "object", "additionalProperties": values}
+
+
+def list_of(items):
+    return {"type": "array", "items": items}
+
+
+ROOT = fields(metadata={"type": "object"})
+
+
+@pytest.mark.parametrize(
+    ("shape", "value", "expected"),
+    [
+        (fields(a=DEFAULTED), {}, {"a": "d"}),
+        (fields(a=DEFAULTED), {"a": None}, {"a": "d"}),
+        (fields(a=DEFAULTED), {"a": ""}, {"a": ""}),
+        (fields(a=DEFAULTED | {"nullable": True}), {"a": None}, {"a": None}),
+        (fields(a=STRING), {"a": None, "unknown": None}, {"unknown": None}),
+        (fields(a=fields(b=DEFAULTED)), {}, {}),
+        (fields(a=fields(b=DEFAULTED) | {"default": {}}), {}, {"a": {"b": "d"}}),
+        (fields(a=fields(b=DEFAULTED)), {"a": [1]}, {"a": [1]}),
+        (list_of(map_of(STRING)), [{"a": None, "b": "x"}, None], [{"b": "x"}, None]),
+        (list_of(DEFAULTED), [None], ["d"]),
+        (map_of(DEFAULTED), {"a": None}, {"a": "d"}),
+        (ROOT, {"metadata": {"labels": {"a": None}, "name": None}}, {"metadata": {"labels": {"a": ""}}}),
+    ],
+)
+def test_defaults(shape, value, expected):
+    before = copy.deepcopy((value, shape))
+    assert schema.with_defaults(value, shape) == expected
+    assert (value, shape) == before
+
+
+@pytest.mark.parametrize(
+    ("shape", "good", "bad", "problem"),
+    [
+        (STRING, "1", 1, "must be a string, not an integer; put it in quotes"),
+        (STRING, "", [], "must be a string, not a list"),
+        (INTEGER, 1, True, "must be an integer, not a boolean"),
+        (INTEGER, 4.0, 4.5, "must be an integer, not a number"),
+        (INTEGER, 2**63 - 1, 2.0**63, "must fit in 64 bits"),
+        ({"type": "number"}, 1, "hunter2", "must be a number, not a string"),
+        ({"x-kubernetes-int-or-string": True}, "1%", 1.5, "must be an integer or a string"),
+        (INTEGER | {"minimum": 0}, 0, -1, "must be at least 0"),
+        (INTEGER | {"maximum": 9}, 9, 10, "must be at most 9"),
+        (INTEGER | {"minimum": 0, "exclusiveMinimum": True}, 1, 0, "must be more than 0"),
+        (INTEGER | {"maximum": 9, "exclusiveMaximum": True}, 8, 9, "must be less than 9"),
+        (STRING | {"enum": ["A", "B"]}, "A", "hunter2", "must be one of A, B"),
+        (STRING | {"pattern": "^a+$"}, "aa", "aa\n", "must match ^a+$"),
+        (STRING | {"minLength": 1}, "a", "", "must have at least 1 character"),
+        (STRING | {"maxLength": 2}, "éé", "abc", "must have at most 2 characters"),
+        (list_of(STRING) | {"minItems": 1}, ["a"], [], "must have at least 1 item"),
+        (list_of(STRING) | {"maxItems": 1}, ["a"], ["a", "b"], "must have at most 1 item"),
+        (list_of(STRING) | {"x-kubernetes-list-type": "set"}, ["a", "b"], ["a", "a"], "[1]: duplicate entry"),
+        (list_of(map_of(STRING)), [{}], [None], "[0]: must be a mapping, not null"),
+        (map_of(STRING) | {"maxProperties": 0}, {}, {"a": ""}, "must have at most 0 keys"),
+        (map_of(INTEGER), {"a.b": 1}, {"a.b": ""}, "[a.b]: must be an integer, not a string"),
+        (fields(a=STRING) | {"required": ["a"]}, {"a": ""}, {}, "a: required"),
+        (fields(apiPort=INTEGER), {}, {"APIport": 1}, "APIport: unknown field; did you mean apiPort?"),
+        (fields(apiPort=INTEGER), {}, {"zzz": None}, "zzz: unknown field"),
+        (
+            fields(a=INTEGER) | {"x-kubernetes-preserve-unknown-fields": True},
+            {"b": {"c": 1}},
+            {"a": {}},
+            "a: must be an integer, not a mapping",
+        ),
+        (
+            ROOT,
+            {"kind": "A", "metadata": {"creationTimestamp": None, "managedFields": [{"fieldsV1": {}}]}},
+            {"metadata": {"lables": {}}},
+            "metadata.lables: unknown field; did you mean labels?",
+        ),
+        (
+            schema.OBJECT_META,
+            {"ownerReferences": [{"apiVersion": "v1", "kind": "A", "name": "a"}]},
+            {"ownerReferences": [{"apiVersion": "v1", "kind": "A"}]},
+            "ownerReferences[0].name: required",
+        ),
+    ],
+)
+def test_validation(shape, good, bad, problem):
+    assert schema.validate(good, shape) == []
+    assert [str(each) for each in schema.validate(bad, shape)] == [problem]
+
+
+def test_every_problem_is_reported_under_the_given_path():
+    problems = schema.validate({"a": 1, "b": 1}, fields(a=STRING), ("spec",))
+    assert [each.path for each in problems] == [("spec", "a"), ("spec", "b")]
+
+
+def test_each_of_our_crds_loads():
+    names = [path.name for path in schema.crd_folder().glob("*.yaml") if path.name != "kustomization.yaml"]
+    assert names
+    assert all("spec" in schema.load(name)["properties"] for name in names)
