@@ -54,7 +54,6 @@ class Client:
         self._pool = urllib3.PoolManager(
             ssl_context=ssl.create_default_context(cadata=ca_pem),
             maxsize=32,
-            timeout=60,
             retries=_RETRY_WHEN_BUSY,
         )
         self._headers = urllib3.HTTPHeaderDict({"Authorization": f"Bearer {token}", "User-Agent": "sandbox"})
@@ -140,13 +139,18 @@ class Client:
         *,
         content_type: str = _JSON,
         query: Mapping[str, str] | None = None,
+        timeout: float = 60,
     ) -> Object:
         """Any request. An answer that is not JSON comes back as `{"message": text}`."""
         headers = self._headers | {"Accept": _JSON, "Content-Type": content_type}
         url = self._server + path + (f"?{urllib.parse.urlencode(query)}" if query else "")
         try:
             response = self._pool.request(
-                method, url, body=None if body is None else orjson.dumps(body), headers=headers
+                method,
+                url,
+                body=None if body is None else orjson.dumps(body),
+                headers=headers,
+                timeout=timeout,
             )
         except urllib3.exceptions.HTTPError as error:
             raise ApiError(0, f"no answer from {self._server}: {error}") from error

@@ -229,7 +229,8 @@ class ControlPlane:
     def _apiserver_ready(self) -> bool:
         self.children[binaries.ETCD].check()
         try:
-            self.api.request("GET", "/readyz")
+            # A stranger that won the race for the port may never answer.
+            self.api.request("GET", "/readyz", timeout=2)
             # These appear a moment after readiness.
             return all(self.api.find(api.ref("v1", "Namespace", name)) for name in ("kube-system", "default"))
         except api.ApiError:

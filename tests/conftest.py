@@ -1,0 +1,35 @@
+"""Options and settings for every test."""
+
+import hypothesis
+import pytest
+
+from tests.support import paths
+
+hypothesis.settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("repeatable")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update", action="store_true", help="rewrite the golden files in testdata/")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "flavours(*names): give `plane` only these sets of CRDs")
+
+
+def pytest_report_header():
+    if paths.REAL_CRDS.is_dir():
+        return f"CRDs: ours, and the real ones in {paths.REAL_CRDS}"
+    return f"CRDs: ours only; no test runs under the real ones, because {paths.REAL_CRDS} is absent"
+
+
+@pytest.fixture
+def update(request):
+    """Whether golden files are to be rewritten."""
+    return request.config.getoption("--update")

@@ -1,0 +1,28 @@
+"""Runs the `addons` command as a user would."""
+
+import os
+import subprocess
+import sys
+
+COMMAND = (sys.executable, "-m", "addons")
+
+
+def environment(extra=None):
+    """Ours, without any way into a cluster of the developer's."""
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("KUBERNETES_")}
+    return inherited | {"KUBECONFIG": os.devnull} | {key: str(value) for key, value in (extra or {}).items()}
+
+
+def addons(*args, stdin="", env=None, cwd=None, timeout=120):
+    """The finished process, with `returncode`, and `stdout` and `stderr` as text. `stdin` may be bytes."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, args)],
+        input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+        capture_output=True,
+        env=environment(env),
+        cwd=cwd,
+        timeout=timeout,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+    return done

@@ -1,0 +1,120 @@
+"""A control plane with deploy/ installed, on which the controller has exactly the rights that we ship."""
+
+import contextlib
+import itertools
+
+from addons.core import objects
+from addons.sandbox import api, controlplane
+from tests.support import audit, manifests, paths, waiting
+
+OURS = "ours"
+REAL = "real"
+FLAVOURS = (OURS, REAL) if paths.REAL_CRDS.is_dir() else (OURS,)
+
+# Makers come before what they make, so that a running controller does not put anything back.
+_SWEPT = (
+    ("addons.internal/v1alpha1", "KappControllerProfile"),
+    ("run.tanzu.vmware.com/v1alpha3", "ClusterBootstrap"),
+    ("run.tanzu.vmware.com/v1alpha3", "KappControllerConfig"),
+    ("cluster.x-k8s.io/v1beta2", "Cluster"),
+    ("packaging.carvel.dev/v1alpha1", "PackageInstall"),
+    ("v1", "Secret"),
+)
+
+
+class Plane(controlplane.ControlPlane):
+    """The flavour "ours" has crds/ and the sandbox's Cluster; "real" has the other projects' own CRDs.
+
+    `controller_kubeconfig` logs in with `controller_token`, as the ServiceAccount of deploy/.
+    """
+
+    def __init__(self, flavour=OURS, *, garbage_collector=True, **options):
+        super().__init__(audit=True, **options)
+        self.flavour = flavour
+        self._garbage_collector = garbage_collector
+        self._numbers = itertools.count(1)
+
+    def __enter__(self):
+        with contextlib.ExitStack() as undo:
+            super().__enter__()
+            undo.push(super().__exit__)
+            if self.flavour == REAL:
+                self.install_crds(paths.REAL_CRDS)
+                self.kubectl("apply", "-k", paths.DEPLOY / "tanzu")
+                self.wait_for_crds()
+            else:
+                self.kubectl("apply", "-k", paths.DEPLOY)
+                self.install_crds(paths.CRDS, controlplane.CLUSTER_CRD)
+            if self._garbage_collector:
+                self.start_controller_manager()
+            self.controller_token = self.new_controller_token()
+            self.controller_kubeconfig = self.kubeconfig_for(self.controller_token)
+            undo.pop_all()
+        return self
+
+    def new_controller_token(self, bound_to=None):
+        return self.service_account_token(manifests.NAMESPACE, manifests.SERVICE_ACCOUNT, bound_to=bound_to)
+
+    def new_namespace(self, prefix="test", **metadata):
+        """Create a namespace, with `labels=` or `annotations=` if given, and return its name."""
+        name = f"{prefix}-{next(self._numbers)}"
+        self.api.create(objects.with_metadata(api.ref("v1", "Namespace", name), **metadata))
+        return name
+
+    def sweep(self, namespace):
+        """Remove what would give a later test's controller work. Far cheaper than deleting the namespace."""
+        for api_version, kind in _SWEPT:
+            with _unless_gone():  # not every flavour serves every kind
+                self.api.request("DELETE", self.api.collection_path(api_version, kind, namespace))
+                for held in self.api.list(api_version, kind, namespace):
+                    with _unless_gone():
+                        self.api.patch(held, {"metadata": {"finalizers": None}})
+
+    def mark(self, user=manifests.CONTROLLER_USER):
+        """Start counting the controller's requests, or another user's."""
+        return audit.Mark(self, user)
+
+    def allows(self, verb, resource, *, group="", user=manifests.CONTROLLER_USER, **attributes):
+        """Whether RBAC lets the controller, or another user, do this."""
+        spec = {
+            "user": user,
+            "resourceAttributes": {"verb": verb, "resource": resource, "group": group, **attributes},
+        }
+        review = {"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "metadata": {}}
+        return self.api.create({**review, "spec": spec})["status"]["allowed"]
+
+    @contextlib.contextmanager
+    def components(self, *names):
+        """Grant the rights that these of deploy/components/ add, for the length of a `with` block."""
+        added = [obj for obj in manifests.added_by(*names) if obj["apiVersion"].startswith("rbac.")]
+        # The authorizer follows changes in order: when it has seen these, it has seen the rest.
+        canary = f"canary-{next(self._numbers)}"
+        added += _canary_grant(canary)
+        for obj in added:
+            self.api.apply(obj)
+        waiting.eventually(lambda: self.allows("get", canary))
+        try:
+            yield
+        finally:
+            for obj in added:
+                self.api.delete(obj)
+            waiting.eventually(lambda: not self.allows("get", canary))
+
+
+def _canary_grant(name):
+    group = "rbac.authorization.k8s.io"
+    role = api.ref(f"{group}/v1", "ClusterRole", name)
+    binding = api.ref(f"{group}/v1", "ClusterRoleBinding", name)
+    role["rules"] = [{"apiGroups": [""], "resources": [name], "verbs": ["get"]}]
+    binding["roleRef"] = {"apiGroup": group, "kind": "ClusterRole", "name": name}
+    binding["subjects"] = [{"kind": "User", "name": manifests.CONTROLLER_USER}]
+    return [role, binding]
+
+
+@contextlib.contextmanager
+def _unless_gone():
+    try:
+        yield
+    except api.ApiError as error:
+        if error.code != 404:
+            raise
