@@ -144,6 +144,10 @@ spec:
                   on any node, as hosted control planes need.
                 type: object
                 maxProperties: 64
+                x-kubernetes-validations:
+                - rule: >-
+                    self.all(key, key.matches('^([a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                  message: has a key that is not a valid label key
                 additionalProperties:
                   type: string
                   maxLength: 63

@@ -21,6 +21,10 @@ def get(status: Object | None, type_: str) -> Object | None:
     return next((c for c in objects.dig(status, "conditions") or () if c.get("type") == type_), None)
 
 
+def message_text(condition: Condition) -> str:
+    return redaction.scrub(condition.message)[:_MAX_MESSAGE]
+
+
 def updated(
     obj: Object, now: datetime.datetime, wanted: Iterable[Condition], remove: Iterable[str] = ()
 ) -> Object:
@@ -36,7 +40,7 @@ def updated(
             "type": condition.type,
             "status": state,
             "reason": condition.reason,
-            "message": redaction.scrub(condition.message)[:_MAX_MESSAGE],
+            "message": message_text(condition),
             "observedGeneration": obj["metadata"].get("generation", 1),
             "lastTransitionTime": (old.get("status") == state and old.get("lastTransitionTime"))
             or objects.timestamp(now),

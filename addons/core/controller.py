@@ -28,6 +28,10 @@ class Watch:
     keys: Callable[[Object, Reader], Iterable[Key]] = same_key
     # The controller writes these objects, so undoing someone else's change to one is a repair.
     owned: bool = False
+    # A change to status alone is of no interest.
+    ignore_status: bool = False
+    # Seconds to wait first. Changes that come meanwhile share the one reconcile.
+    delay: float = 0
 
 
 class Grant(NamedTuple):
@@ -50,12 +54,13 @@ class Controller(abc.ABC):
     gauges: tuple[Gauge, ...] = ()
     finalizer: str = ""
     field_manager: str = "addons"
-    # Seconds to gather changes, for a controller that sums up many objects.
-    debounce: float = 0
 
     @abc.abstractmethod
     def reconcile(self, obj: Object, reader: Reader) -> Plan:
         """What it takes to bring the world in line with the object."""
+
+    def check(self, reader: Reader) -> None:  # noqa: B027
+        """Raise `UserError` to refuse to start. The caches have synced, and nothing has been written."""
 
     def finalize(self, obj: Object, reader: Reader) -> Plan:
         """What must happen before the object may go. The outcome `Done` releases the finalizer."""

@@ -39,7 +39,9 @@ def decide(controller: Controller, obj: Object, reader: Reader, *, leading: bool
     return Decision(Action.INIT, "it has no status")
 
 
-def step(controller: Controller, obj: Object, reader: Reader, *, leading: bool = True) -> tuple[Decision, Plan]:
+def step(
+    controller: Controller, obj: Object, reader: Reader, *, leading: bool = True
+) -> tuple[Decision, Plan]:
     """Decide, and return the whole plan: the hook's writes, with those of the finalizer and the status."""
     decision = decide(controller, obj, reader, leading=leading)
     match decision.action:

@@ -41,7 +41,7 @@ class Write:
         """The JSON Patch from `before` to `after`."""
         if self.verb is Verb.STATUS:
             return [{"op": "add", "path": "/status", "value": self.target["status"]}]
-        return jsonpatch.make_patch(self.before, self.after).patch  # type: ignore[no-any-return]
+        return list(jsonpatch.make_patch(self.before, self.after))
 
 
 def create(view: View, obj: Object, *, repair: bool = False) -> Write:

@@ -1,0 +1,81 @@
+"""Which profiles select a Cluster, and the spec that they add up to."""
+
+from collections.abc import Iterator, Sequence
+
+from addons.core import objects, schema, selectors
+from addons.core.objects import Key, Object
+from addons.core.problems import FieldPath, Problem
+from addons.core.reader import Reader
+from addons.kapp import binding, views, wire
+from addons.kapp.errors import Unrenderable
+
+_NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
+_TEMPLATE = ("spec", "template")
+
+
+def selecting(cluster: Object, reader: Reader) -> list[Object]:
+    """The profiles that select a Cluster, weakest first."""
+    found = [profile for profile in reader.all(views.PROFILES) if selects(profile, cluster, reader)]
+    return sorted(found, key=lambda profile: (profile["spec"]["priority"], objects.name(profile)))
+
+
+def selects(profile: Object, cluster: Object, reader: Reader) -> bool:
+    if binding.tanzu_manages(cluster) or objects.is_deleting(profile):
+        return False
+    if not selectors.matches(profile["spec"]["clusterSelector"], objects.labels(cluster)):
+        return False
+    selector = profile["spec"].get("namespaceSelector")
+    if not selector:
+        return True
+    key = Key("", objects.namespace(cluster))
+    # A new namespace may not have reached the cache yet. Offline there may be no manifest for it at all.
+    namespace = reader.get(views.NAMESPACES, key) or reader.live(views.NAMESPACES, key)
+    labels = objects.labels(namespace) if namespace else {}
+    return selectors.matches(selector, labels | {_NAMESPACE_NAME_LABEL: key.name})
+
+
+def spec(profiles: Sequence[Object], reader: Reader) -> Object:
+    """The profiles' templates, layered and then defaulted. Raises `Unrenderable`."""
+    layered: Object = {}
+    for profile in profiles:
+        layered = _layer(layered, _template(profile))
+    if views.beside_tanzu(reader):
+        for field in sorted(layered.keys() - wire.TANZU_SPEC_FIELDS):
+            raise Unrenderable(setters(profiles, (field,))[0], (*_TEMPLATE, field), wire.REFUSED_BESIDE_TANZU)
+    spec_schema = schema.load(wire.CONFIG_CRD_FILE)["properties"]["spec"]
+    result: Object = schema.with_defaults(layered, spec_schema)
+    for problem in schema.validate(result, spec_schema):
+        culprit = setters(profiles, problem.path[:1])[0]
+        raise Unrenderable(culprit, (*_TEMPLATE, *problem.path), problem.cause)
+    return result
+
+
+def _template(profile: Object) -> Object:
+    return profile["spec"].get("template") or {}
+
+
+def _layer(under: Object, over: Object) -> Object:
+    result = dict(under)
+    for field, value in over.items():
+        # An empty nodeSelector means "any node", which a merge would lose.
+        merges = isinstance(value, dict) and field in under and not (field == "nodeSelector" and not value)
+        result[field] = _layer(under[field], value) if merges else value
+    return result
+
+
+def setters(profiles: Sequence[Object], path: FieldPath) -> list[Object]:
+    """The profiles that set a field of the spec, strongest first."""
+    return [each for each in reversed(profiles) if value_in(each, path) is not None]
+
+
+def value_in(profile: Object, path: FieldPath) -> object:
+    return objects.dig(_template(profile), *map(str, path))
+
+
+def selector_problems(profile: Object) -> Iterator[Problem]:
+    """The CRD's CEL rule, in the same words, for where there is no API server to run it."""
+    for field in ("clusterSelector", "namespaceSelector"):
+        for position, requirement in enumerate(objects.dig(profile, "spec", field, "matchExpressions") or ()):
+            if (requirement["operator"] in ("In", "NotIn")) != bool(requirement.get("values")):
+                cause = "In and NotIn need values; Exists and DoesNotExist take none"
+                yield Problem(("spec", field, "matchExpressions", position), cause)
