@@ -1,0 +1,123 @@
+"""Makes a plan's writes and posts its Events."""
+
+import contextlib
+import datetime
+import logging
+
+from addons.core import objects, redaction
+from addons.core.controller import Controller
+from addons.core.objects import EVENT, Key, Object
+from addons.core.plan import Event, Verb, Write
+from addons.core.views import View
+from addons.runtime.api import JSON, Fence, Refused, RequestFailed
+from addons.runtime.cache import Cache
+from addons.runtime.informer import Writer
+
+log = logging.getLogger(__name__)
+
+_VERSION_PATH = "/metadata/resourceVersion"
+# All that the server says when a JSON Patch does not apply. Objects that are invalid get a fuller message.
+_TEST_FAILED = "the server rejected our request due to an error in our request"
+_LONGEST_EVENT = 1024
+
+
+class Stale(Exception):
+    """The object is not as the plan saw it."""
+
+    def __init__(self, write: Write) -> None:
+        self.write = write
+
+
+class WriteRefused(Exception):
+    def __init__(self, write: Write, refusal: Refused) -> None:
+        action = "update the status of" if write.verb is Verb.STATUS else write.verb
+        cause = redaction.scrub_echo(str(refusal), write.target)
+        super().__init__(f"cannot {action} {objects.title(write.target)}: {cause}")
+        self.write = write
+        self.code = refusal.code
+        causes = objects.dig(refusal.status, "details", "causes") or ()
+        self.namespace_terminating = any(each.get("reason") == "NamespaceTerminating" for each in causes)
+
+
+class Applier:
+    """Lasts for one plan."""
+
+    def __init__(self, cache: Cache, controller: Controller, writer: Writer, fence: Fence) -> None:
+        self._cache = cache
+        self._controller = controller
+        self._writer = writer
+        self._fence = fence
+        # A plan may write an object twice, and the second write follows on from the first.
+        self._versions: dict[tuple[View, Key], str] = {}
+
+    async def write(self, write: Write) -> None:
+        key = objects.key(write.target)
+        informer = self._cache.informers.get(write.view)
+        try:
+            with informer.writing(key) if informer else contextlib.nullcontext():
+                stored = await self._send(write, key)
+                if write.verb is not Verb.DELETE:
+                    self._versions[write.view, key] = stored["metadata"]["resourceVersion"]
+                    if informer:
+                        informer.wrote(stored, self._writer)
+        except Refused as refusal:
+            gone = refusal.code == 404 and write.verb is not Verb.CREATE
+            if gone or refusal.code == 409 or (refusal.code == 422 and str(refusal).startswith(_TEST_FAILED)):
+                raise Stale(write) from None
+            raise WriteRefused(write, refusal) from None
+
+    async def _send(self, write: Write, key: Key) -> Object:
+        server = self._cache.server
+        resource = await server.discovery.require(write.view.kind)
+        path, query, content_type = resource.path(key), {"fieldManager": self._controller.field_manager}, JSON
+        version = write.before and (
+            self._versions.get((write.view, key)) or write.before["metadata"]["resourceVersion"]
+        )
+        body: object
+        match write.verb:
+            case Verb.CREATE:
+                method, path, body = "POST", resource.collection(key.namespace), write.after
+            case Verb.DELETE:
+                method, query = "DELETE", {}
+                body = {"preconditions": {"resourceVersion": version}, "propagationPolicy": "Background"}
+            case Verb.APPLY:
+                method, content_type = "PATCH", "application/apply-patch+yaml"
+                body = objects.with_metadata(write.target, resourceVersion=version)
+                query["force"] = "true"
+            case Verb.PATCH | Verb.STATUS:
+                method, content_type = "PATCH", "application/json-patch+json"
+                path += "/status" if write.verb is Verb.STATUS else ""
+                body = [{"op": "test", "path": _VERSION_PATH, "value": version}, *write.operations()]
+        return await server.api.request(
+            method, path, query=query, body=body, content_type=content_type, fence=self._fence
+        )
+
+    async def post(self, event: Event) -> None:
+        """An Event that cannot be posted is no reason to fail a reconcile."""
+        about = event.about
+        now = objects.timestamp(datetime.datetime.now(datetime.UTC))
+        namespace = objects.namespace(about) or "default"
+        body = {
+            "apiVersion": EVENT.api_version,
+            "kind": EVENT.name,
+            "metadata": {
+                "generateName": f"{objects.name(about)[:200].rstrip('.-')}-",
+                "namespace": namespace,
+            },
+            "involvedObject": objects.pick(about, ("apiVersion", "kind"))
+            | objects.pick(about["metadata"], ("namespace", "name", "uid")),
+            "type": event.type,
+            "reason": event.reason,
+            "message": redaction.scrub(event.message)[:_LONGEST_EVENT],
+            "source": {"component": "addons"},
+            "reportingComponent": f"addons.internal/{self._controller.name}",
+            "firstTimestamp": now,
+            "lastTimestamp": now,
+            "count": 1,
+        }
+        server = self._cache.server
+        try:
+            path = (await server.discovery.require(EVENT)).collection(namespace)
+            await server.api.request("POST", path, body=body, fence=self._fence)
+        except RequestFailed as error:
+            log.warning("cannot post an Event", extra={"object": objects.title(about), "error": str(error)})

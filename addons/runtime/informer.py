@@ -1,0 +1,198 @@
+"""Keeps one view's store in step with the server, by listing and then watching."""
+
+import asyncio
+import contextlib
+import dataclasses
+import logging
+import random
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from addons.core import objects
+from addons.core.objects import Key, Object
+from addons.core.problems import UserError
+from addons.core.views import Store, View
+from addons.runtime import backoff, resources
+from addons.runtime.api import Api, Refused, RequestFailed
+from addons.runtime.resources import Discovery, Resource
+from addons.runtime.settings import Scope
+
+log = logging.getLogger(__name__)
+
+_LONGEST_BACKOFF = 5
+_WATCH_SECONDS = (300, 600)
+
+
+@dataclasses.dataclass(frozen=True)
+class Server:
+    """One API server, and how this process reads from it."""
+
+    api: Api
+    discovery: Discovery
+    scope: Scope
+    watch_timeout: float
+
+
+class Writer(NamedTuple):
+    """The reconcile that made a change."""
+
+    controller: str
+    key: Key
+    urgent: bool
+
+
+class Change(NamedTuple):
+    view: View
+    key: Key
+    old: Object | None
+    new: Object | None
+    # None for a change that someone else made.
+    writer: Writer | None
+
+
+def version(obj: Object) -> int:
+    """Within one resource, Kubernetes orders these as numbers."""
+    return int(obj["metadata"]["resourceVersion"])
+
+
+class Informer:
+    def __init__(self, server: Server, view: View, on_change: Callable[[Change], None]) -> None:
+        self.view = view
+        self.store = Store(view)
+        self.synced = asyncio.Event()
+        self.last_contact = time.monotonic()
+        self._server = server
+        self._on_change = on_change
+        self._resume_from = ""
+        self._written_while_listing: set[Key] | None = None
+        # Events for objects with a write under way. They wait, so that its echo can be told from news.
+        self._held: dict[Key, list[tuple[Object, bool]]] = {}
+        self._failures = 0
+
+    async def run(self) -> None:
+        """Returns only if the view is optional and its kind has gone."""
+        discovery, kind = self._server.discovery, self.view.kind
+        while True:
+            started = time.monotonic()
+            try:
+                if self.view.optional_crd and not await discovery.find(kind):
+                    return
+                resource = await discovery.require(kind)
+                if not self._resume_from:
+                    await self._list(resource)
+                await self._watch(resource)
+            except (RequestFailed, UserError) as error:
+                await self._recover(error)
+            else:
+                # A server or proxy that closes each watch at once must not make us spin.
+                await asyncio.sleep(max(0, started + 1 - time.monotonic()))
+
+    async def _recover(self, error: Exception) -> None:
+        code = error.code if isinstance(error, Refused) else 0
+        if code == 404:
+            # The kind is gone, or is now served at another version.
+            self._server.discovery.forget(self.view.kind)
+        # 410: our place is older than the server remembers. 504: it is newer, as after a restore of etcd.
+        if code in (404, 410, 504):
+            self._resume_from = ""
+        self._failures += 1
+        # One failure is routine: watches expire, and connections drop.
+        if self._failures == 2:
+            log.warning(
+                "watch is failing; retrying", extra={"kind": self.view.kind.name, "error": str(error)}
+            )
+        await asyncio.sleep(backoff.delay(self._failures, _LONGEST_BACKOFF))
+
+    async def _list(self, resource: Resource) -> None:
+        gone = set(self.store.objects)
+        written = self._written_while_listing = set()
+        try:
+            async for items, list_version in resources.pages(
+                self._server.api, resource, self.view, self._server.scope
+            ):
+                self.last_contact, listed_at = time.monotonic(), list_version
+                for item in items:
+                    key = objects.key(item)
+                    gone.discard(key)
+                    if key in written or key in self._held:
+                        self._receive(item, deleted=False)
+                    else:
+                        self._put(key, item, None)
+        finally:
+            self._written_while_listing = None
+        for key in gone - written:
+            self._put(key, None, None)
+        self._resume_from = listed_at
+        self.synced.set()
+
+    async def _watch(self, resource: Resource) -> None:
+        server = self._server
+        query = resources.selectors(self.view, server.scope) | {
+            "watch": "true",
+            "allowWatchBookmarks": "true",
+            "resourceVersion": self._resume_from,
+            "timeoutSeconds": random.randint(*_WATCH_SECONDS),
+        }
+        accept = resources.accept(self.view, listing=False)
+        stream = server.api.stream(
+            resource.collection(server.scope.namespace), query, accept, server.watch_timeout
+        )
+        async with contextlib.aclosing(stream):
+            async for events in stream:
+                self.last_contact = time.monotonic()
+                for event in events:
+                    obj = event["object"]
+                    if event["type"] == "ERROR":
+                        raise Refused(obj.get("code", 500), obj)
+                    if event["type"] != "BOOKMARK":
+                        self._receive(resource.stamp(obj), deleted=event["type"] == "DELETED")
+                    self._resume_from = obj["metadata"]["resourceVersion"]
+                # Being open proves little: a watch that is about to answer with an error opens too.
+                if events:
+                    self._mark_working()
+        self._mark_working()
+
+    def _mark_working(self) -> None:
+        if self._failures >= 2:
+            log.info("watch has recovered", extra={"kind": self.view.kind.name})
+        self._failures = 0
+
+    @contextlib.contextmanager
+    def writing(self, key: Key) -> Iterator[None]:
+        """Around a write. Within it, give the server's answer to `wrote`."""
+        first = key not in self._held
+        self._held.setdefault(key, [])
+        try:
+            yield
+        finally:
+            for obj, deleted in self._held.pop(key) if first else ():
+                self._receive(obj, deleted=deleted)
+
+    def wrote(self, obj: Object, writer: Writer) -> None:
+        """Store our own write at once, so that the next reconcile does not plan from before it."""
+        key = objects.key(obj)
+        if self._written_while_listing is not None:
+            self._written_while_listing.add(key)
+        old = self.store.objects.get(key)
+        # If the stream is past this version and said nothing of it, a list has shown the object to be gone.
+        overtaken = key not in self._held or (
+            not self._held[key] and version(obj) <= int(self._resume_from or 0)
+        )
+        if self.view.selects(obj) and not overtaken and (old is None or version(old) < version(obj)):
+            self._put(key, obj, writer)
+
+    def _receive(self, obj: Object, *, deleted: bool) -> None:
+        key = objects.key(obj)
+        if key in self._held:
+            self._held[key].append((obj, deleted))
+            return
+        old = self.store.objects.get(key)
+        if old is None or version(old) < version(obj) + deleted:
+            self._put(key, None if deleted else obj, None)
+
+    def _put(self, key: Key, obj: Object | None, writer: Writer | None) -> None:
+        new = None if obj is None else self.view.keep(obj)
+        old = self.store.put(key, new)
+        if self.synced.is_set() and old != new:
+            self._on_change(Change(self.view, key, old, new, writer))

@@ -1,0 +1,163 @@
+"""Runs a set of controllers over shared caches, as the leader or as a standby."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Coroutine, Iterable, Sequence
+from typing import Any
+
+from addons.core.admission import Webhook
+from addons.core.controller import Controller, Grant
+from addons.core.objects import EVENT, Key
+from addons.core.problems import UserError
+from addons.core.views import View
+from addons.runtime import cache, leader, permissions
+from addons.runtime.cache import Cache
+from addons.runtime.informer import Change, Server
+from addons.runtime.leader import Elector
+from addons.runtime.metrics import Metrics
+from addons.runtime.permissions import Need
+from addons.runtime.readers import CacheReader
+from addons.runtime.references import Holder, References
+from addons.runtime.settings import Settings
+from addons.runtime.worker import Worker
+
+log = logging.getLogger(__name__)
+
+# Short, so that a standby takes over within three seconds. A write that is cut off is guarded by its version.
+_DRAIN_SECONDS = 1.5
+_STUCK_SECONDS = 900
+
+
+class Manager:
+    def __init__(
+        self,
+        server: Server,
+        controllers: Sequence[Controller],
+        webhooks: Sequence[Webhook],
+        settings: Settings,
+    ) -> None:
+        self.metrics = Metrics(server.api)
+        self.cache = Cache(server, self._spawn)
+        self.synced = asyncio.Event()
+        # Set if one of the manager's own tasks has died, which only a restart can mend.
+        self.crashed = asyncio.Event()
+        self.refusal: UserError | None = None
+        self._server = server
+        self._settings = settings
+        self._parts: list[Controller | Webhook] = [*controllers, *webhooks]
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._elector = Elector(server, settings.election, self._resync) if settings.election else None
+        if self._elector:
+            gauge = self.metrics.gauge(
+                "leader_election_master_status", "1 on the leader", name=self._elector.key.name
+            )
+            gauge.set_function(self._elector.leads)
+        references = References(self.cache, self._wake)
+        self._workers = {
+            each.name: Worker(each, self.cache, references, self._elector or leader.Alone(), self.metrics)
+            for each in controllers
+        }
+
+    @property
+    def _views(self) -> list[View]:
+        return [view for part in self._parts for view in part.views]
+
+    async def check(self) -> None:
+        """Raise `UserError` now for a missing CRD or permission, rather than fail again and again later."""
+        discovery = self._server.discovery
+        grants = [Grant(EVENT, ("create",)), *(grant for part in self._parts for grant in part.grants)]
+        kinds = {view.kind for view in self._views} | {grant.kind for grant in grants}
+        await asyncio.gather(*map(discovery.find, kinds))
+        needs: list[Need] = []
+        for view in self._views:
+            if view.optional_crd and not await discovery.find(view.kind):
+                view = cache.crd_view(view)
+            if (await discovery.require(view.kind)).namespaced != view.kind.namespaced:
+                raise UserError(
+                    f"{view.kind.name} is not {'namespaced' if view.kind.namespaced else 'cluster-scoped'}"
+                )
+            needs += await self._needs(
+                Grant(view.kind, ("list", "watch")), self._server.scope.namespace, view.name
+            )
+        for grant in grants:
+            needs += await self._needs(grant, self._server.scope.namespace)
+        if self._elector:
+            needs += await self._needs(Grant(leader.LEASE, leader.VERBS), self._elector.key.namespace)
+        await permissions.require(self._server.api, needs)
+
+    async def _needs(self, grant: Grant, namespace: str, name: str = "") -> list[Need]:
+        resource = await self._server.discovery.find(grant.kind)
+        if resource is None:
+            return []
+        return [
+            Need(resource, verb, namespace * resource.namespaced, grant.subresource, name)
+            for verb in grant.verbs
+        ]
+
+    def start(self) -> None:
+        self._spawn(self._run())
+
+    async def _run(self) -> None:
+        await self.cache.sync(self._views)
+        for worker in self._workers.values():
+            worker.controller.check(CacheReader(self.cache))
+        self.cache.listeners += [worker.on_change for worker in self._workers.values()]
+        self.cache.on_kinds_changed = self._resync
+        self._resync()
+        self.synced.set()
+        log.info("caches have synced", extra={"controllers": ",".join(self._workers)})
+        for worker in self._workers.values():
+            self._spawn(worker.run(self._settings.concurrency))
+        if self._elector:
+            self._spawn(self._elector.run())
+        while True:
+            await asyncio.sleep(self._settings.sync_period)
+            self._resync()
+
+    async def stop(self) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_DRAIN_SECONDS):
+                await asyncio.gather(*(worker.drain() for worker in self._workers.values()))
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if self._elector:
+            await self._elector.release()
+
+    def trouble(self) -> str | None:
+        """Why the process cannot make progress, if it cannot."""
+        if self.crashed.is_set():
+            return "a task has crashed"
+        if (silence := self.cache.silent_for()) > 2 * self._server.watch_timeout:
+            return f"a watch has not reached the API server for {silence:.0f}s"
+        for name, worker in self._workers.items():
+            if (longest := max(worker.queue.running_times(), default=0)) > _STUCK_SECONDS:
+                return f"a reconcile of {name} has run for {longest:.0f}s"
+        return None
+
+    def _resync(self) -> None:
+        for worker in self._workers.values():
+            worker.resync()
+
+    def _wake(self, holders: Iterable[Holder], change: Change) -> None:
+        keys: dict[str, list[Key]] = {}
+        for controller, key in holders:
+            keys.setdefault(controller, []).append(key)
+        for controller, its_keys in keys.items():
+            self._workers[controller].wake(its_keys, change)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._on_exit)
+        return task
+
+    def _on_exit(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            if isinstance(error, UserError):
+                self.refusal = error
+            else:
+                log.error("a task has crashed", exc_info=error)
+            self.crashed.set()

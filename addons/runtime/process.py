@@ -1,0 +1,118 @@
+"""The life of `addons run`. After the checks, kopf runs the manager, serves admission and takes signals."""
+
+import contextlib
+import gc
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import aiohttp
+import kopf
+import uvloop
+
+from addons.core.admission import Webhook
+from addons.core.controller import Controller
+from addons.runtime import connection, endpoints, webhooks
+from addons.runtime.api import Api, RateLimit
+from addons.runtime.informer import Server
+from addons.runtime.manager import Manager
+from addons.runtime.resources import Discovery
+from addons.runtime.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# The caches are large and hold no cycles, so frequent collections would only walk them for nothing.
+_GC_THRESHOLDS = (50_000, 20, 100)
+
+
+def run(
+    settings: Settings,
+    controllers: Sequence[Controller],
+    hooks: Sequence[Webhook] = (),
+) -> int:
+    """Run until a signal comes, and return the exit status."""
+    gc.freeze()
+    gc.enable()
+    gc.set_threshold(*_GC_THRESHOLDS)
+    with connection.explaining_failures():
+        return uvloop.run(_run(settings, controllers, hooks if settings.admission else ()))
+
+
+async def _run(
+    settings: Settings,
+    controllers: Sequence[Controller],
+    hooks: Sequence[Webhook],
+) -> int:
+    limit = RateLimit(settings.qps, settings.burst) if settings.qps else None
+    async with contextlib.AsyncExitStack() as stack:
+        api = await connection.connect(settings.kubeconfig, settings.context, limit=limit)
+        stack.push_async_callback(api.close)
+        server = Server(api, Discovery(api), settings.scope, settings.watch_timeout)
+        manager = Manager(server, controllers, hooks, settings)
+        admission = None
+        if settings.admission:
+            webhooks.check(settings.admission)
+            admission = webhooks.AdmissionServer(settings.admission)
+
+        def unready() -> str | None:
+            if not manager.synced.is_set():
+                return "the caches have not synced"
+            return "the webhook server is not listening" if admission and not admission.listening else None
+
+        if settings.health:
+            probes = {"/healthz": endpoints.probe(manager.trouble), "/readyz": endpoints.probe(unready)}
+            await stack.enter_async_context(endpoints.serve("--health-addr", settings.health, probes))
+        if settings.metrics:
+            routes = {"/metrics": endpoints.exposition(manager.metrics.registry)}
+            await stack.enter_async_context(endpoints.serve("--metrics-bind-addr", settings.metrics, routes))
+        await manager.check()
+        await _operate(api, manager, hooks, admission)
+        if manager.refusal:
+            raise manager.refusal
+        return int(manager.crashed.is_set())
+
+
+async def _operate(
+    api: Api, manager: Manager, hooks: Sequence[Webhook], admission: webhooks.AdmissionServer | None
+) -> None:
+    registry = kopf.OperatorRegistry()
+    for hook in hooks:
+        webhooks.register(registry, hook, manager)
+
+    @kopf.on.login(registry=registry)
+    async def log_in(**_: Any) -> kopf.AiohttpSession:
+        return kopf.AiohttpSession(server=api.host, aiohttp_session=_session(api))
+
+    @kopf.on.startup(registry=registry)
+    async def start(**_: Any) -> None:
+        log.info("starting", extra={"server": api.host})
+        manager.start()
+
+    @kopf.on.cleanup(registry=registry)
+    async def stop(**_: Any) -> None:
+        await manager.stop()
+        log.info("stopped")
+
+    # No handler watches anything, and these would need rights that we do not otherwise want.
+    settings = kopf.OperatorSettings()
+    settings.scanning.disabled = True
+    settings.posting.enabled = False
+    settings.admission.server = admission
+    await kopf.operator(
+        registry=registry, settings=settings, standalone=True, clusterwide=True, stop_flag=manager.crashed
+    )
+
+
+def _session(api: Api) -> aiohttp.ClientSession:
+    """kopf's discovery uses our login, so it follows contexts, plugins and rotation as we do."""
+    configuration = api.login.configuration
+
+    async def authenticate(
+        request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        request.headers.update(await api.authorization())
+        request.server_hostname = configuration.tls_server_name
+        return await send(request)
+
+    connector = aiohttp.TCPConnector(ssl=api.ssl_context)
+    return aiohttp.ClientSession(connector=connector, middlewares=[authenticate], proxy=configuration.proxy)

@@ -1,0 +1,112 @@
+"""The reader that controllers and webhooks get in a running process: caches first, the server when asked."""
+
+import asyncio
+import datetime
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from addons.core.objects import Key, Kind, Object
+from addons.core.reader import Access, Body, Get, List, Query, Reader, Unread
+from addons.core.views import Store, View
+from addons.runtime import permissions, resources
+from addons.runtime.cache import Cache
+from addons.runtime.references import Holder, References
+from addons.runtime.settings import Scope
+
+T = TypeVar("T")
+
+
+class CacheReader(Reader):
+    """Lasts for one reconcile or one admission request, and remembers the server's answers for that long."""
+
+    def __init__(self, cache: Cache, user: Object | None = None) -> None:
+        self.now = datetime.datetime.now(datetime.UTC)
+        self.shard = cache.server.scope.watch_filter
+        self._cache = cache
+        self._user = user or {}
+        self._answers: dict[Query, Any] = {}
+
+    def store(self, view: View) -> Store | None:
+        return self._cache.store(view)
+
+    def answer(self, query: Query) -> Any:
+        if query not in self._answers:
+            raise Unread(query)
+        return self._answers[query]
+
+    async def evaluate(self, function: Callable[[], T]) -> T:
+        """Run a pure function, as often as it takes to answer all that it asks."""
+        while True:
+            try:
+                return function()
+            except Unread as unread:
+                query = unread.query
+            self._answers[query] = await self._ask(query)
+
+    async def _ask(self, query: Query) -> Any:
+        api, discovery = self._cache.server.api, self._cache.server.discovery
+        match query:
+            case Get(view, key):
+                obj = await resources.read(api, discovery, view.kind, key)
+                return obj and view.keep(obj)
+            case Body(view, key):
+                return await resources.read(api, discovery, view.kind, key)
+            case List(view, namespace):
+                resource = await discovery.find(view.kind)
+                if resource is None:
+                    return []
+                pages = resources.pages(api, resource, view, Scope(namespace))
+                return [view.keep(item) async for items, _ in pages for item in items]
+            case Access():
+                return await permissions.permits(api, self._user, query)
+
+
+class ReconcileReader(CacheReader):
+    def __init__(self, cache: Cache, references: References, holder: Holder, *, leading: bool) -> None:
+        super().__init__(cache)
+        self.bodies_read: set[Body] = set()
+        self._references = references
+        self._holder = holder
+        self._leading = leading
+        # Objects that are known better than the cache knows them.
+        self._fresher: dict[tuple[View, Key], Object | None] = {}
+        self._got: list[tuple[View, Key]] = []
+
+    def get(self, view: View, key: Key) -> Object | None:
+        if self._fresher and (view, key) in self._fresher:
+            return self._fresher[view, key]
+        obj = super().get(view, key)
+        if obj is not None:
+            self._got.append((view, key))
+        return obj
+
+    def answer(self, query: Query) -> Any:
+        if isinstance(query, Body):
+            self.bodies_read.add(query)
+            try:
+                return self._references.read(query, self._holder)
+            except Unread:
+                return super().answer(query)
+        if isinstance(query, Get) and not self._leading:
+            # A standby only measures, and should add no load for it.
+            return self.get(query.view, query.key)
+        return super().answer(query)
+
+    async def _ask(self, query: Query) -> Any:
+        return await (self._references.fetch(query) if isinstance(query, Body) else super()._ask(query))
+
+    async def refresh(self, view: View, key: Key) -> Object | None:
+        """From here on, see an object as the server has it, even if the view would not select it."""
+        obj: Object | None = await self._ask(Get(view, key))
+        self._fresher[view, key] = self._answers[Get(view, key)] = obj
+        return obj
+
+    async def refresh_inputs(self, kinds: Collection[Kind]) -> None:
+        """Refresh each object of these kinds that has been read from the cache."""
+        inputs = {(view, key) for view, key in self._got if view.kind in kinds}
+        await asyncio.gather(*(self.refresh(view, key) for view, key in inputs))
+
+    def forget(self, view: View, key: Key) -> None:
+        """After a write: the cache now knows best."""
+        self._fresher.pop((view, key), None)
+        self._answers.pop(Get(view, key), None)

@@ -1,0 +1,85 @@
+"""Reads a live cluster into a snapshot, for the commands that only look. It never writes."""
+
+import asyncio
+import contextlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from addons.core.objects import Key, Kind, Object
+from addons.core.snapshot import Snapshot
+from addons.core.views import View
+from addons.runtime import connection, resources
+from addons.runtime.api import Api, Refused
+from addons.runtime.resources import Discovery
+from addons.runtime.settings import Scope
+
+_CONCURRENT_READS = 16
+
+
+class Survey:
+    def __init__(self, api: Api, runner: asyncio.Runner) -> None:
+        # The context's, if it has one.
+        self.namespace = api.login.namespace
+        self.forbidden: set[Kind] = set()
+        self._api = api
+        self._runner = runner
+        self._discovery = Discovery(api)
+
+    def require(self, kind: Kind) -> None:
+        self._runner.run(self._discovery.require(kind))
+
+    def snapshot(
+        self,
+        views: Sequence[View],
+        namespace: str,
+        *,
+        dispensable: Collection[View] = (),
+        partial: Iterable[Kind] = (),
+    ) -> Snapshot:
+        """A view in `dispensable` is left empty, and noted in `forbidden`, if the user may not list it."""
+
+        async def list_all() -> list[list[Object] | None]:
+            return await asyncio.gather(*(self._list(view, namespace, view in dispensable) for view in views))
+
+        lists = dict(zip(views, self._runner.run(list_all()), strict=True))
+        return Snapshot(
+            (obj for items in lists.values() for obj in items or ()),
+            unserved=[view.kind for view, items in lists.items() if items is None and view.optional_crd],
+            partial={*partial, *self.forbidden, *(view.kind for view in views if view.labels)},
+            fetch=self.fetch,
+        )
+
+    async def _list(self, view: View, namespace: str, dispensable: bool) -> list[Object] | None:
+        resource = await self._discovery.find(view.kind)
+        if resource is None:
+            return None
+        try:
+            pages = resources.pages(self._api, resource, view, Scope(namespace))
+            # A selected object may also be read whole, as a reference. Others are cut down at once.
+            return [item if view.labels else view.keep(item) async for items, _ in pages for item in items]
+        except Refused as error:
+            if error.code != 403 or not dispensable:
+                raise
+            self.forbidden.add(view.kind)
+            return None
+
+    def fetch(self, wanted: Sequence[tuple[Kind, Key]]) -> Sequence[Object | None]:
+        async def read_all() -> list[Object | None]:
+            slots = asyncio.Semaphore(_CONCURRENT_READS)
+
+            async def read(kind: Kind, key: Key) -> Object | None:
+                async with slots:
+                    return await resources.read(self._api, self._discovery, kind, key)
+
+            return await asyncio.gather(*(read(kind, key) for kind, key in wanted))
+
+        return self._runner.run(read_all())
+
+
+@contextlib.contextmanager
+def survey(kubeconfig: str | None, context: str | None) -> Iterator[Survey]:
+    with asyncio.Runner() as runner, connection.explaining_failures():
+        api = runner.run(connection.connect(kubeconfig, context, compress=True))
+        try:
+            yield Survey(api, runner)
+        finally:
+            runner.run(api.close())

@@ -1,0 +1,197 @@
+"""Runs one controller: turns changes into keys, and keys into reconciles."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Collection
+from typing import Protocol
+
+from addons.core import objects
+from addons.core.controller import Controller, Watch
+from addons.core.objects import Key, Object
+from addons.core.plan import Again, Done, Event, Outcome, Plan, Retry, Sample, Stalled
+from addons.core.problems import UserError
+from addons.core.views import View
+from addons.runtime import metrics
+from addons.runtime.api import RequestFailed
+from addons.runtime.cache import Cache
+from addons.runtime.informer import Change, Writer
+from addons.runtime.leader import NotLeading
+from addons.runtime.metrics import ControllerMetrics, Metrics, QueueMetrics
+from addons.runtime.queue import WorkQueue
+from addons.runtime.readers import CacheReader, ReconcileReader
+from addons.runtime.reconciler import Reconcile
+from addons.runtime.references import References
+
+log = logging.getLogger(__name__)
+
+# A change that reaches more keys than this is a rollout, and must not hold up single edits.
+_MOST_URGENT_KEYS = 20
+
+
+class Leadership(Protocol):
+    def leads(self) -> bool: ...
+    def fence(self) -> None: ...
+
+
+class Worker:
+    def __init__(
+        self,
+        controller: Controller,
+        cache: Cache,
+        references: References,
+        leadership: Leadership,
+        registry: Metrics,
+    ) -> None:
+        self.controller = controller
+        self.queue = WorkQueue(QueueMetrics(registry, controller.name))
+        self._cache = cache
+        self._references = references
+        self._leadership = leadership
+        self._watches: dict[View, list[Watch]] = {}
+        for watch in controller.triggers:
+            self._watches.setdefault(watch.view, []).append(watch)
+        # For each key: the owned objects that others have changed, and what its last plan said.
+        self._disturbed: dict[Key, set[tuple[View, Key]]] = {}
+        self._samples: dict[Key, tuple[Sample, ...]] = {}
+        self._events: dict[Key, set[tuple[str, ...]]] = {}
+        self._drifted: set[Key] = set()
+        self._stopping = False
+        self._metrics = ControllerMetrics(registry, controller.name)
+        self._metrics.drifted.set_function(self._drifted.__len__)
+        self._metrics.active_workers.set_function(lambda: len(self.queue.running_times()))
+        registry.collect_with(lambda: metrics.fold(controller.gauges, self._samples.values()))
+
+    def resync(self) -> None:
+        """What is known to be wrong goes first, which matters to a standby that has just taken over."""
+        for key in (*self._drifted, *self.controller.keys(CacheReader(self._cache))):
+            self.queue.add(key)
+
+    def on_change(self, change: Change) -> None:
+        for watch in self._watches.get(change.view, ()):
+            if _alike(change.old, change.new, ignore_status=watch.ignore_status):
+                continue
+            reader = CacheReader(self._cache)
+            try:
+                keys = {key for obj in (change.old, change.new) if obj for key in watch.keys(obj, reader)}
+            except Exception:
+                log.exception(
+                    "cannot follow a change",
+                    extra={"controller": self.controller.name, "object": str(change.key)},
+                )
+                continue
+            if watch.owned and change.old and not change.writer:
+                for key in keys:
+                    self._disturbed.setdefault(key, set()).add((change.view, change.key))
+            self.wake(keys, change, watch.delay)
+
+    def wake(self, keys: Collection[Key], change: Change, delay: float = 0) -> None:
+        writer = change.writer
+        urgent = len(keys) <= _MOST_URGENT_KEYS and (writer is None or writer.urgent)
+        for key in keys:
+            # A write goes through only on the object that its plan saw, so its echo is no news to it.
+            if writer and (writer.controller, writer.key) == (self.controller.name, key):
+                continue
+            if delay:
+                self.queue.add_after(key, delay)
+            else:
+                self.queue.add(key, urgent=urgent)
+
+    async def run(self, concurrency: int) -> None:
+        self._metrics.max_workers.set(concurrency)
+        await asyncio.gather(*(self._work() for _ in range(concurrency)))
+
+    async def drain(self) -> None:
+        """Take no more keys, and return when those in hand are done."""
+        self._stopping = True
+        while self.queue.running_times():
+            await asyncio.sleep(0.01)
+
+    async def _work(self) -> None:
+        while not self._stopping:
+            key, urgent = await self.queue.get()
+            try:
+                if not self._stopping:
+                    await self._process(key, urgent)
+            finally:
+                self.queue.done(key)
+            # A reconcile with nothing to write never waits, and thousands of them would starve the watches.
+            await asyncio.sleep(0)
+
+    async def _process(self, key: Key, urgent: bool) -> None:
+        name, leading, started = self.controller.name, self._leadership.leads(), time.monotonic()
+        reader = ReconcileReader(self._cache, self._references, (name, key), leading=leading)
+        disturbed = self._disturbed.pop(key, set())
+        writer = Writer(name, key, urgent)
+        reconcile = Reconcile(self._cache, self.controller, reader, writer, self._leadership.fence, disturbed)
+        try:
+            planned = await (reconcile.run() if leading else reconcile.observe())
+        except (RequestFailed, UserError, NotLeading) as error:
+            planned = Plan(outcome=Retry(str(error)))
+        except Exception:
+            log.exception("reconcile raised an exception", extra=reconcile.fields)
+            self._metrics.panics.inc()
+            planned = Plan(outcome=Retry("an internal error"))
+
+        retrying = isinstance(planned.outcome, Retry)
+        if retrying and disturbed:
+            self._disturbed.setdefault(key, set()).update(disturbed)
+        if not retrying:
+            self._references.retain((name, key), reader.bodies_read)
+        if planned.samples:
+            self._samples[key] = planned.samples
+        elif not retrying:
+            self._samples.pop(key, None)
+        (self._drifted.add if reconcile.drifted else self._drifted.discard)(key)
+        if leading:
+            await self._announce(key, reconcile, planned)
+            self._count(planned.outcome, time.monotonic() - started)
+        self._schedule(key, planned.outcome, reconcile)
+
+    async def _announce(self, key: Key, reconcile: Reconcile, planned: Plan) -> None:
+        before = self._events.pop(key, set())
+        # A failed attempt may not have got as far as the Events that still hold.
+        standing = set(map(_identity, planned.events)) | (
+            before if isinstance(planned.outcome, Retry) and not planned.events else set()
+        )
+        if standing:
+            self._events[key] = standing
+        news = [event for event in planned.events if _identity(event) not in before]
+        if reconcile.repairs:
+            self._metrics.repairs.inc(len(reconcile.repairs))
+        for event in news:
+            log.warning(event.message, extra=reconcile.fields | {"reason": event.reason})
+        with contextlib.suppress(NotLeading):
+            for event in (*reconcile.repairs, *news):
+                await reconcile.applier().post(event)
+
+    def _schedule(self, key: Key, outcome: Outcome, reconcile: Reconcile) -> None:
+        if isinstance(outcome, Retry):
+            log.warning("will retry", extra=reconcile.fields | {"error": outcome.cause})
+            self.queue.retry(key)
+            return
+        self.queue.forget(key)
+        if isinstance(outcome, Again):
+            self.queue.add_after(key, outcome.seconds)
+
+    def _count(self, outcome: Outcome, seconds: float) -> None:
+        result = {Done: "success", Again: "requeue_after"}.get(type(outcome), "error")
+        self._metrics.results[result].inc()
+        self._metrics.seconds.observe(seconds)
+        if result == "error":
+            self._metrics.errors.inc()
+        if isinstance(outcome, Stalled):
+            self._metrics.terminal_errors.inc()
+
+
+def _identity(event: Event) -> tuple[str, ...]:
+    return event.about["metadata"].get("uid", ""), event.reason, event.message
+
+
+def _alike(old: Object | None, new: Object | None, *, ignore_status: bool) -> bool:
+    """Whether only the resourceVersion differs, as when a field that the view does not keep has changed."""
+    if old is None or new is None:
+        return False
+    old = objects.with_metadata(old, resourceVersion=new["metadata"]["resourceVersion"])
+    return old | {"status": None} == new | {"status": None} if ignore_status else old == new
