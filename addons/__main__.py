@@ -1,0 +1,7 @@
+"""`python -m addons`."""
+
+import sys
+
+from addons.cli import main
+
+sys.exit(main.main())

@@ -1,0 +1,68 @@
+"""Writing to people and to pipes."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from addons.core import printing, redaction
+
+RED, GREEN, YELLOW, BOLD, DIM = "31", "32", "33", "1", "2"
+
+# Users' text must not be able to move the cursor or forge a line.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def raw(text: str) -> None:
+    """UTF-8 with these line ends, whatever the locale, because the bytes matter."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+
+
+def data(value: Any, form: str) -> None:
+    raw(printing.to_json(value) if form == "json" else printing.to_yaml([value]))
+
+
+def _safe(text: str) -> str:
+    return _CONTROL.sub(
+        lambda found: json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f"), redaction.scrub(text)
+    )
+
+
+def line(text: str = "", colour: str = "") -> None:
+    coloured = (
+        colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+    raw(f"\x1b[{colour}m{_safe(text)}\x1b[0m\n" if coloured else f"{_safe(text)}\n")
+
+
+def notes(messages: Iterable[object]) -> None:
+    """To stderr, each once."""
+    for message in dict.fromkeys(map(str, messages)):
+        print(_safe(message), file=sys.stderr)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in rows
+    ]
+
+
+def value(shown: Any) -> str:
+    """Text bare where that cannot mislead, and all else as JSON."""
+    if (
+        isinstance(shown, str)
+        and shown == shown.strip()
+        and shown.lower() not in ("", "true", "false")
+        and not shown.isdigit()
+    ):
+        return shown
+    return json.dumps(shown, ensure_ascii=False)
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,91 @@
+"""Print the Secrets that `run` would write for these manifests, with no cluster.
+
+Exits 1 if a config cannot be rendered. The others are still printed.
+"""
+
+import argparse
+import gc
+
+from addons.cli import flags, output
+from addons.core import conditions, objects, printing, problems
+from addons.core.objects import SECRET, Object
+from addons.core.plan import Stalled, Verb
+from addons.core.snapshot import Snapshot
+from addons.kapp import forecast, install, secrets, views, wire
+from addons.kapp.forecast import Outlook
+from addons.kapp.inputs import Inputs
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", help="a YAML or JSON file, a folder, or - for stdin"
+    )
+    parser.add_argument(
+        "-n", "--namespace", type=flags.name, default="default", help="for objects that name none"
+    )
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument(
+        "-o", "--output", choices=("yaml", "json"), default="yaml", help="json prints a v1 List"
+    )
+    form.add_argument("--values", action="store_true", help="print the values text alone")
+    flags.add_options(parser)
+
+
+def offline(inputs: Inputs) -> Snapshot:
+    """A world of these objects alone. With no profile in it, generated configs are taken as they are."""
+    return Snapshot((entry.stored for entry in inputs.entries.values()), unserved=[wire.PROFILE])
+
+
+def main(arguments: argparse.Namespace) -> int:
+    # The process is short and makes no cycles, so collecting would only walk the parsed files in vain.
+    gc.disable()
+    inputs = Inputs(arguments.files, arguments.namespace)
+    snapshot = offline(inputs)
+    # A dump of a cluster may hold our own Secrets, and what is wanted is the whole of each, not a patch.
+    for kind, key in inputs.entries:
+        if kind == SECRET.name and key.name.endswith((wire.VALUES_SUFFIX, wire.OVERLAY_SUFFIX)):
+            snapshot.set(SECRET, key, None)
+    foreseen = forecast.forecast(snapshot, flags.options(arguments))
+
+    rendered = [
+        _printable(write.target)
+        for outlook in foreseen.outlooks.values()
+        for write in outlook.step.plan.writes
+        if write.verb is Verb.CREATE and write.view is not views.CONFIGS
+    ]
+    rendered.sort(key=objects.key)
+    if arguments.values:
+        output.raw("---\n".join(filter(None, (secrets.text(each, wire.VALUES_KEY) for each in rendered))))
+    elif arguments.output == "json":
+        output.data({"apiVersion": "v1", "kind": "List", "items": rendered}, "json")
+    else:
+        output.raw(printing.to_yaml(rendered))
+
+    errors = [
+        *inputs.problems,
+        *(each for _, failure in foreseen.failures() for each in inputs.explain_failure(failure)),
+    ]
+    warnings = [each for outlook in foreseen.outlooks.values() for each in _warnings(outlook, inputs)]
+    output.notes([*inputs.warnings, *warnings, *errors])
+    if not errors and not foreseen.outlooks:
+        output.notes([f"warning: found no {wire.CONFIG.name}, and no profile that selects a Cluster"])
+    return 1 if errors else 0
+
+
+def _printable(obj: Object) -> Object:
+    """An owner reference is valid only with a UID, which a manifest seldom has."""
+    metadata = dict(obj["metadata"])
+    if not all("uid" in owner for owner in objects.owners(obj)):
+        del metadata["ownerReferences"]
+    return obj | {"metadata": metadata}
+
+
+def _warnings(outlook: Outlook, inputs: Inputs) -> list[object]:
+    planned = outlook.step.plan
+    found = list(planned.warnings)
+    if outlook.reason in (None, wire.Reason.PAUSED) and not isinstance(planned.outcome, Stalled):
+        found.append(problems.finding(outlook.config, (), f"is not rendered, because {outlook.message}"))
+    installed = conditions.get(planned.status, wire.INSTALLED)
+    if outlook.reason == wire.Reason.RENDERED and installed and installed["reason"] != install.IN_PROGRESS:
+        found.append(problems.finding(outlook.config, ("spec", "install"), installed["message"]))
+    return [inputs.locate(finding, "warning: ") for finding in found]
