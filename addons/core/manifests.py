@@ -96,7 +96,8 @@ def _stream(stream: BinaryIO, source: str, named: bool) -> Iterator[Manifest | F
     parsed, problems = documents.parse(stream.read(documents.MAX_FILE_BYTES + 1), source)
     yield from problems
     for document in parsed:
-        if named or _claims_a_type(document.value):
+        # A Helm Chart.yaml has an apiVersion too, but no metadata.
+        if named or (_claims_a_type(document.value) and document.value.keys() & {"kind", "metadata"}):
             yield from _objects(document.value, document, ())
 
 

@@ -1,0 +1,16 @@
+namespace: kapp
+kappController:
+  globalNamespace: tkg-system
+  deployment:
+    coreDNSIP: 100.64.0.10
+    hostNetwork: true
+    priorityClassName: system-cluster-critical
+    concurrency: 8
+    tolerations:
+    - operator: Exists
+    - effect: NoSchedule
+      key: node-role.kubernetes.io/control-plane
+    apiPort: 10100
+    metricsBindAddress: "0"
+nodeSelector:
+  node-role.kubernetes.io/control-plane: ""

@@ -1,0 +1,27 @@
+namespace: tkg-system
+kappController:
+  globalNamespace: tkg-system
+  deployment:
+    coreDNSIP: 100.64.0.10
+    hostNetwork: true
+    priorityClassName: system-cluster-critical
+    concurrency: 4
+    tolerations:
+    - key: CriticalAddonsOnly
+      operator: Exists
+    - effect: NoSchedule
+      key: node-role.kubernetes.io/control-plane
+    - effect: NoSchedule
+      key: node-role.kubernetes.io/master
+    - effect: NoSchedule
+      key: node.kubernetes.io/not-ready
+    - effect: NoSchedule
+      key: node.cloudprovider.kubernetes.io/uninitialized
+      value: "true"
+    apiPort: 10100
+    metricsBindAddress: "0"
+  config:
+    caCerts: "-----BEGIN CERTIFICATE-----\r\nMIIBhzCCAS2gAwIBAgIUNMo6v601FvZNXM22GnT5lwNQ+Z8wCgYIKoZIzj0EAwIw\r\nGTEXMBUGA1UEAwwORXhhbXBsZSBSb290IEEwHhcNMjYxMjI1MTEyMzQyWhcNNDYx\r\nMjIwMTEyMzQyWjAZMRcwFQYDVQQDDA5FeGFtcGxlIFJvb3QgQTBZMBMGByqGSM49\r\nAgEGCCqGSM49AwEHA0IABKqAld2GL53qPLjSdausLqylphoD3tNaM2AVtPYdOslI\r\n2xwLKLBGYEtXKxn+hdy6PnFv0b5AEcYbhQqzBQpeODajUzBRMB0GA1UdDgQWBBTH\r\nKBzxR6mFr87g1QyBAzZKRzDqiDAfBgNVHSMEGDAWgBTHKBzxR6mFr87g1QyBAzZK\r\nRzDqiDAPBgNVHRMBAf8EBTADAQH/MAoGCCqGSM49BAMCA0gAMEUCICasHYbXfxky\r\naq7rGEfxlq/lI+X3Y4ndgDk7PfXptIOzAiEA4rlgVekO3c4v0WQ1BC7kSWHFh4oA\r\ndDj+XEvdOHCU5oM=\r\n-----END
+      CERTIFICATE-----\r\n"
+nodeSelector:
+  node-role.kubernetes.io/control-plane: ""

@@ -1,0 +1,23 @@
+apiVersion: cluster.x-k8s.io/v1beta1
+kind: Cluster
+metadata:
+  name: cidr-dual-ipv6-first
+  namespace: fleet
+spec:
+  clusterNetwork:
+    pods:
+      cidrBlocks:
+      - 100.96.0.0/11
+    services:
+      cidrBlocks:
+      - fd00:10:96::/112
+      - 10.96.0.0/12
+---
+apiVersion: run.tanzu.vmware.com/v1alpha3
+kind: KappControllerConfig
+metadata:
+  name: cidr-dual-ipv6-first-kapp-controller-package
+  namespace: fleet
+spec:
+  kappController:
+    deployment: {}

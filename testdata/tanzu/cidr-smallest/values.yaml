@@ -1,0 +1,24 @@
+namespace: tkg-system
+kappController:
+  globalNamespace: tkg-system
+  deployment:
+    coreDNSIP: 10.0.0.250
+    hostNetwork: true
+    priorityClassName: system-cluster-critical
+    concurrency: 4
+    tolerations:
+    - key: CriticalAddonsOnly
+      operator: Exists
+    - effect: NoSchedule
+      key: node-role.kubernetes.io/control-plane
+    - effect: NoSchedule
+      key: node-role.kubernetes.io/master
+    - effect: NoSchedule
+      key: node.kubernetes.io/not-ready
+    - effect: NoSchedule
+      key: node.cloudprovider.kubernetes.io/uninitialized
+      value: "true"
+    apiPort: 10100
+    metricsBindAddress: "0"
+nodeSelector:
+  node-role.kubernetes.io/control-plane: ""

@@ -1,0 +1,20 @@
+kappController:
+  deployment:
+    coreDNSIP: 100.64.0.10
+    hostNetwork: true
+    concurrency: 4
+    tolerations:
+    - key: CriticalAddonsOnly
+      operator: Exists
+    - effect: NoSchedule
+      key: node-role.kubernetes.io/control-plane
+    - effect: NoSchedule
+      key: node-role.kubernetes.io/master
+    - effect: NoSchedule
+      key: node.kubernetes.io/not-ready
+    - effect: NoSchedule
+      key: node.cloudprovider.kubernetes.io/uninitialized
+      value: "true"
+    apiPort: 10100
+nodeSelector:
+  node-role.kubernetes.io/control-plane: ""

@@ -1,0 +1,26 @@
+apiVersion: cluster.x-k8s.io/v1beta1
+kind: Cluster
+metadata:
+  name: skip-tls-both
+  namespace: fleet
+  annotations:
+    tkg.tanzu.vmware.com/skip-tls-verify: a.example
+spec:
+  clusterNetwork:
+    pods:
+      cidrBlocks:
+      - 100.96.0.0/11
+    services:
+      cidrBlocks:
+      - 100.64.0.0/13
+---
+apiVersion: run.tanzu.vmware.com/v1alpha3
+kind: KappControllerConfig
+metadata:
+  name: skip-tls-both-kapp-controller-package
+  namespace: fleet
+spec:
+  kappController:
+    deployment: {}
+    config:
+      dangerousSkipTLSVerify: b.example, c.example:5000

@@ -1,0 +1,19 @@
+namespace: tkg-system
+kappController:
+  globalNamespace: tkg-system
+  deployment:
+    coreDNSIP: 100.64.0.10
+    hostNetwork: true
+    priorityClassName: system-cluster-critical
+    concurrency: 4
+    tolerations:
+    - {}
+    - key: a
+      tolerationSeconds: "300"
+      value: ""
+    - effect: NoSchedule
+      key: node-role.kubernetes.io/control-plane
+    apiPort: 10100
+    metricsBindAddress: "0"
+nodeSelector:
+  node-role.kubernetes.io/control-plane: ""

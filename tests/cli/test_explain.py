@@ -1,0 +1,113 @@
+import json
+import os
+import pathlib
+import pty
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from addons.core import printing
+from addons.sandbox import pki
+from tests.support import cli, fleet, offline
+from tests.support.fleet import T
+
+CA = pki.ca_pem("Corp Root")
+CLUSTER = fleet.cluster("one", labels={"site": "dc1"}, annotations={T + "tkg-http-proxy": "old:hunter2@a:1"})
+
+
+@pytest.fixture
+def manifests(tmp_path):
+    def write(*contents):
+        (tmp_path / "in.yaml").write_text(printing.to_yaml(contents))
+        return tmp_path / "in.yaml"
+
+    return write
+
+
+def explained(path):
+    outputs = [
+        offline.addons("explain", "one", "-f", path, *form).stdout
+        for form in ([], ["-o", "json"], ["-oyaml"])
+    ]
+    assert not any("hunter2" in text or CA.splitlines()[1] in text for text in outputs)
+    report = json.loads(outputs[1])
+    assert yaml.safe_load(outputs[2]) == report
+    return report, {each["field"]: each for each in report["values"]}, outputs[0]
+
+
+def test_which_config_won_and_what_each_value_overrode(manifests):
+    spec = {
+        "kappController": {"deployment": {"concurrency": 8}, "config": {"httpProxy": "http://me:hunter2@b:2"}}
+    }
+    winner = fleet.config("mine", spec=spec | fleet.ca_source(), labels={fleet.CLUSTER_LABEL: "one"})
+    path = manifests(CLUSTER, winner, fleet.config_for(CLUSTER), fleet.secret("corp-ca", data={"ca.crt": CA}))
+    report, values, text = explained(path)
+    assert [(each["name"], each["verdict"]) for each in report["candidates"]] == [
+        ("mine", "won"),
+        ("one-kapp-controller-package", "lost: its link is weaker"),
+    ]
+    assert report["decision"]["action"] == "INIT"
+    assert values["concurrency"]["overrode"] == [{"value": 4, "source": "the default"}]
+    assert values["httpProxy"]["value"] == "http://me:***@b:2"
+    assert values["httpProxy"]["overrode"] == [
+        {"value": "old:***@a:1", "source": f"Cluster fleet/one metadata.annotations[{T}tkg-http-proxy]"}
+    ]
+    assert values["caCerts"]["value"][0].startswith("CN=Corp Root, expires ")
+    assert values["caCerts"]["source"].startswith("Secret corp-ca, by KappControllerConfig fleet/mine")
+    assert "mine won (it has the label cluster.x-k8s.io/cluster-name)" in text
+
+
+def test_values_are_traced_through_profiles(manifests):
+    low = fleet.profile("low", {"namespace": "low", **fleet.settings(httpProxy="low:hunter2@c:3")})
+    high = fleet.profile("high", fleet.settings(httpProxy="high:1"), priority=1)
+    _, values, _ = explained(manifests(CLUSTER, low, high))
+    assert values["namespace"]["source"] == "KappControllerProfile low"
+    assert values["httpProxy"]["source"] == "KappControllerProfile high"
+    assert [each["value"] for each in values["httpProxy"]["overrode"]] == ["low:***@c:3", "old:***@a:1"]
+
+
+def test_failures_and_absences_are_explained(manifests):
+    assert (
+        "corp-ca does not exist"
+        in explained(manifests(CLUSTER, fleet.config_for(CLUSTER, fleet.ca_source())))[0]["errors"][0]
+    )
+    assert "none claims this Cluster" in explained(manifests(CLUSTER))[2]
+    for others, name, message in [
+        ([], "two", "there is no Cluster two"),
+        ([fleet.cluster("one", "b")], "one", "b/one, fleet/one"),
+    ]:
+        done = offline.addons("explain", name, "-f", manifests(CLUSTER, *others))
+        assert done.returncode == 2
+        assert message in done.stderr
+
+
+def test_colour_only_on_a_terminal_and_never_from_users_text(manifests):
+    path = manifests(CLUSTER, fleet.config_for(CLUSTER, {"namespace": "\x1b[2Jx\nErrors"}))
+    assert "\x1b" not in explained(path)[2]
+    ours, theirs = pty.openpty()
+    environment = cli.environment({"TERM": "xterm", "NO_COLOR": ""})
+    with subprocess.Popen([*cli.COMMAND, "explain", "one", "-f", path], stdout=theirs, env=environment):
+        assert os.read(ours, 4096).startswith(b"\x1b[1mCluster fleet/one")
+    os.close(ours)
+    os.close(theirs)
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        (["st"], "status"),
+        (["diff", "--kube"], "--kubeconfig"),
+        (["status", "-o", ""], "json yaml"),
+        (["render", ""], ""),
+    ],
+)
+def test_bash_completion(words, offered):
+    quoted = " ".join(f"'{word}'" for word in words)
+    script = f'source <(addons completion bash); COMP_WORDS=(addons {quoted}); COMP_CWORD={len(words)}; _addons; echo "${{COMPREPLY[*]}}"'
+    environment = cli.environment({"PATH": f"{pathlib.Path(sys.executable).parent}:{os.environ['PATH']}"})
+    assert (
+        subprocess.run(["bash", "-c", script], capture_output=True, text=True, env=environment).stdout
+        == f"{offered}\n"
+    )

@@ -1,0 +1,61 @@
+"""Runs commands and controllers with no server."""
+
+import contextlib
+import datetime
+import io
+import types
+import uuid
+
+from addons.cli import main
+from addons.core import objects
+from addons.core.objects import Kind
+from addons.core.snapshot import Snapshot
+from addons.kapp import inputs, wire
+
+NOW = datetime.datetime(2030, 1, 1, tzinfo=datetime.UTC)
+TANZU_CRD = {
+    "apiVersion": "apiextensions.k8s.io/v1",
+    "kind": "CustomResourceDefinition",
+    "metadata": {"name": "kappcontrollerconfigs.run.tanzu.vmware.com"},
+    "spec": {"versions": [{"name": "v1alpha3"}]},
+}
+
+
+def addons(*arguments):
+    """The command, in this process, which is many times quicker than a new one."""
+    stdout, stderr = io.TextIOWrapper(io.BytesIO(), encoding="utf-8"), io.StringIO()
+    with contextlib.redirect_stdout(stdout), contextlib.redirect_stderr(stderr):
+        code = main.main([str(argument) for argument in arguments])
+    stdout.flush()
+    return types.SimpleNamespace(
+        returncode=code, stdout=stdout.buffer.getvalue().decode(), stderr=stderr.getvalue()
+    )
+
+
+def stored(obj):
+    """The object with the UID and the defaults that a server would give it."""
+    for kind in (wire.CONFIG, wire.PROFILE):
+        obj = inputs.with_defaults(kind, obj) if kind.describes(obj) else obj
+    uid = str(uuid.uuid5(uuid.NAMESPACE_URL, objects.title(obj)))
+    return obj | {"metadata": {"uid": uid} | obj["metadata"]}
+
+
+def world(*contents, **options):
+    return Snapshot(map(stored, contents), now=NOW, **options)
+
+
+def now_in(snapshot, obj):
+    return snapshot.whole(Kind(objects.group_of(obj), obj["kind"]), objects.key(obj))
+
+
+def reconcile(snapshot, controller, obj):
+    """One reconcile's step, after it has been played out and a second has been seen to write nothing."""
+    step = snapshot.step(controller, objects.key(obj))
+    snapshot.play(step.plan.writes)
+    again = snapshot.step(controller, objects.key(obj))
+    assert again is None or not again.plan.writes
+    return step
+
+
+def summary(step):
+    return [f"{write.verb} {write.target['kind']}" for write in step.plan.writes]
