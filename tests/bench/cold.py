@@ -1,0 +1,66 @@
+"""A cold start: every config is new, and the clock runs from the launch to the last status."""
+
+from tests.bench import floor, report, timing
+from tests.bench.fleet import RESOURCES
+from tests.bench.process import Process
+
+_WRITES = 2
+_MOST_MB = 250
+
+
+class Starts:
+    """Measures one fleet at each size that it grows to."""
+
+    def __init__(self, fleet):
+        self._fleet = fleet
+        self._pace = None
+        self._wanted = None
+
+    def measure(self, rounds):
+        fleet, size = self._fleet, len(self._fleet)
+        if self._pace is None:
+            # This also warms the server, and the controller's bytecode, before anything is timed.
+            wanted = fleet.converge()
+            fleet.reset()
+            self._pace = floor.best_pace(fleet.stage, fleet.read, wanted)
+        ours, floors, peaks = [], [], []
+        for round_ in range(rounds):
+            # Taking turns to go first cancels any drift.
+            if round_ % 2:
+                floors.append(self._floor())
+            timed, peak = self._ours()
+            ours.append(timed)
+            peaks.append(peak)
+            if not round_ % 2:
+                floors.append(self._floor())
+        peak = max(peaks)
+        yield timing.over_floor(
+            "cold", f"Cold start, {size:,} configs", ours, floors, self._pace, size=size, peak_mb=peak
+        )
+        yield timing.writes_each(
+            "cold-writes", f"Writes for each of {size:,} new configs", ours, size, _WRITES
+        )
+        yield memory_row("cold-memory", f"Peak memory, cold start of {size:,}", peak)
+
+    def _ours(self):
+        fleet = self._fleet
+        fleet.reset()
+        stopwatch = timing.Stopwatch(fleet.stage, RESOURCES)
+        with Process(fleet.stage, f"cold-{len(fleet)}") as process:
+            process.settle(writes=_WRITES * len(fleet))
+            timed, peak = stopwatch.stop(process.cpu_seconds()), process.peak_mb()
+        self._wanted = fleet.check()
+        return timed, peak
+
+    def _floor(self):
+        fleet = self._fleet
+        timed = floor.measure(fleet.stage, RESOURCES, fleet.reset(), self._wanted, self._pace)
+        assert timed.requests.writes == _WRITES * len(fleet), timed.requests
+        fleet.check()
+        return timed
+
+
+def memory_row(key, measure, peak):
+    return report.Row(
+        key, measure, f"{peak:.0f} MB", f"at most {_MOST_MB} MB", peak <= _MOST_MB, {"mb": peak}
+    )

@@ -1,0 +1,111 @@
+"""How soon one edit reaches its Secret, as a watch on that Secret sees it."""
+
+import asyncio
+import statistics
+import time
+
+import orjson
+import uvloop
+
+from addons.core import objects
+from tests.bench import client, idle, report, samples
+from tests.bench.process import Process
+from tests.support import fleet as build
+from tests.support import waiting
+
+_EDITS_A_ROUND = 20
+_MOST_RATIO = 2.5
+_MOST_BUSY_SECONDS = 1
+# Enough for the status write that follows a Secret's to be over.
+_PAUSE_SECONDS = 0.05
+_PATIENCE_SECONDS = 300
+
+
+def at_rest(fleet):
+    count = _EDITS_A_ROUND * fleet.stage.options.rounds
+    with Process(fleet.stage, "edit") as process:
+        process.settle(reconciles=len(fleet))
+        fleet.stage.level()
+        times = _edit(fleet, [*range(100, 100 + count), samples.CONCURRENCY])
+        process.settle()
+    fleet.check()
+    round_trip, reached = (statistics.median(each) for each in zip(*times, strict=True))
+    ratio = reached / round_trip
+    yield report.Row(
+        "edit",
+        "From an edit to its Secret, median, over the edit's round trip",
+        f"{ratio:.2f}x: {reached * 1000:.1f} ms over {round_trip * 1000:.1f} ms",
+        f"at most {_MOST_RATIO}x",
+        ratio <= _MOST_RATIO,
+        {"ratio": ratio, "seconds": reached, "round_trip_seconds": round_trip},
+    )
+
+
+def during_start(fleet):
+    """Leaves the start unfinished: the rest of it would add minutes and show nothing."""
+    fleet.reset()
+    with Process(fleet.stage, "busy-start") as process:
+        process.wait_ready(_PATIENCE_SECONDS)
+        row = _while_busy(fleet, process, "start", process.counts()["backlog"])
+    yield row
+
+
+def during_resync(fleet):
+    with Process(fleet.stage, "busy-resync", *idle.sync_flags(fleet)) as process:
+        rested = process.settle(reconciles=len(fleet))
+        resyncing = waiting.eventually(lambda: (now := process.counts()) != rested and now, _PATIENCE_SECONDS)
+        row = _while_busy(fleet, process, "resync", resyncing["backlog"])
+        process.settle()
+    fleet.check()
+    yield row
+
+
+def _while_busy(fleet, process, phase, backlog):
+    [(_, seconds)] = _edit(fleet, [99])
+    left = process.counts()["backlog"]
+    _edit(fleet, [samples.CONCURRENCY])
+    result = f"{seconds:.2f} s, with {backlog:,} waiting before it and {left:,} after"
+    return report.Row(
+        f"busy-{phase}",
+        f"An edit during a {phase} of {len(fleet):,}",
+        result if backlog else f"{result}: the {phase} was over too soon to tell",
+        f"within {_MOST_BUSY_SECONDS} s",
+        seconds <= _MOST_BUSY_SECONDS if backlog else None,
+        {"seconds": seconds, "backlog_before": backlog, "backlog_after": left},
+    )
+
+
+def _edit(fleet, concurrencies):
+    """Edit the config that is last in line. For each edit: the seconds to its answer, and to its Secret."""
+    api, cluster = fleet.stage.api, fleet.clusters[-1]
+    namespace, name = objects.key(build.secret_of(cluster))
+    config_path = api.path(fleet.config_of(cluster))
+    query = {"watch": "true", "fieldSelector": f"metadata.name={name}", "resourceVersion": "0"}
+
+    async def arrival(watch, concurrency):
+        while line := await watch.content.readline():
+            now = time.perf_counter()
+            # A search, because parsing YAML here would delay the clock of the edit's answer.
+            if f"concurrency: {concurrency}\n" in build.text_in(orjson.loads(line)["object"]):
+                return now
+        raise AssertionError(f"the watch of {name} ended")
+
+    async def edit_all():
+        times = []
+        async with (
+            asyncio.timeout(_PATIENCE_SECONDS),
+            fleet.stage.admin.session() as session,
+            session.get(api.collection_path("v1", "Secret", namespace), params=query) as watch,
+        ):
+            watch.raise_for_status()
+            await client.send(session, client.Call("GET", config_path))  # opens the edits' connection
+            for concurrency in concurrencies:
+                call = client.merge(config_path, {"spec": build.deployment(concurrency=concurrency)})
+                arriving = asyncio.create_task(arrival(watch, concurrency))
+                sent = time.perf_counter()
+                await client.send(session, call)
+                times.append((time.perf_counter() - sent, await arriving - sent))
+                await asyncio.sleep(_PAUSE_SECONDS)
+        return times
+
+    return uvloop.run(edit_all())

@@ -1,0 +1,126 @@
+"""The floor: the least that any client must do to take the objects from one state to another.
+
+A state maps each unit of work, such as a cluster, to a tuple of its objects, with None for one that is
+absent. The wanted state is read back from what the controller wrote, so both write the same content.
+"""
+
+import itertools
+import time
+from typing import NamedTuple
+
+import orjson
+
+from addons.core import objects
+from tests.bench import client, report, timing
+
+_CONCURRENCIES = (4, 8, 16, 32, 64)
+_SAMPLE = 250
+_SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "managedFields")
+
+
+class Pace(NamedTuple):
+    """The controller's role allows patches and no updates, so the choice is between kinds of patch."""
+
+    concurrency: int = 16
+    patch: str = client.MERGE_PATCH
+
+
+def measure(stage, resources, current, wanted, pace, *, first=lambda: None):
+    """`first` is the edit that would have set a controller going."""
+    jobs = _jobs(stage.api, current, wanted, pace.patch)
+    stopwatch = timing.Stopwatch(stage, resources)
+    before = time.process_time()
+    first()
+    stage.bare.run(jobs, pace.concurrency)
+    return stopwatch.stop(time.process_time() - before)
+
+
+def restore(stage, current, wanted):
+    """The same change, untimed and as the administrator."""
+    stage.admin.run(_jobs(stage.api, current, wanted, client.MERGE_PATCH))
+
+
+def best_pace(stage, read, wanted):
+    """Try several on a sample, and leave the content as it was. `read` returns the present state."""
+    units = list(wanted)[:_SAMPLE]
+
+    def sample(state):
+        return {unit: state[unit] for unit in units}
+
+    original = sample(read())
+    rates = {}
+
+    def attempt(pace):
+        jobs = _jobs(stage.api, sample(read()), wanted, pace.patch)
+        started = time.perf_counter()
+        stage.bare.run(jobs, pace.concurrency)
+        rates[pace] = sum(map(len, jobs)) / (time.perf_counter() - started)
+        restore(stage, sample(read()), original)
+
+    # Concurrency beyond the sample's size changes nothing.
+    for concurrency in [each for each in _CONCURRENCIES if each <= len(units)] or _CONCURRENCIES[:1]:
+        attempt(Pace(concurrency))
+    attempt(max(rates, key=rates.get)._replace(patch=client.JSON_PATCH))
+    tried = (f"{rate:.0f} at {pace.concurrency} ({pace.patch.split('/')[1]})" for pace, rate in rates.items())
+    report.progress(f"the floor's writes a second: {', '.join(tried)}")
+    return max(rates, key=rates.get)
+
+
+def _jobs(api, current, wanted, patch):
+    jobs = []
+    for unit, objs in current.items():
+        calls = (_calls(api, old, new, patch) for old, new in zip(objs, wanted[unit], strict=True))
+        # A status speaks of the other writes, so it follows them.
+        jobs.append(sorted(itertools.chain(*calls), key=lambda call: "/status?" in call.path))
+    return jobs
+
+
+def _calls(api, old, new, patch):
+    if old is None and new is None:
+        return
+    if new is None:
+        yield client.Call("DELETE", api.path(old))
+        return
+    if old is None:
+        metadata = {field: value for field, value in new["metadata"].items() if field not in _SET_BY_SERVER}
+        yield client.create(api, new | {"metadata": metadata})
+        return
+    generation = old["metadata"].get("generation", 0)
+    if changes := _difference(*(objects.pick(obj, ("spec", "data")) for obj in (old, new))):
+        generation += 1
+        yield _patch(f"{api.path(old)}?fieldManager=bench", old, changes, patch)
+    status = new.get("status") and _observing(new["status"], generation)
+    if changes := _difference({"status": old.get("status")}, {"status": status}):
+        yield _patch(f"{api.path(old)}/status?fieldManager=bench", old, changes, patch)
+
+
+def _observing(status, generation):
+    seen = {"observedGeneration": generation}
+    return status | seen | {"conditions": [condition | seen for condition in status["conditions"]]}
+
+
+def _difference(old, new):
+    """As a merge patch."""
+    changes = {}
+    for field in sorted(old.keys() | new.keys()):
+        was, now = old.get(field), new.get(field)
+        if was != now:
+            changes[field] = _difference(was, now) if isinstance(was, dict) and isinstance(now, dict) else now
+    return changes
+
+
+def _patch(path, old, changes, patch):
+    if patch == client.MERGE_PATCH:
+        return client.merge(path, changes)
+    return client.Call("PATCH", path, orjson.dumps(list(_operations(old, changes))), patch)
+
+
+def _operations(old, changes, pointer=""):
+    for field, value in changes.items():
+        path = f"{pointer}/{field.replace('~', '~0').replace('/', '~1')}"
+        if value is None:
+            yield {"op": "remove", "path": path}
+        elif isinstance(value, dict) and field in old:
+            yield from _operations(old[field], value, path)
+        else:
+            yield {"op": "add", "path": path, "value": value}
