@@ -4,11 +4,15 @@ import argparse
 import gc
 import hashlib
 import pathlib
+import signal
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from addons.cli import flags
 from addons.core import objects
+from addons.core.admission import Webhook
+from addons.core.controller import Controller
 from addons.core.problems import UserError
 from addons.core.views import WATCH_FILTER_LABEL
 from addons.kapp import addon
@@ -127,6 +131,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--kube-api-qps", "N", "cap on requests a second (default: none)", type=flags.rate, default=0)
     add("--kube-api-burst", "N", "requests that may pass the cap at once", type=flags.count, default=30)
 
+    add = group("tenancy")
+    add("--tenancy-config", "FILE", "keep namespace trees, by this Accurate config file", type=pathlib.Path)
+    add(
+        "--webhook-allow-cascading-deletion",
+        "BOOL",
+        "let a namespace be deleted together with its sub-namespaces",
+        **switch,
+    )
+
     add = group("sharding")
     add("--namespace", "NAME", "look only at this namespace", type=flags.name, default="")
     add(
@@ -181,10 +194,33 @@ def settings(arguments: argparse.Namespace) -> Settings:
     )
 
 
+def _tenancy(arguments: argparse.Namespace, scope: Scope) -> tuple[list[Controller], list[Webhook]]:
+    path, cascading = arguments.tenancy_config, arguments.webhook_allow_cascading_deletion
+    if not path:
+        if cascading:
+            raise UserError("--webhook-allow-cascading-deletion needs --tenancy-config")
+        return [], []
+    if scope:
+        raise UserError("--tenancy-config cannot go with --namespace or --watch-filter: trees span shards")
+
+    from addons.tenancy import addon as tenancy
+    from addons.tenancy import config
+
+    try:
+        parsed = config.parse(path.read_bytes(), str(path))
+    except OSError as error:
+        raise UserError(f"--tenancy-config: cannot read {path}: {error.strerror}") from None
+    return tenancy.controllers(parsed), tenancy.webhooks(parsed, cascading=cascading)
+
+
 def main(arguments: argparse.Namespace) -> int:
+    # Until the runtime takes over. As a container's first process, we would otherwise ignore SIGTERM.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: sys.exit(0))
     chosen, options = settings(arguments), flags.options(arguments)
-    controllers = addon.controllers(options, sharded=bool(chosen.scope))
-    webhooks = addon.webhooks(options)
+    controllers, webhooks = _tenancy(arguments, chosen.scope)
+    controllers += addon.controllers(options, sharded=bool(chosen.scope))
+    webhooks += addon.webhooks(options)
     logs.configure(as_json=arguments.log_format == "json")
 
     # Importing makes little garbage and takes most of the start, so the collector waits until it is over.

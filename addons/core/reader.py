@@ -7,11 +7,14 @@ can tell, the reader raises `Unread`; the caller gets the answer and runs the fu
 import abc
 import dataclasses
 import datetime
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
-from addons.core.objects import Key, Object
+from addons.core.objects import Key, Kind, Object
 from addons.core.views import Index, Store, View
+
+# `Reader.permits` takes the right to create these.
+ACCESS_REVIEW = Kind("authorization.k8s.io", "SubjectAccessReview", "v1", namespaced=False)
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -29,7 +32,9 @@ class Body:
 @dataclasses.dataclass(frozen=True, slots=True)
 class List:
     view: View
+    # Empty for all namespaces.
     namespace: str
+    labels: tuple[tuple[str, str], ...] = ()
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -85,9 +90,12 @@ class Reader(abc.ABC):
         """The object as it is on the server now, whatever the view's selectors. Costs a request."""
         return self.answer(Get(view, key))  # type: ignore[no-any-return]
 
-    def live_list(self, view: View, namespace: str) -> list[Object]:
-        """A namespace's objects as they are on the server now. Costs a request."""
-        return self.answer(List(view, namespace))  # type: ignore[no-any-return]
+    def live_list(
+        self, view: View, namespace: str = "", labels: Mapping[str, str] | None = None
+    ) -> list[Object]:
+        """The objects with these labels, in one namespace or all, as the server has them. Costs a request."""
+        query = List(view, namespace, tuple((labels or {}).items()))
+        return self.answer(query)  # type: ignore[no-any-return]
 
     def body(self, view: View, key: Key) -> Object | None:
         """The whole of an object in a metadata-only view.

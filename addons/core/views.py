@@ -31,6 +31,8 @@ class View:
     sharded: bool = False
     # The name of the CRD, for a kind that may be missing or come later.
     optional_crd: str = ""
+    # For a kind that the user chose: where, so that an error about the kind can say.
+    declared_at: str = ""
 
     def selects(self, obj: Object) -> bool:
         return self.labels.items() <= objects.labels(obj).items() and self.name in ("", objects.name(obj))

@@ -82,7 +82,9 @@ class Applier:
                 body = {"preconditions": {"resourceVersion": version}, "propagationPolicy": "Background"}
             case Verb.APPLY:
                 method, content_type = "PATCH", "application/apply-patch+yaml"
-                body = objects.with_metadata(write.target, resourceVersion=version)
+                # Without the UID, an object that has just been deleted would be made again.
+                uid = objects.dig(write.before, "metadata", "uid")
+                body = objects.with_metadata(write.target, resourceVersion=version, uid=uid)
                 query["force"] = "true"
             case Verb.PATCH | Verb.STATUS:
                 method, content_type = "PATCH", "application/json-patch+json"

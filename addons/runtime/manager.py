@@ -40,8 +40,9 @@ class Manager:
         self.metrics = Metrics(server.api)
         self.cache = Cache(server, self._spawn)
         self.synced = asyncio.Event()
-        # Set if one of the manager's own tasks has died, which only a restart can mend.
-        self.crashed = asyncio.Event()
+        self.should_stop = asyncio.Event()
+        # Whether one of the manager's own tasks has died, which only a restart can mend.
+        self.crashed = False
         self.refusal: UserError | None = None
         self._server = server
         self._settings = settings
@@ -73,10 +74,7 @@ class Manager:
         for view in self._views:
             if view.optional_crd and not await discovery.find(view.kind):
                 view = cache.crd_view(view)
-            if (await discovery.require(view.kind)).namespaced != view.kind.namespaced:
-                raise UserError(
-                    f"{view.kind.name} is not {'namespaced' if view.kind.namespaced else 'cluster-scoped'}"
-                )
+            await self._check_kind(view)
             needs += await self._needs(
                 Grant(view.kind, ("list", "watch")), self._server.scope.namespace, view.name
             )
@@ -85,6 +83,18 @@ class Manager:
         if self._elector:
             needs += await self._needs(Grant(leader.LEASE, leader.VERBS), self._elector.key.namespace)
         await permissions.require(self._server.api, needs)
+
+    async def _check_kind(self, view: View) -> None:
+        kind, discovery = view.kind, self._server.discovery
+        where = f"{view.declared_at}: " if view.declared_at else ""
+        if where and not await discovery.find(kind):
+            raise UserError(
+                f"{where}the API server has no kind {kind.name} in {kind.api_version.rstrip('/')}"
+            )
+        if (await discovery.require(kind)).namespaced != kind.namespaced:
+            raise UserError(
+                f"{where}{kind.name} is not {'namespaced' if kind.namespaced else 'cluster-scoped'}"
+            )
 
     async def _needs(self, grant: Grant, namespace: str, name: str = "") -> list[Need]:
         resource = await self._server.discovery.find(grant.kind)
@@ -127,7 +137,7 @@ class Manager:
 
     def trouble(self) -> str | None:
         """Why the process cannot make progress, if it cannot."""
-        if self.crashed.is_set():
+        if self.crashed:
             return "a task has crashed"
         if (silence := self.cache.silent_for()) > 2 * self._server.watch_timeout:
             return f"a watch has not reached the API server for {silence:.0f}s"
@@ -160,4 +170,5 @@ class Manager:
                 self.refusal = error
             else:
                 log.error("a task has crashed", exc_info=error)
-            self.crashed.set()
+            self.crashed = True
+            self.should_stop.set()

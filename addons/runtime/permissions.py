@@ -4,13 +4,11 @@ import asyncio
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from addons.core.objects import Kind, Object
+from addons.core.objects import Object
 from addons.core.problems import UserError
-from addons.core.reader import Access
+from addons.core.reader import ACCESS_REVIEW, Access
 from addons.runtime.api import Api
 from addons.runtime.resources import Resource
-
-ACCESS_REVIEW = Kind("authorization.k8s.io", "SubjectAccessReview", "v1", namespaced=False)
 
 
 class Need(NamedTuple):

@@ -1,6 +1,7 @@
 """The reader that controllers and webhooks get in a running process: caches first, the server when asked."""
 
 import asyncio
+import dataclasses
 import datetime
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
@@ -51,11 +52,12 @@ class CacheReader(Reader):
                 return obj and view.keep(obj)
             case Body(view, key):
                 return await resources.read(api, discovery, view.kind, key)
-            case List(view, namespace):
+            case List(view, namespace, labels):
                 resource = await discovery.find(view.kind)
                 if resource is None:
                     return []
-                pages = resources.pages(api, resource, view, Scope(namespace))
+                narrowed = dataclasses.replace(view, labels={**view.labels, **dict(labels)})
+                pages = resources.pages(api, resource, narrowed, Scope(namespace))
                 return [view.keep(item) async for items, _ in pages for item in items]
             case Access():
                 return await permissions.permits(api, self._user, query)

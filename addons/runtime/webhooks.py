@@ -99,6 +99,12 @@ def register(registry: kopf.OperatorRegistry, webhook: Webhook, manager: Manager
 
     kind = webhook.kind
     decorator = kopf.on.mutate if webhook.mutating else kopf.on.validate
-    decorator(group=kind.group, version=kind.version, kind=kind.name, id=webhook.path, registry=registry)(
-        handle
-    )
+    # The webhook configuration chooses the subresources. kopf would let through any not named here.
+    decorator(
+        group=kind.group,
+        version=kind.version,
+        kind=kind.name,
+        subresource="*",
+        id=webhook.path,
+        registry=registry,
+    )(handle)

@@ -1,0 +1,133 @@
+"""The SubNamespace controller: makes the namespace that one asks for, and deletes it with it."""
+
+from collections.abc import Iterator
+
+from addons.core import conditions, objects, plan
+from addons.core.conditions import Condition
+from addons.core.controller import Controller, Grant, Watch
+from addons.core.objects import CLUSTER, NAMESPACE, Key, Object
+from addons.core.plan import Again, Event, Plan, Write
+from addons.core.problems import Problem
+from addons.core.reader import Reader
+from addons.core.views import View
+from addons.tenancy import tree, wire
+from addons.tenancy.wire import Reason
+
+# Clusters are not watched for this, since they matter only while a deletion waits.
+_RECHECK_SECONDS = 5
+_MOST_NAMED = 3
+
+
+def _sub_namespace(obj: Object) -> Object:
+    return objects.trim(obj, "finalizers", "generation") | objects.pick(obj, ("spec", "status"))
+
+
+def _by_name(obj: Object) -> tuple[str]:
+    return (objects.name(obj),)
+
+
+SUB_NAMESPACES = View(wire.SUB_NAMESPACE, _sub_namespace, indexes=(_by_name,))
+_CLUSTERS = View(CLUSTER, metadata_only=True)
+
+
+class SubNamespaceController(Controller):
+    name = "subnamespace"
+    view = SUB_NAMESPACES
+    finalizer = wire.FINALIZER
+    field_manager = wire.FIELD_MANAGER
+    grants = (
+        Grant(wire.SUB_NAMESPACE, ("get", "patch")),
+        Grant(wire.SUB_NAMESPACE, ("patch",), "status"),
+        Grant(NAMESPACE, ("get", "create", "delete")),
+        Grant(CLUSTER, ("list",)),
+    )
+
+    def __init__(self) -> None:
+        self.watches = (Watch(tree.LINKS, _claimants),)
+
+    def reconcile(self, sub: Object, reader: Reader) -> Plan:
+        parent, name = objects.key(sub)
+        namespace = tree.cached(name, reader)
+        if namespace and tree.parent(namespace) != parent:
+            cause = f"the namespace {name} already exists, and is not a child of {parent}"
+            conflict = Condition(wire.STALLED, True, Reason.CONFLICT, cause)
+            return Plan(status=conditions.updated(sub, reader.now, [conflict]))
+        healthy = conditions.updated(sub, reader.now, [], [wire.STALLED])
+        holder = tree.cached(parent, reader)
+        if namespace or (holder and objects.is_deleting(holder)):
+            return Plan(status=healthy)
+        labels = {wire.PARENT_LABEL: parent, **wire.CREATED_BY}
+        wanted = objects.with_metadata(objects.new(NAMESPACE, Key("", name)), labels=labels)
+        return Plan(writes=(plan.create(tree.LINKS, wanted),), status=healthy)
+
+    def finalize(self, sub: Object, reader: Reader) -> Plan:
+        namespace = owned(sub, reader)
+        if not namespace:
+            return Plan()
+        if cause := clusters_at_stake(objects.name(sub), reader):
+            event = Event(sub, Reason.HOLDS_CLUSTERS, f"{objects.title(sub)} waits: {cause}")
+            return Plan(events=(event,), outcome=Again(_RECHECK_SECONDS))
+        return Plan(writes=(plan.delete(tree.LINKS, namespace),))
+
+    def failed(self, sub: Object, reader: Reader, plan: Plan, write: Write, cause: str) -> Plan:
+        return Plan(status=plan.status, events=(Event(sub, Reason.WRITE_FAILED, cause),))
+
+
+def _claimants(namespace: Object, reader: Reader) -> Iterator[Key]:
+    return map(objects.key, reader.find(SUB_NAMESPACES, _by_name, objects.name(namespace)))
+
+
+def owned(sub: Object, reader: Reader) -> Object | None:
+    """The namespace that deleting a SubNamespace would delete, as the server has it now."""
+    namespace = tree.live(objects.name(sub), reader)
+    if namespace and tree.parent(namespace) == objects.namespace(sub) and not objects.is_deleting(namespace):
+        return namespace
+    return None
+
+
+def clusters_at_stake(name: str, reader: Reader) -> str | None:
+    """Says which Clusters would go with a namespace, if any would."""
+    if reader.live_list(SUB_NAMESPACES, name):
+        # Three lists, however large the tree is: admission has only seconds.
+        doomed = _cascade(name, reader)
+        clusters = [each for each in reader.live_list(_CLUSTERS) if objects.namespace(each) in doomed]
+    else:
+        clusters = reader.live_list(_CLUSTERS, name)
+    names = sorted(str(objects.key(cluster)) for cluster in clusters)
+    return f"Clusters would be deleted with it ({some(names)}); delete or move them first" if names else None
+
+
+def _cascade(name: str, reader: Reader) -> set[str]:
+    claims = set(map(objects.key, reader.live_list(SUB_NAMESPACES)))
+    below: dict[str, list[str]] = {}
+    for namespace in reader.live_list(tree.LINKS):
+        if (claim := Key(tree.parent(namespace), objects.name(namespace))) in claims:
+            below.setdefault(claim.namespace, []).append(claim.name)
+    doomed = [name]
+    for each in doomed:
+        doomed += below.pop(each, ())
+    return set(doomed)
+
+
+def some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def entries(sub: Object, field: str) -> dict[str, str]:
+    """The `labels` or `annotations` that a SubNamespace asks for."""
+    return objects.dig(sub, "spec", field) or {}
+
+
+def entry_problem(field: str, key: str, value: str) -> Problem | None:
+    """Why a namespace could not carry one of those."""
+    path = ("spec", field, key)
+    if not objects.is_label_key(key if field == "labels" else key.lower()):
+        return Problem(
+            path, "not a valid key: use a name of up to 63 characters, after an optional DNS prefix/"
+        )
+    if field == "labels" and not objects.is_label_value(value):
+        return Problem(
+            path, "not a valid label value: use up to 63 letters, digits and inner '-', '_' or '.'"
+        )
+    return None

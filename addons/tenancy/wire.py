@@ -1,0 +1,44 @@
+"""Every name that tenancy shares with Accurate and other programs."""
+
+import enum
+
+from addons.core.objects import Kind
+
+SUB_NAMESPACE = Kind("accurate.cybozu.com", "SubNamespace", "v2")
+SUB_NAMESPACE_RESOURCE = "subnamespaces"
+
+PREFIX = "accurate.cybozu.com/"
+# No glob in the config matches a key under these.
+RESERVED_PREFIXES = (PREFIX, "internal." + PREFIX)
+
+TYPE_LABEL = PREFIX + "type"
+PARENT_LABEL = PREFIX + "parent"
+TEMPLATE_LABEL = PREFIX + "template"
+TREE_LABELS = (TYPE_LABEL, PARENT_LABEL, TEMPLATE_LABEL)
+CREATED_BY = {"app.kubernetes.io/created-by": "accurate"}
+# The API server sets it on every namespace, to that namespace's own name.
+NAME_LABEL = "kubernetes.io/metadata.name"
+
+PROPAGATE_ANNOTATION = PREFIX + "propagate"
+FROM_ANNOTATION = PREFIX + "from"
+
+FINALIZER = PREFIX + "finalizer"
+FIELD_MANAGER = "accurate-controller"
+
+ROOT, TEMPLATE = "root", "template"
+CREATE, UPDATE = MODES = ("create", "update")
+STALLED = "Stalled"
+
+# A copy that carried these would be claimed, and pruned, by the tool that made its source.
+GITOPS_KEYS = ("argocd.argoproj.io/*", "*.toolkit.fluxcd.io/*", "meta.helm.sh/*", "helm.sh/*")
+
+TOKEN_SECRET_TYPE = "kubernetes.io/service-account-token"
+CLUSTER_SECRET_SUFFIXES = ("-kubeconfig", "-data-values")
+
+
+class Reason(enum.StrEnum):
+    CONFLICT = "Conflict"
+    HOLDS_CLUSTERS = "HoldsClusters"
+    INVALID_INPUT = "InvalidInput"
+    REFUSED = "Refused"
+    WRITE_FAILED = "WriteFailed"

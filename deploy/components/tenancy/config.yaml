@@ -1,0 +1,8 @@
+# docs/tenancy.md lists the keys. A kind added here needs its rights added to rbac.yaml.
+watches:
+- {group: rbac.authorization.k8s.io, version: v1, kind: Role}
+- {group: rbac.authorization.k8s.io, version: v1, kind: RoleBinding}
+- {version: v1, kind: Secret}
+- {version: v1, kind: ResourceQuota}
+propagateLabelKeyExcludes: ["*kubernetes.io/*"]
+propagateAnnotationKeyExcludes: ["*kubernetes.io/*"]
