@@ -43,6 +43,7 @@ def main(arguments: argparse.Namespace) -> int:
             _Tour(plane, controller).give()
             if arguments.keep:
                 _stay(plane, controller)
+            controller.stop()
     _say("Stopped. Nothing is left running.")
     return 0
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from addons.cli import flags, output
 from addons.core import objects, selectors
-from addons.core.objects import CLUSTER, CONFIG_MAP, Key
+from addons.core.objects import CLUSTER, CONFIG_MAP, CRD, Key
 from addons.core.snapshot import Snapshot
 from addons.kapp import views, wire
 
@@ -60,6 +60,9 @@ def look(survey: "Survey", namespace: str, arguments: argparse.Namespace) -> Sna
     if options.install_packages:
         wanted.append(views.INSTALLS)
     snapshot = survey.snapshot(wanted, namespace, dispensable=_DISPENSABLE, partial=[CONFIG_MAP])
+    if CRD in survey.forbidden and snapshot.serves(views.BOOTSTRAPS):
+        # We may not see whose CRD it is, and Tanzu's other kind is the next best sign.
+        snapshot.put(objects.new(CRD, Key("", views.CONFIG_CRD.name)))
     options.check(snapshot)
     return snapshot
 

@@ -1,9 +1,7 @@
 import json
 import os
-import pathlib
 import pty
 import subprocess
-import sys
 
 import pytest
 import yaml
@@ -105,8 +103,9 @@ def test_colour_only_on_a_terminal_and_never_from_users_text(manifests):
 )
 def test_bash_completion(words, offered):
     quoted = " ".join(f"'{word}'" for word in words)
-    script = f'source <(addons completion bash); COMP_WORDS=(addons {quoted}); COMP_CWORD={len(words)}; _addons; echo "${{COMPREPLY[*]}}"'
-    environment = cli.environment({"PATH": f"{pathlib.Path(sys.executable).parent}:{os.environ['PATH']}"})
+    script = f"source <(addons completion bash); COMP_WORDS=(addons {quoted}); COMP_CWORD={len(words)}"
+    script += '; _addons; echo "${COMPREPLY[*]}"'
+    environment = cli.environment({"PATH": cli.search_path()})
     assert (
         subprocess.run(["bash", "-c", script], capture_output=True, text=True, env=environment).stdout
         == f"{offered}\n"

@@ -1,4 +1,4 @@
-"""Each folder in testdata/ has an input.yaml, and a values.yaml or an error.txt. `--update` rewrites those."""
+"""Each case in testdata/ has an input.yaml, and a values.yaml or error.txt that `--update` rewrites."""
 
 import json
 

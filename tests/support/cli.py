@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 
 COMMAND = (sys.executable, "-m", "addons")
 
@@ -11,6 +12,11 @@ def environment(extra=None):
     """Ours, without any way into a cluster of the developer's."""
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("KUBERNETES_")}
     return inherited | {"KUBECONFIG": os.devnull} | {key: str(value) for key, value in (extra or {}).items()}
+
+
+def search_path(*folders):
+    """A PATH on which our installed scripts come first."""
+    return os.pathsep.join([sysconfig.get_path("scripts"), *map(str, folders), os.environ["PATH"]])
 
 
 def addons(*args, stdin="", env=None, cwd=None, timeout=120):

@@ -1,0 +1,199 @@
+"""`diff`, `status` and `explain` against a live fleet."""
+
+import json
+import subprocess
+
+import pytest
+
+from addons.core import objects, printing
+from addons.sandbox import controlplane, pki
+from addons.sandbox.api import ref
+from tests.support import cli, fleet, offline, paths
+from tests.support.waiting import eventually
+
+DEFAULTS = (paths.ROOT / "testdata/tanzu/defaults/values.yaml").read_text()
+RBAC = "rbac.authorization.k8s.io"
+
+
+@pytest.fixture
+def addons(plane, namespace):
+    """Runs a command as someone who may only read, and only in this namespace."""
+    rules = [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list"]}]
+    plane.api.create(ref("v1", "ServiceAccount", "reader", namespace))
+    plane.api.create(ref(f"{RBAC}/v1", "Role", "reader", namespace) | {"rules": rules})
+    subjects = [{"kind": "ServiceAccount", "name": "reader", "namespace": namespace}]
+    binding = {"roleRef": {"apiGroup": RBAC, "kind": "Role", "name": "reader"}, "subjects": subjects}
+    plane.api.create(ref(f"{RBAC}/v1", "RoleBinding", "reader", namespace) | binding)
+    eventually(
+        lambda: plane.allows(
+            "list", "secrets", user=f"system:serviceaccount:{namespace}:reader", namespace=namespace
+        )
+    )
+    kubeconfig = plane.kubeconfig_for(plane.service_account_token(namespace, "reader"), namespace=namespace)
+    return lambda *arguments: offline.addons(*arguments, "--kubeconfig", kubeconfig)
+
+
+@pytest.fixture
+def admin(plane):
+    return lambda *arguments: offline.addons(*arguments, "--kubeconfig", plane.kubeconfig)
+
+
+@pytest.fixture
+def manifest(tmp_path):
+    def write(*contents):
+        (tmp_path / "in.yaml").write_text(printing.to_yaml(contents))
+        return tmp_path / "in.yaml"
+
+    return write
+
+
+def as_tanzu_left_it(api, namespace, name, text=DEFAULTS, **options):
+    cluster, config = fleet.create_pair(api, namespace, name, **options)
+    secret = api.create(
+        fleet.secret_of(cluster, {"values.yaml": text}, ownerReferences=[fleet.owner(cluster)])
+    )
+    api.patch_status(config, {"secretRef": objects.name(secret)})
+    return cluster, config
+
+
+def value_changes(done):
+    return {
+        (cluster["cluster"], field["field"]): (field["old"], field["new"], field["note"])
+        for cluster in json.loads(done.stdout)["clusters"]
+        for change in cluster["changes"]
+        for field in change["values"]
+    }
+
+
+def test_is_it_safe_to_take_over(plane, api, namespace, addons, start_controller):
+    as_tanzu_left_it(api, namespace, "same", labels={"fine": "yes"})
+    safe = addons("diff")
+    assert safe.returncode == 0
+    assert "metadata.labels[addons.internal/addon]" in safe.stdout
+    assert safe.stdout.endswith(
+        f"1 cluster in namespace {namespace}: no values would change; metadata alone on 1.\n"
+    )
+
+    edited = DEFAULTS.replace("concurrency: 4", "concurrency: 2") + "token: hunter2\n"
+    cluster, _ = as_tanzu_left_it(api, namespace, "edited", edited)
+    as_tanzu_left_it(api, namespace, "commented", DEFAULTS + "# note\n")
+    unsafe = addons("diff", "-o", "json")
+    assert unsafe.returncode == 1
+    assert value_changes(unsafe) == {
+        ("edited", "kappController.deployment.concurrency"): (2, 4, ""),
+        ("edited", "token"): ("***", None, ""),
+        ("commented", "values.yaml"): (
+            None,
+            None,
+            "the same values in different bytes, which still redeploys",
+        ),
+    }
+    assert addons("diff", "-l", "fine").returncode == 0
+    assert fleet.text(api, cluster) == edited
+
+    start_controller(plane)
+    eventually(
+        lambda: addons("diff").stdout == f"3 clusters in namespace {namespace}: no values would change.\n"
+    )
+
+
+@pytest.mark.flavours("ours")
+def test_what_would_these_files_do(controller, api, namespace, admin, manifest):
+    old, new = pki.ca_pem("Old Root"), pki.ca_pem("New Root")
+    api.create(fleet.secret("corp-ca", namespace, {"ca.crt": old}))
+    spec = fleet.ca_source() | fleet.settings(httpProxy="http://me:hunter2@proxy:1")
+    cluster, _ = fleet.settled_pair(api, namespace, "a", spec)
+    fleet.settled_pair(api, namespace, "b", fleet.ca_source())
+    fleet.settled_pair(api, namespace, "bystander")
+    api.create(fleet.cluster("bare", namespace, labels={"site": namespace}))
+    assert admin("diff", manifest(fleet.config_for(cluster, spec))).returncode == 0
+
+    path = manifest(
+        fleet.secret("corp-ca", namespace, {"ca.crt": new}),
+        fleet.config_for(cluster, spec | fleet.settings(httpProxy="http://me:hunter3@proxy:1")),
+        fleet.profile("site", {}, labels={"site": namespace}),
+    )
+    text, data = admin("diff", "-n", namespace, path), admin("diff", "-n", namespace, path, "-ojson")
+    assert (text.returncode, json.loads(data.stdout)["summary"]) == (
+        1,
+        {"clusters": 4, "values": 3, "metadataOnly": 0},
+    )
+    found = value_changes(data)
+    assert found["a", "kappController.config.httpProxy"] == (
+        *["http://me:***@proxy:1"] * 2,
+        "the password differs",
+    )
+    assert found["bare", "namespace"] == (None, "tkg-system", "")
+    assert "- CN=Old Root, expires" in text.stdout
+    assert "+ CN=New Root, expires" in text.stdout
+    for secret in ("hunter", old.splitlines()[1], new.splitlines()[1]):
+        assert secret not in text.stdout + text.stderr + data.stdout
+    assert not api.list(*fleet.PROFILE)
+
+
+def test_trouble_is_exit_status_2(api, namespace, flavour, addons, manifest):
+    cluster, _ = as_tanzu_left_it(api, namespace, "one")
+    missing = "is refused beside Tanzu" if flavour == "real" else "corp-ca does not exist"
+    for arguments, message in [
+        (["-A"], "grant that permission"),
+        (["--context", "nope"], "cannot use the kubeconfig"),
+        (["-l", "a b"], "is not a label selector"),
+        (["absent.yaml"], "absent.yaml: cannot read"),
+        ([manifest(fleet.config_for(cluster, fleet.ca_source()))], missing),
+    ]:
+        done = addons("diff", *arguments)
+        assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+
+
+def test_diff_works_before_our_crds_are_installed(manifest):
+    with controlplane.ControlPlane() as bare:
+        path = manifest(fleet.profile("all", {"format": "Carvel"}))
+        assert "clusterctl init" in offline.addons("diff", path, "--kubeconfig", bare.kubeconfig).stderr
+        bare.install_crds(controlplane.CLUSTER_CRD)
+        bare.api.create(fleet.cluster("one", "default"))
+        assert offline.addons("diff", "--kubeconfig", bare.kubeconfig).returncode == 0
+        done = offline.addons("diff", path, "--kubeconfig", bare.kubeconfig)
+    assert done.returncode == 1
+    assert "packagingGlobalNamespace" in done.stdout
+
+
+def test_status_puts_problems_first(controller, api, namespace, addons):
+    fleet.settled_pair(api, namespace, "a-fine")
+    api.create(fleet.cluster("b-bare", namespace))
+    fleet.create_pair(api, namespace, "c-broken", cidr="10.0.0.0/30")
+    api.create(fleet.config("stray", namespace))
+    report = json.loads(addons("status", "-o", "json").stdout)
+    assert [(row["cluster"], row["ready"], row["reason"]) for row in report["items"]] == [
+        (None, False, "NoCluster"),
+        ("c-broken", False, "InvalidInput"),
+        ("b-bare", None, "NoConfig"),
+        ("a-fine", True, "Rendered"),
+    ]
+    assert addons("status").stdout.endswith("1 ready, 2 not ready, 0 drifted, 1 with no config.\n")
+
+
+@pytest.mark.flavours("ours")
+def test_status_waits(plane, api, namespace, addons, start_controller):
+    as_tanzu_left_it(api, namespace, "one", "edited: true\n")
+    late = addons("status", "--wait", "--timeout=1500ms")
+    assert (late.returncode, late.stdout.splitlines()[1].split()[3:6]) == (1, ["False", "Pending", "values"])
+    assert f"0 of 1 ready; waiting for {namespace}/one (Pending)" in late.stderr
+    start_controller(plane, wait=False)
+    assert addons("status", "--wait", "--timeout=1m").returncode == 0
+
+
+@pytest.mark.flavours("ours")
+def test_as_a_kubectl_plugin_with_completion(controller, plane, api, namespace):
+    api.create(fleet.secret("proxy", namespace, {"httpProxy": "me:hunter2@a:1"}))
+    fleet.settled_pair(api, namespace, "one", {"sources": {"proxy": {"secretRef": {"name": "proxy"}}}})
+
+    def kubectl(*arguments):
+        environment = cli.environment({"PATH": cli.search_path(), "KUBECONFIG": plane.kubeconfig})
+        return subprocess.run(
+            [plane.kubectl_path, *arguments], env=environment, capture_output=True, text=True, check=True
+        ).stdout
+
+    explained = kubectl("addons", "explain", "one", "-n", namespace)
+    assert "httpProxy: me:***@a:1\n      from Secret proxy" in explained
+    assert "Changes: none" in explained
+    assert kubectl("__complete", "addons", "explain", "-n", namespace, "o").split() == ["one", ":4"]

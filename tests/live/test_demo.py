@@ -1,0 +1,45 @@
+import re
+import signal
+import subprocess
+
+from addons.sandbox import binaries, processes
+from tests.support import cli
+from tests.support.waiting import eventually
+
+
+def test_the_demo_shows_everything_stays_up_on_request_and_leaves_nothing(tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    with processes.Child(
+        [*cli.COMMAND, "demo", "--keep"], tmp_path / "log", env=cli.environment({"TMPDIR": scratch})
+    ) as demo:
+        demo.wait_until(lambda: "tail -f" in demo.output(), timeout=300)
+        shown = demo.output()
+        for part in (
+            "coreDNSIP: 100.64.0.10",
+            "followed: concurrency: 8",
+            "Event: Recreated",
+            "dc1-west trusts CN=Example Root 2",
+            "prod is untouched",
+            "3 ready",
+        ):
+            assert part in shown
+        kubeconfig = re.search(r"KUBECONFIG=(\S+)", shown)[1]
+        kubectl = [
+            binaries.find("kubectl")["kubectl"],
+            "--kubeconfig",
+            kubeconfig,
+            "--cache-dir",
+            tmp_path / "cache",
+        ]
+        assert subprocess.check_output([*kubectl, "get", "kappconf", "-A"], text=True).count("Rendered") == 3
+        assert running_in(scratch)
+        demo.send_signal(signal.SIGINT)
+        assert demo.wait(30) == 0
+    eventually(lambda: not running_in(scratch))
+    assert not list(scratch.iterdir())
+
+
+def running_in(folder):
+    commands = subprocess.check_output(["ps", "-A", "-ww", "-o", "args="], text=True)
+    return [command for command in commands.splitlines() if str(folder) in command]
