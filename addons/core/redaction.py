@@ -12,6 +12,8 @@ MASK = "***"
 _URL_CREDENTIALS = re.compile(r"(://[^\s:/@]*:)\S*@")
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)", re.DOTALL)
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
+# A policy can also quote part of the data, the old data, or keys that we never read.
+_ENCODED = re.compile(r"[A-Za-z0-9+/]{32,}=*")
 # Shorter text would match ordinary words.
 _SHORTEST_SECRET = 6
 
@@ -36,7 +38,7 @@ def scrub_echo(message: str, sent: Object) -> str:
     for secret in sorted(_secret_texts(sent), key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
             message = message.replace(secret, MASK)
-    return scrub(message)
+    return scrub(_ENCODED.sub(MASK, message) if sent["kind"] == "Secret" else message)
 
 
 def _secret_texts(obj: Object) -> Iterator[str]:

@@ -7,6 +7,7 @@ import contextvars
 import ssl
 import time
 import urllib.parse
+import weakref
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Mapping
 from typing import Any
 
@@ -46,9 +47,20 @@ class Refused(RequestFailed):
 
 
 class _FencedConnector(aiohttp.TCPConnector):
+    def __init__(self, context: ssl.SSLContext) -> None:
+        super().__init__(limit=0, ssl=context)
+        self._used: weakref.WeakSet[Any] = weakref.WeakSet()
+        self._retired: weakref.WeakSet[Any] = weakref.WeakSet()
+
+    def retire_connections(self) -> None:
+        """Send no new request on those that are open now. Requests under way are left to finish."""
+        self._retired |= self._used
+
     async def connect(self, *args: Any, **kwargs: Any) -> Any:
+        while (connection := await super().connect(*args, **kwargs)).protocol in self._retired:
+            connection.close()
+        self._used.add(connection.protocol)
         # A process can be frozen while it waits for a connection, so the fence comes after the wait.
-        connection = await super().connect(*args, **kwargs)
         if fence := _fence.get():
             try:
                 fence()
@@ -92,7 +104,7 @@ class Api:
         self._limit = limit
         self._headers = {"User-Agent": "addons", "Accept-Encoding": "gzip" if compress else "identity"}
         self._client = self._new_client(login)
-        self._connector = _FencedConnector(limit=0, ssl=self.ssl_context)
+        self._connector = _FencedConnector(self.ssl_context)
         login.configuration.client_session_kwargs = {
             "connector": self._connector,
             "trust_env": False,
@@ -205,6 +217,8 @@ class Api:
                         self.ssl_context.load_cert_chain(
                             login.configuration.cert_file, login.configuration.key_file
                         )
+                        # A connection keeps the certificate that it was opened with.
+                        self._connector.retire_connections()
                     self.login = login
             self._logged_in_at = time.monotonic()
 

@@ -94,12 +94,11 @@ class Elector:
                 await asyncio.wait_for(self._changed.wait(), wait)
 
     async def _lead(self) -> None:
-        log.info("became the leader", extra={"lease": str(self.key), "identity": self._identity})
-        self._on_elected()
         while self.leads():
             await asyncio.sleep(min(self._election.retry_period, self._ours_until - _clock()))
             if self.leads():
-                await self._hold(self._ours_until - _clock())
+                # One request on a dead connection must not use up the whole deadline.
+                await self._hold(min(self._election.renew_deadline / 2, self._ours_until - _clock()))
         log.warning("lost the Lease; standing by", extra={"lease": str(self.key)})
 
     async def _hold(self, timeout: float) -> bool:
@@ -110,13 +109,20 @@ class Elector:
                 for _ in range(2):
                     started = _clock()
                     if started >= self._theirs_until and await self._write(self._claim()):
-                        self._ours_until = started + self._election.renew_deadline
+                        self._extend(started + self._election.renew_deadline)
                         return self.leads()
         except (RequestFailed, UserError, TimeoutError) as error:
             log.warning(
                 "cannot write the Lease", extra={"lease": str(self.key), "error": str(error) or "timed out"}
             )
         return False
+
+    def _extend(self, until: float) -> None:
+        # A late renewal counts as an election too: in the gap, changes were only observed.
+        lapsed, self._ours_until = not self.leads(), until
+        if lapsed and self.leads():
+            log.info("became the leader", extra={"lease": str(self.key), "identity": self._identity})
+            self._on_elected()
 
     async def release(self) -> None:
         """Call it once `run` has been cancelled and no write is under way."""

@@ -1,15 +1,18 @@
 """Finds the API server and the credentials for it, in the order that kubectl and client-go look."""
 
+import contextlib
 import dataclasses
+import logging
 import os
 import pathlib
 import urllib.parse
 import urllib.request
+from collections.abc import Iterator
 from typing import Any
 
 import requests.utils
 from kubernetes.aio import client, config
-from kubernetes.aio.config import incluster_config
+from kubernetes.aio.config import incluster_config, kube_config
 
 from addons.core import documents, objects
 from addons.core.problems import UserError
@@ -60,19 +63,38 @@ def _kubeconfig_paths(flag: str | None) -> list[pathlib.Path]:
 
 async def _from_files(paths: list[pathlib.Path], context: str | None, configuration: Any) -> str:
     try:
-        loader = await config.load_kube_config_from_dict(_merged(paths), context, configuration)
+        with _logged_errors() as plugin_errors:
+            loader = await config.load_kube_config_from_dict(_merged(paths, context), None, configuration)
     except (config.ConfigException, OSError, ValueError, TypeError, KeyError, AttributeError) as error:
         names = os.pathsep.join(map(str, paths))
         raise UserError(
             f"cannot use the kubeconfig {names}: {error}; check it with `kubectl config view`"
         ) from None
+    if plugin_errors:
+        raise UserError(f"the kubeconfig's exec plugin failed: {plugin_errors[0]}; try it by hand")
     return str(loader.current_context["context"].get("namespace") or "")
 
 
-def _merged(paths: list[pathlib.Path]) -> objects.Object:
+@contextlib.contextmanager
+def _logged_errors() -> Iterator[list[str]]:
+    """When an exec plugin fails, the library only logs that, and goes on with no credentials."""
+    errors: list[str] = []
+
+    def take(record: logging.LogRecord) -> bool:
+        if record.levelno >= logging.ERROR:
+            errors.append(" ".join(record.getMessage().split()))
+        return False
+
+    kube_config.logger.addFilter(take)
+    try:
+        yield errors
+    finally:
+        kube_config.logger.removeFilter(take)
+
+
+def _merged(paths: list[pathlib.Path], current: str | None) -> objects.Object:
     """Merged as kubectl does it, where the first to set something wins. The library lets the last win."""
     merged: objects.Object = {"clusters": {}, "contexts": {}, "users": {}}
-    current = None
     for path in paths:
         found, faults = documents.parse(path.read_bytes(), str(path))
         if faults:
@@ -83,9 +105,26 @@ def _merged(paths: list[pathlib.Path]) -> objects.Object:
                 for entry in document.value.get(section) or ():
                     _anchor_files(entry.get(section.removesuffix("s")) or {}, path.absolute().parent)
                     entries.setdefault(entry["name"], entry)
+    _require_complete(merged, current)
     return {section: list(entries.values()) for section, entries in merged.items()} | {
         "current-context": current
     }
+
+
+def _require_complete(merged: objects.Object, current: str | None) -> None:
+    """The library's words for these are obscure, and with no server it would try localhost."""
+    if not current:
+        raise ValueError("it has no current-context, and --context is not given")
+    if current not in merged["contexts"]:
+        raise ValueError(f"it has no context {current}")
+    context = merged["contexts"][current]["context"]
+    server = objects.dig(merged["clusters"].get(context.get("cluster")), "cluster", "server")
+    if not server:
+        raise ValueError(f"the context {current} has no cluster with a server")
+    if not server.startswith(("https://", "http://")):
+        raise ValueError(f"the server of the context {current} must start with https://")
+    if server.startswith("https://") and context.get("user") not in merged["users"]:
+        raise ValueError(f"the context {current} has no user")
 
 
 def _anchor_files(entry: objects.Object, folder: pathlib.Path) -> None:

@@ -1,9 +1,11 @@
-"""The life of `addons run`. After the checks, kopf runs the manager, serves admission and takes signals."""
+"""The life of `addons run`. After the checks, kopf runs the manager and serves admission."""
 
+import asyncio
 import contextlib
 import gc
 import logging
-from collections.abc import Sequence
+import signal
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import aiohttp
@@ -34,8 +36,14 @@ def run(
     gc.freeze()
     gc.enable()
     gc.set_threshold(*_GC_THRESHOLDS)
-    with connection.explaining_failures():
+    with connection.explaining_failures(), contextlib.suppress(asyncio.CancelledError):
         return uvloop.run(_run(settings, controllers, hooks if settings.admission else ()))
+    return 0
+
+
+def _on_signal(handle: Callable[[], object]) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, handle)
 
 
 async def _run(
@@ -43,6 +51,9 @@ async def _run(
     controllers: Sequence[Controller],
     hooks: Sequence[Webhook],
 ) -> int:
+    # Until the manager starts there is nothing to drain.
+    if task := asyncio.current_task():
+        _on_signal(task.cancel)
     limit = RateLimit(settings.qps, settings.burst) if settings.qps else None
     async with contextlib.AsyncExitStack() as stack:
         api = await connection.connect(settings.kubeconfig, settings.context, limit=limit)
@@ -69,7 +80,7 @@ async def _run(
         await _operate(api, manager, hooks, admission)
         if manager.refusal:
             raise manager.refusal
-        return int(manager.crashed.is_set())
+        return int(manager.crashed)
 
 
 async def _operate(
@@ -85,6 +96,8 @@ async def _operate(
 
     @kopf.on.startup(registry=registry)
     async def start(**_: Any) -> None:
+        # kopf's own handler raises when a second signal comes.
+        _on_signal(manager.should_stop.set)
         log.info("starting", extra={"server": api.host})
         manager.start()
 
@@ -99,7 +112,7 @@ async def _operate(
     settings.posting.enabled = False
     settings.admission.server = admission
     await kopf.operator(
-        registry=registry, settings=settings, standalone=True, clusterwide=True, stop_flag=manager.crashed
+        registry=registry, settings=settings, standalone=True, clusterwide=True, stop_flag=manager.should_stop
     )
 
 
