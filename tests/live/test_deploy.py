@@ -1,6 +1,5 @@
 """What `kubectl apply -k` installs, and what that lets the controller do."""
 
-import re
 import shutil
 
 import pytest
@@ -9,7 +8,7 @@ import yaml
 from addons.core import objects
 from addons.sandbox import ports
 from addons.sandbox.api import ApiError, ref
-from tests.support import manifests, paths, webhooks
+from tests.support import docs, manifests, paths, webhooks
 
 COMPONENTS = sorted(folder.name for folder in (paths.DEPLOY / "components").iterdir())
 SELECTIONS = [(), *(tuple(dict.fromkeys(["serving", name])) for name in COMPONENTS), tuple(COMPONENTS)]
@@ -52,7 +51,7 @@ def test_the_server_accepts_every_selection_and_its_pod(api, overlay, components
     built = manifests.build(*components, overlay=overlay)
     query = {"dryRun": "All", "fieldManager": "test", "force": "true", "fieldValidation": "Strict"}
     for obj in built:
-        if not manifests.needs_cert_manager(obj):
+        if not manifests.needs_an_operator(obj):
             api.request("PATCH", api.path(obj), obj, content_type="application/apply-patch+yaml", query=query)
     api.create(pod_of(built), dry_run=True)
     assert api.warnings == []
@@ -87,17 +86,33 @@ def test_the_serving_parts_refer_to_each_other():
     ]
 
 
-def test_the_overlay_in_the_docs_builds(tmp_path):
-    example = re.search(r"```yaml\n(.*?)```", (paths.ROOT / "docs/deploy.md").read_text(), re.DOTALL)[1]
+def build_overlay(tmp_path, text, config=""):
     for folder in (paths.DEPLOY, paths.CRDS):
         shutil.copytree(folder, tmp_path / folder.name)
     (tmp_path / "my-install").mkdir()
-    (tmp_path / "my-install/kustomization.yaml").write_text(example)
+    (tmp_path / "my-install/kustomization.yaml").write_text(text)
+    (tmp_path / "my-install/config.yaml").write_text(config)
+    return list(yaml.safe_load_all(manifests.kustomize(tmp_path / "my-install")))
 
-    built = list(yaml.safe_load_all(manifests.kustomize(tmp_path / "my-install")))
 
+def test_the_overlay_in_the_docs_builds(tmp_path):
+    built = build_overlay(tmp_path, docs.blocks("deploy.md", "yaml")[0])
     assert container(built)["image"] == "registry.example.com/addons:0.1.0"
     assert "--install-packages=kapp-controller.carvel.dev" in container(built)["args"]
+
+
+def test_the_tenancy_overlay_in_the_docs_mounts_its_own_config(tmp_path):
+    overlay = docs.blocks("how-to/tenancy.md", "yaml")[0] + docs.blocks("deploy.md", "yaml")[1]
+
+    built = build_overlay(tmp_path, overlay, "labelKeys: [team]")
+
+    config = only(built, "ConfigMap")
+    volumes = {volume["name"]: volume for volume in pod_of(built)["spec"]["volumes"]}
+    mounts = {mount["name"]: mount["mountPath"] for mount in container(built)["volumeMounts"]}
+    assert config["data"] == {"config.yaml": "labelKeys: [team]"}
+    assert volumes["tenancy"]["configMap"]["name"] == objects.name(config)
+    assert f"--tenancy-config={mounts['tenancy']}/config.yaml" in container(built)["args"]
+    assert "subnamespaces.accurate.cybozu.com" in map(objects.name, built)
 
 
 @ours_only
@@ -107,6 +122,7 @@ def test_the_overlay_in_the_docs_builds(tmp_path):
         ("patch", "secrets", {}, True),
         ("create", "configmaps", {}, False),
         ("patch", "namespaces", {}, False),
+        ("watch", "subnamespaces", {"group": "accurate.cybozu.com"}, False),
         ("watch", "clusters", {"group": "cluster.x-k8s.io"}, True),
         ("patch", "clusters", {"group": "cluster.x-k8s.io"}, False),
         ("update", "leases", {"group": "coordination.k8s.io", "namespace": manifests.NAMESPACE}, True),

@@ -35,8 +35,8 @@ def is_webhook_configuration(obj):
     return obj["kind"].endswith("WebhookConfiguration")
 
 
-def needs_cert_manager(obj):
-    return obj["apiVersion"].startswith("cert-manager.io/")
+def needs_an_operator(obj):
+    return obj["apiVersion"].startswith(("cert-manager.io/", "monitoring.coreos.com/"))
 
 
 def kustomize(folder):
