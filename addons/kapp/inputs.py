@@ -78,7 +78,7 @@ class Inputs:
             return
         metadata = obj["metadata"] if isinstance(obj.get("metadata"), dict) else {}
         namespace = (metadata.get("namespace") or self._namespace) if kind.namespaced else ""
-        key = Key(str(namespace), str(metadata.get("name", "")))
+        key = Key(str(namespace), str(metadata.get("name") or ""))
         if faults := list(_problems(kind, schema.with_defaults(obj, _schema(kind)))):
             reports = [manifest.problem(each.path, f"{kind.name} {key}: {each}") for each in faults]
             self._rejected[f"{kind.name} {key}"] = reports if kind in _ONLY_IF_REFERRED_TO else []
@@ -116,6 +116,8 @@ def _near_miss(obj: Object) -> Iterator[Problem]:
             yield Problem(("apiVersion",), f"must be {kind.api_version} for a {kind.name}")
         elif objects.group_of(obj) == kind.group and obj["kind"].lower().startswith("kapp"):
             yield Problem(("kind",), f"there is no kind {obj['kind']}; did you mean {kind.name}?")
+    if (objects.group_of(obj).lower(), obj["kind"].lower()) == (CLUSTER.group, CLUSTER.name.lower()):
+        yield Problem(("kind",), f"must be spelt {CLUSTER.name}, in the group {CLUSTER.group}")
 
 
 def _problems(kind: Kind, obj: Object) -> Iterator[Problem]:

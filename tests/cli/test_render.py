@@ -155,6 +155,11 @@ def test_a_fault_gives_file_line_field_and_cause_and_spares_the_good_pair(render
     assert len(done.stderr.splitlines()) == 1
 
 
+def test_a_cluster_in_the_wrong_case_is_not_taken_for_an_unrelated_kind(render):
+    done = render(CLUSTER.replace("kind: Cluster", "kind: cluster"))
+    assert (done.returncode, "in.yaml:2: kind: must be spelt Cluster" in done.stderr) == (1, True)
+
+
 def test_a_broken_secret_matters_only_once_it_is_referred_to(render):
     source = "spec:\n  sources: {proxy: {secretRef: {name: sealed}}}\n  kappController"
     done = render(FORMS["unrelated kinds"].replace("spec:\n  kappController", source))
