@@ -22,7 +22,7 @@ class Starts:
             # This also warms the server, and the controller's bytecode, before anything is timed.
             wanted = fleet.converge()
             fleet.reset()
-            self._pace = floor.best_pace(fleet.stage, fleet.read, wanted)
+            self._pace = floor.best_pace(fleet.stage, fleet.read, wanted, _WRITES)
         ours, floors, peaks = [], [], []
         for round_ in range(rounds):
             # Taking turns to go first cancels any drift.

@@ -14,7 +14,7 @@ from addons.core import objects
 from tests.bench import client, report, timing
 
 _CONCURRENCIES = (4, 8, 16, 32, 64)
-_SAMPLE = 250
+_SAMPLE_WRITES = 500
 _SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "managedFields")
 
 
@@ -22,7 +22,7 @@ class Pace(NamedTuple):
     """The controller's role allows patches and no updates, so the choice is between kinds of patch."""
 
     concurrency: int = 16
-    patch: str = client.MERGE_PATCH
+    patch: str = client.JSON_PATCH
 
 
 def measure(stage, resources, current, wanted, pace, *, first=lambda: None):
@@ -37,12 +37,12 @@ def measure(stage, resources, current, wanted, pace, *, first=lambda: None):
 
 def restore(stage, current, wanted):
     """The same change, untimed and as the administrator."""
-    stage.admin.run(_jobs(stage.api, current, wanted, client.MERGE_PATCH))
+    stage.admin.run(_jobs(stage.api, current, wanted, client.JSON_PATCH))
 
 
-def best_pace(stage, read, wanted):
+def best_pace(stage, read, wanted, writes_each):
     """Try several on a sample, and leave the content as it was. `read` returns the present state."""
-    units = list(wanted)[:_SAMPLE]
+    units = list(wanted)[: _SAMPLE_WRITES // writes_each]
 
     def sample(state):
         return {unit: state[unit] for unit in units}
@@ -60,7 +60,7 @@ def best_pace(stage, read, wanted):
     # Concurrency beyond the sample's size changes nothing.
     for concurrency in [each for each in _CONCURRENCIES if each <= len(units)] or _CONCURRENCIES[:1]:
         attempt(Pace(concurrency))
-    attempt(max(rates, key=rates.get)._replace(patch=client.JSON_PATCH))
+    attempt(max(rates, key=rates.get)._replace(patch=client.MERGE_PATCH))
     tried = (f"{rate:.0f} at {pace.concurrency} ({pace.patch.split('/')[1]})" for pace, rate in rates.items())
     report.progress(f"the floor's writes a second: {', '.join(tried)}")
     return max(rates, key=rates.get)
@@ -83,15 +83,23 @@ def _calls(api, old, new, patch):
         return
     if old is None:
         metadata = {field: value for field, value in new["metadata"].items() if field not in _SET_BY_SERVER}
-        yield client.create(api, new | {"metadata": metadata})
+        call = client.create(api, new | {"metadata": metadata})
+        yield call._replace(path=call.path + _as_manager_of(new))
         return
     generation = old["metadata"].get("generation", 0)
     if changes := _difference(*(objects.pick(obj, ("spec", "data")) for obj in (old, new))):
         generation += 1
-        yield _patch(f"{api.path(old)}?fieldManager=bench", old, changes, patch)
+        yield _patch(api.path(old) + _as_manager_of(new), old, changes, patch)
     status = new.get("status") and _observing(new["status"], generation)
     if changes := _difference({"status": old.get("status")}, {"status": status}):
-        yield _patch(f"{api.path(old)}/status?fieldManager=bench", old, changes, patch)
+        yield _patch(f"{api.path(old)}/status{_as_manager_of(new, 'status')}", old, changes, patch)
+
+
+def _as_manager_of(obj, subresource=None):
+    """Another manager's name would lengthen the managed fields, and so slow every later write."""
+    entries = obj["metadata"].get("managedFields", ())
+    managers = (entry["manager"] for entry in entries if entry.get("subresource") == subresource)
+    return f"?fieldManager={next(managers, 'bench')}"
 
 
 def _observing(status, generation):

@@ -39,7 +39,7 @@ class Process(controller.Controller, _Launcher):
     def __exit__(self, *_):
         # A profiler writes its file when the controller ends of its own accord.
         try:
-            if self.running:
+            if self.running and (self.options.wrap or self.options.python_flags):
                 self._itself().terminate()
                 self.wait(60)
         finally:

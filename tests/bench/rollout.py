@@ -33,7 +33,7 @@ class Rollout:
             before = self.check(self.old)
             ours.append(self._ours(stage, len(before)))
             self.check(self.new)
-            pace = pace or floor.best_pace(stage, self.read, before)
+            pace = pace or floor.best_pace(stage, self.read, before, self.needed)
             back = floor.measure(stage, self.resources, self.read(), before, pace, first=self._undo)
             assert back.requests.writes == self.needed * len(before), back.requests
             floors.append(back)

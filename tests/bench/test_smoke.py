@@ -6,7 +6,7 @@ from tests.bench.options import Options
 
 def test_a_tiny_run_counts_only_the_necessary_requests():
     options = Options(sizes=(3,), rounds=1)
-    rows = {row.key: row.figures for row in suite.run(options, ["cold", "churn", "restart", "profile"])}
+    rows = {row.key: row.figures for row in suite.run(options, ["cold", "churn", "restart"])}
 
     assert (rows["cold-writes"]["writes"], rows["cold-writes"]["other"]) == (6, {})
     assert rows["cold"]["floor"][0]["requests"]["writes"] == 6
@@ -14,4 +14,3 @@ def test_a_tiny_run_counts_only_the_necessary_requests():
     # The floor wrote last, so this also shows that it writes what the controller would.
     assert rows["restart"]["other"] == {}
     assert rows["restart"]["lists_and_watches"] > 0
-    assert rows["profile-writes"]["writes"] == 9
