@@ -68,6 +68,7 @@ class SubNamespaceValidator(Webhook):
         for policy in self._naming_policies:
             if objection := policy.objection(name, objects.name(top)):
                 yield Problem(_NAME, objection)
+        yield from _adoptions(name, reader)
 
     def _deletion(self, sub: Object, reader: Reader) -> Iterator[Problem]:
         holder = tree.live(objects.namespace(sub), reader)
@@ -123,6 +124,21 @@ def _spec_problems(sub: Object) -> Iterator[Problem]:
         yield Problem(("spec", "annotations"), f"must total at most {_MOST_ANNOTATION_BYTES} bytes")
 
 
+def _adoptions(name: str, reader: Reader) -> Iterator[Problem]:
+    """A cascade can leave orphans, and whoever took their upstream's name would take them too."""
+    if tree.live(name, reader):
+        return
+    for label in _CHILDREN:
+        for orphan in tree.live_children(name, label, reader):
+            if not reader.permits(_on_namespace("patch", orphan)):
+                yield Problem(_NAME, "is still named as the upstream of a namespace that you may not patch")
+
+
+def _on_namespace(verb: str, name: str) -> Access:
+    # Kubernetes counts a Namespace as inside itself, so a RoleBinding there can grant this.
+    return Access(verb, NAMESPACE.group, "namespaces", name, name)
+
+
 def _change(old: Object, new: Object, reader: Reader) -> Iterator[Problem]:
     before, after = (objects.pick(objects.labels(each), wire.TREE_LABELS) for each in (old, new))
     # A tree that was broken while nobody checked must not block the writes that leave it as it is.
@@ -156,7 +172,7 @@ def _link_faults(namespace: Object, label: str, reader: Reader) -> Iterator[str]
     if label == wire.PARENT_LABEL:
         access = Access("create", wire.SUB_NAMESPACE.group, wire.SUB_NAMESPACE_RESOURCE, target)
     else:
-        access = Access("use", NAMESPACE.group, "namespaces", target, target)
+        access = _on_namespace("use", target)
     if not reader.permits(access):
         yield f"linking to {target} takes the right to {access.verb} {access.resource} there"
 

@@ -63,8 +63,8 @@ class Globs:
     """Label or annotation keys, chosen by the rules of Go's `path.Match`. Accurate's own are never chosen."""
 
     def __init__(self, globs: Iterable[str] = ()) -> None:
-        either = "|".join(map(translate, globs))
-        self._regexp = Regexp(rf"\A(?:{either})\z") if either else None
+        choices = [translate(glob) for glob in globs]
+        self._regexp = Regexp(rf"\A(?:{'|'.join(choices)})\z") if choices else None
 
     def __contains__(self, key: str) -> bool:
         return bool(

@@ -86,12 +86,11 @@ def test_the_serving_parts_refer_to_each_other():
     ]
 
 
-def build_overlay(tmp_path, text, config=""):
+def build_overlay(tmp_path, text):
     for folder in (paths.DEPLOY, paths.CRDS):
         shutil.copytree(folder, tmp_path / folder.name)
     (tmp_path / "my-install").mkdir()
     (tmp_path / "my-install/kustomization.yaml").write_text(text)
-    (tmp_path / "my-install/config.yaml").write_text(config)
     return list(yaml.safe_load_all(manifests.kustomize(tmp_path / "my-install")))
 
 
@@ -104,12 +103,12 @@ def test_the_overlay_in_the_docs_builds(tmp_path):
 def test_the_tenancy_overlay_in_the_docs_mounts_its_own_config(tmp_path):
     overlay = docs.blocks("how-to/tenancy.md", "yaml")[0] + docs.blocks("deploy.md", "yaml")[1]
 
-    built = build_overlay(tmp_path, overlay, "labelKeys: [team]")
+    built = build_overlay(tmp_path, overlay)
 
     config = only(built, "ConfigMap")
     volumes = {volume["name"]: volume for volume in pod_of(built)["spec"]["volumes"]}
     mounts = {mount["name"]: mount["mountPath"] for mount in container(built)["volumeMounts"]}
-    assert config["data"] == {"config.yaml": "labelKeys: [team]"}
+    assert yaml.safe_load(config["data"]["config.yaml"])["labelKeys"] == ["team"]
     assert volumes["tenancy"]["configMap"]["name"] == objects.name(config)
     assert f"--tenancy-config={mounts['tenancy']}/config.yaml" in container(built)["args"]
     assert "subnamespaces.accurate.cybozu.com" in map(objects.name, built)
