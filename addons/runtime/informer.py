@@ -105,7 +105,7 @@ class Informer:
         await asyncio.sleep(backoff.delay(self._failures, _LONGEST_BACKOFF))
 
     async def _list(self, resource: Resource) -> None:
-        gone = set(self.store.objects)
+        listed: set[Key] = set()
         written = self._written_while_listing = set()
         try:
             async for items, list_version in resources.pages(
@@ -114,15 +114,20 @@ class Informer:
                 self.last_contact, listed_at = time.monotonic(), list_version
                 for item in items:
                     key = objects.key(item)
-                    gone.discard(key)
+                    listed.add(key)
                     if key in written or key in self._held:
                         self._receive(item, deleted=False)
                     else:
                         self._put(key, item, None)
         finally:
             self._written_while_listing = None
-        for key in gone - written:
-            self._put(key, None, None)
+        for key in (self.store.objects.keys() | self._held.keys()) - listed:
+            if key in written or key in self._held:
+                # Our write may be older than the list or newer, and the versions tell which.
+                absent = objects.with_metadata(objects.new(self.view.kind, key), resourceVersion=listed_at)
+                self._receive(absent, deleted=True)
+            else:
+                self._put(key, None, None)
         self._resume_from = listed_at
         self.synced.set()
 
@@ -175,11 +180,8 @@ class Informer:
         if self._written_while_listing is not None:
             self._written_while_listing.add(key)
         old = self.store.objects.get(key)
-        # If the stream is past this version and said nothing of it, a list has shown the object to be gone.
-        overtaken = key not in self._held or (
-            not self._held[key] and version(obj) <= int(self._resume_from or 0)
-        )
-        if self.view.selects(obj) and not overtaken and (old is None or version(old) < version(obj)):
+        # If an overlapping write has let the events through, they may already include a deletion.
+        if self.view.selects(obj) and key in self._held and (old is None or version(old) < version(obj)):
             self._put(key, obj, writer)
 
     def _receive(self, obj: Object, *, deleted: bool) -> None:

@@ -63,7 +63,8 @@ class References:
         except TimeoutError:
             raise Unreachable(f"still listing the names of each {query.view.kind.name}") from None
         finally:
-            del self._fetching[query]
+            if self._fetching.get(query) is asyncio.current_task():
+                del self._fetching[query]
 
     def retain(self, holder: Holder, wanted: set[Body]) -> None:
         """After a reconcile: let go of what it no longer reads."""
@@ -78,6 +79,9 @@ class References:
             self._held[holder] = kept
 
     def _on_change(self, change: Change) -> None:
+        if change.view.metadata_only:
+            # A request that left before the change must not answer those who ask after it.
+            self._fetching.pop(Body(change.view, change.key), None)
         if change.view.metadata_only and (holders := self._holders.get(Body(change.view, change.key))):
             self._bodies.pop(Body(change.view, change.key), None)
             self._wake(holders, change)
