@@ -40,9 +40,8 @@ class Manager:
         self.metrics = Metrics(server.api)
         self.cache = Cache(server, self._spawn)
         self.synced = asyncio.Event()
-        self.should_stop = asyncio.Event()
-        # Whether one of the manager's own tasks has died, which only a restart can mend.
-        self.crashed = False
+        # Set if one of the manager's own tasks has died, which only a restart can mend.
+        self.crashed = asyncio.Event()
         self.refusal: UserError | None = None
         self._server = server
         self._settings = settings
@@ -137,7 +136,7 @@ class Manager:
 
     def trouble(self) -> str | None:
         """Why the process cannot make progress, if it cannot."""
-        if self.crashed:
+        if self.crashed.is_set():
             return "a task has crashed"
         if (silence := self.cache.silent_for()) > 2 * self._server.watch_timeout:
             return f"a watch has not reached the API server for {silence:.0f}s"
@@ -170,5 +169,4 @@ class Manager:
                 self.refusal = error
             else:
                 log.error("a task has crashed", exc_info=error)
-            self.crashed = True
-            self.should_stop.set()
+            self.crashed.set()

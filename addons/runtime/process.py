@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 import gc
+import itertools
 import logging
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import aiohttp
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 # The caches are large and hold no cycles, so frequent collections would only walk them for nothing.
 _GC_THRESHOLDS = (50_000, 20, 100)
+_DISCOVERY_RETRY_SECONDS = 5
 
 
 def run(
@@ -41,9 +43,18 @@ def run(
     return 0
 
 
-def _on_signal(handle: Callable[[], object]) -> None:
+def _cancel_on_signal() -> None:
+    """Cancel the calling task, which unwinds in good order. Further signals leave it to do so."""
+    task = asyncio.current_task()
+    assert task is not None
     for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, handle)
+        asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+
+
+def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    # uvloop complains of a connection that is given up during its handshake. Its request says all there is.
+    if "transport" not in context:
+        loop.default_exception_handler(context)
 
 
 async def _run(
@@ -51,9 +62,8 @@ async def _run(
     controllers: Sequence[Controller],
     hooks: Sequence[Webhook],
 ) -> int:
-    # Until the manager starts there is nothing to drain.
-    if task := asyncio.current_task():
-        _on_signal(task.cancel)
+    _cancel_on_signal()
+    asyncio.get_running_loop().set_exception_handler(_report)
     limit = RateLimit(settings.qps, settings.burst) if settings.qps else None
     async with contextlib.AsyncExitStack() as stack:
         api = await connection.connect(settings.kubeconfig, settings.context, limit=limit)
@@ -80,7 +90,7 @@ async def _run(
         await _operate(api, manager, hooks, admission)
         if manager.refusal:
             raise manager.refusal
-        return int(manager.crashed)
+        return int(manager.crashed.is_set())
 
 
 async def _operate(
@@ -96,8 +106,6 @@ async def _operate(
 
     @kopf.on.startup(registry=registry)
     async def start(**_: Any) -> None:
-        # kopf's own handler raises when a second signal comes.
-        _on_signal(manager.should_stop.set)
         log.info("starting", extra={"server": api.host})
         manager.start()
 
@@ -105,15 +113,23 @@ async def _operate(
     async def stop(**_: Any) -> None:
         await manager.stop()
         log.info("stopped")
+        # It is about to close its session under any discovery that it still has under way.
+        logging.getLogger("kopf").setLevel(logging.CRITICAL)
 
     # No handler watches anything, and these would need rights that we do not otherwise want.
     settings = kopf.OperatorSettings()
     settings.scanning.disabled = True
     settings.posting.enabled = False
     settings.admission.server = admission
-    await kopf.operator(
-        registry=registry, settings=settings, standalone=True, clusterwide=True, stop_flag=manager.should_stop
+    # Its discovery must outlast an outage, as our watches do.
+    settings.networking.error_backoffs = itertools.repeat(_DISCOVERY_RETRY_SECONDS)
+    ours = asyncio.all_tasks()
+    tasks = await kopf.spawn_tasks(
+        registry=registry, settings=settings, standalone=True, clusterwide=True, stop_flag=manager.crashed
     )
+    # kopf's own handlers raise on a second signal, and wait five seconds for any scraper's idle connection.
+    _cancel_on_signal()
+    await kopf.run_tasks(tasks, ignored=ours)
 
 
 def _session(api: Api) -> aiohttp.ClientSession:
