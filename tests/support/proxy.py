@@ -31,6 +31,7 @@ class Request:
     body: bytes = dataclasses.field(repr=False)
     at: float
     status: int | None = None
+    token: str = dataclasses.field(default="", repr=False)
 
     @property
     def is_watch(self):
@@ -56,6 +57,7 @@ class Rule:
     retry_after: int | None = None
     forward: bool = False
     seconds: float = 0
+    late: bool = False
     hits: list = dataclasses.field(default_factory=list)
     released: bool = False
 
@@ -133,6 +135,10 @@ class Proxy:
         """Keep matching requests from the server until `release()`. One whose client hangs up is dropped."""
         return self.delay(when, math.inf, times=times)
 
+    def hold_answer(self, when):
+        """Let the server act on the next matching request, but keep its answer until `release()`."""
+        return self._add(Rule(when, 1, late=True))
+
     def clear(self):
         """Release every rule."""
         for rule in self._rules:
@@ -188,6 +194,7 @@ class Proxy:
     async def _handle(self, incoming):
         body = await incoming.content.read()
         request = Request(incoming.method, incoming.path, dict(incoming.query), body, time.monotonic())
+        request.token = incoming.headers.get("Authorization", "").partition(" ")[2]
         try:
             if self._listener is None:  # its handshake was under way at the cut
                 raise ConnectionResetError
@@ -220,6 +227,8 @@ class Proxy:
             headers = [
                 (key, value) for key in _RESPONSE_HEADERS for value in upstream.headers.getall(key, [])
             ]
+            while rule and rule.late and not rule.released:
+                await asyncio.sleep(0.01)
             if not (request.is_watch and upstream.ok):
                 return web.Response(status=upstream.status, headers=headers, body=await upstream.read())
             response = web.StreamResponse(status=upstream.status, headers=headers)
