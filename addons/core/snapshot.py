@@ -89,9 +89,12 @@ class Snapshot(Reader):
             ):
                 obj = self.whole(view.kind, key)
                 return view.keep(obj) if obj and isinstance(query, Get) else obj
-            case List(view, namespace) if view.kind not in self._partial:
-                held = self._of(view.kind).items()
-                return [view.keep(obj) for key, obj in held if obj and key.namespace == namespace]
+            case List(view, namespace, labels) if view.kind not in self._partial:
+                return [
+                    view.keep(obj)
+                    for key, obj in self._of(view.kind).items()
+                    if obj and namespace in ("", key.namespace) and {*labels} <= objects.labels(obj).items()
+                ]
         raise Unread(query)
 
     def evaluate(self, function: Callable[[T], R], items: Iterable[T]) -> dict[T, R]:

@@ -1,8 +1,8 @@
-"""A snapshot that also does what tenancy asks of the API server: lists, access reviews and applies."""
+"""A snapshot that also does what tenancy asks of the API server: access reviews and applies."""
 
 from addons.core import objects
 from addons.core.plan import Verb
-from addons.core.reader import Access, List
+from addons.core.reader import Access
 from addons.core.snapshot import Snapshot
 from addons.tenancy import addon, config
 
@@ -17,16 +17,7 @@ class World(Snapshot):
     permitted = True
 
     def answer(self, query):
-        match query:
-            case Access():
-                return self.permitted
-            case List(view, namespace, labels):
-                return [
-                    view.keep(obj)
-                    for key, obj in self._of(view.kind).items()
-                    if obj and namespace in ("", key.namespace) and {*labels} <= objects.labels(obj).items()
-                ]
-        return super().answer(query)
+        return self.permitted if isinstance(query, Access) else super().answer(query)
 
     def play(self, writes):
         for write in writes:
