@@ -7,7 +7,7 @@ import itertools
 import logging
 import signal
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import aiohttp
 import kopf
@@ -125,7 +125,13 @@ async def _operate(
     settings.networking.error_backoffs = itertools.repeat(_DISCOVERY_RETRY_SECONDS)
     ours = asyncio.all_tasks()
     tasks = await kopf.spawn_tasks(
-        registry=registry, settings=settings, standalone=True, clusterwide=True, stop_flag=manager.crashed
+        registry=registry,
+        settings=settings,
+        standalone=True,
+        clusterwide=True,
+        stop_flag=manager.crashed,
+        # Left to itself it looks up our user's name, which a container's numeric user does not have.
+        identity=cast("Any", "addons"),
     )
     # kopf's own handlers raise on a second signal, and wait five seconds for any scraper's idle connection.
     _cancel_on_signal()

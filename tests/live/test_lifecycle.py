@@ -138,3 +138,11 @@ def test_crds_that_are_missing_come_and_go(new_plane, start_controller):
     plane.install_crds(profiles)
     api.create(fleet.profile("all", fleet.deployment(concurrency=3)))
     eventually(lambda: fleet.concurrency(api, cluster) == 3)
+
+
+def test_it_runs_as_a_user_with_no_name(plane, api, namespace, start_controller, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import pwd\npwd.getpwuid = lambda uid: {}[uid]\n")
+    nameless = dict.fromkeys(("LOGNAME", "USER", "LNAME", "USERNAME"), "") | {"HOME": "/"}
+    start_controller(plane, env=nameless | {"PYTHONPATH": tmp_path})
+    cluster, _ = fleet.settled_pair(api, namespace)
+    assert fleet.concurrency(api, cluster) == 4
