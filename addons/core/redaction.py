@@ -8,8 +8,8 @@ from addons.core.objects import Object
 
 MASK = "***"
 
-# Passwords are often left unescaped, so everything up to the last `@` counts as one.
-_URL_CREDENTIALS = re.compile(r"(://[^\s:/@]*:)\S*@")
+_WORD_WITH_AT = re.compile(r"(?<!\S)[^\s@]*+@\S*")
+_URL_USER = re.compile(r"://[^:/@]*+:")
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)", re.DOTALL)
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
 # A policy can also quote part of the data, the old data, or keys that we never read.
@@ -20,7 +20,16 @@ _SHORTEST_SECRET = 6
 
 def scrub(message: str) -> str:
     """A message without the passwords of its URLs, or private keys."""
-    return _PRIVATE_KEY.sub(MASK, _URL_CREDENTIALS.sub(rf"\1{MASK}@", message))
+    return _PRIVATE_KEY.sub(
+        MASK, _WORD_WITH_AT.sub(_without_password, message) if "@" in message else message
+    )
+
+
+def _without_password(word: re.Match[str]) -> str:
+    # Passwords are often left unescaped, so everything up to the last `@` counts as one.
+    before, _, host = word[0].rpartition("@")
+    user = _URL_USER.search(before)
+    return f"{before[: user.end()]}{MASK}@{host}" if user else word[0]
 
 
 def mask_proxy(proxy: str) -> str:

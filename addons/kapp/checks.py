@@ -17,8 +17,8 @@ _EXPIRY_NOTICE = datetime.timedelta(days=30)
 _TOLERATIONS = (*wire.DEPLOYMENT_PATH, "tolerations")
 _TOLERATION_FIELDS = ("key", "operator", "value", "effect")
 _EFFECTS = ("", "NoSchedule", "PreferNoSchedule", "NoExecute")
-_VERSION = r"(?:[<>]=?|==?|!=?)? *\d+(?:\.x|\.(?:\d+|x)\.(?:\d+|x))(?:[-+][-+.0-9A-Za-z]+)?"
-_VERSION_RANGE = re.compile(rf" *{_VERSION}(?: +(?:\|\| +)?{_VERSION})* *")
+_VERSION = r"(?:(?:[<>]=?|==?|!=?) *+)?\d+(?:\.x|\.(?:\d+|x)\.(?:\d+|x))(?:[-+][-+.0-9A-Za-z]+)?"
+_VERSION_RANGE = re.compile(rf" *{_VERSION}(?: ++(?:\|\| ++)?{_VERSION})*+ *")
 
 
 def spec_problems(spec: Object, path: FieldPath = ("spec",)) -> Iterator[Problem]:
@@ -61,7 +61,7 @@ def _toleration_fault(toleration: dict[str, str]) -> str | None:
         if field == "tolerationSeconds":
             return "tolerationSeconds must be a number, and can only be a string here"
         if field not in _TOLERATION_FIELDS:
-            return f"{field!r} is not a field of a toleration"
+            return f"{field[:63]!r} is not a field of a toleration"
     key, operator, value, effect = (toleration.get(field, "") for field in _TOLERATION_FIELDS)
     if operator not in ("", "Equal", "Exists"):
         return "operator must be Equal or Exists"
