@@ -66,7 +66,15 @@ def main(arguments: argparse.Namespace) -> int:
     caused = [
         each for each in failures if str(each) not in standing and objects.key(each.obj) not in displaced
     ]
-    errors = [*given.problems, *(each for failure in caused for each in given.explain_failure(failure))]
+    errors = [
+        *given.problems,
+        *(each for failure in caused for each in given.explain_failure(then.at_source(failure))),
+    ]
+    paused = [
+        each.cluster or objects.key(each.config)
+        for each in then.outlooks.values()
+        if each.reason == wire.Reason.PAUSED
+    ]
     summary = {
         "clusters": sum(shown(objects.key(cluster)) for cluster in then.snapshot.all(views.CLUSTERS)),
         "values": sum(cluster["valuesChange"] for cluster in clusters),
@@ -75,17 +83,14 @@ def main(arguments: argparse.Namespace) -> int:
     report = {
         "clusters": clusters,
         "notRendered": [str(each) for each in failures if not files or str(each) not in standing],
-        "paused": [
-            str(each.cluster)
-            for each in then.outlooks.values()
-            if each.reason == wire.Reason.PAUSED and shown(each.cluster)
-        ],
+        "paused": sorted(str(cluster) for cluster in {*paused, *then.held_back()} if shown(cluster)),
         "summary": summary,
     }
     if arguments.output:
         output.data(report, arguments.output)
     else:
         _print(report, fleet.scope(namespace, arguments))
+    fleet.warn_if_empty(summary["clusters"], namespace, arguments)
     output.notes([*given.warnings, *_new_warnings(now, then, given), *errors])
     return 2 if errors else int(summary["values"] > 0)
 
@@ -138,7 +143,7 @@ def _cluster_report(key: Key, writes: Sequence[Write]) -> Object:
 def _new_warnings(now: Forecast, then: Forecast, given: Inputs) -> list[object]:
     standing = {str(each) for outlook in now.outlooks.values() for each in outlook.step.plan.warnings}
     warnings = (each for outlook in then.outlooks.values() for each in outlook.step.plan.warnings)
-    return [given.locate(each, "warning: ") for each in warnings if str(each) not in standing]
+    return [given.locate(then.at_source(each), "warning: ") for each in warnings if str(each) not in standing]
 
 
 def _print(report: Object, scope: str) -> None:

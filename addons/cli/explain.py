@@ -86,8 +86,9 @@ def _print(report: Object) -> None:
         ],
     )
     if decision := report["decision"]:
+        then = "once the changes are made: " if report["changes"] else ""
         states = [
-            f"{each['type']}={each['status']} ({each['reason']})" + _detail(each)
+            f"{then}{each['type']}={each['status']} ({each['reason']})" + _detail(each)
             for each in report["conditions"]
         ]
         _section("Decision", [f"{decision['action']}, because {decision['reason']}", *states])

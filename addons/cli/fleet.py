@@ -54,6 +54,12 @@ def scope(namespace: str, arguments: argparse.Namespace) -> str:
     return f"{where} with {arguments.selector}" if arguments.selector else where
 
 
+def warn_if_empty(found: int, namespace: str, arguments: argparse.Namespace) -> None:
+    """A slip in a namespace or a selector would otherwise look like good news."""
+    if not found:
+        output.notes([f"warning: there is no Cluster in {scope(namespace, arguments)}"])
+
+
 def look(survey: "Survey", namespace: str, arguments: argparse.Namespace) -> Snapshot:
     options = flags.options(arguments)
     wanted = [views.CLUSTERS, views.CONFIGS, views.SECRETS, views.BOOTSTRAPS, *_DISPENSABLE]

@@ -21,6 +21,16 @@ COMMANDS = {
 }
 # For these, exit status 1 is an answer, so trouble must be told apart from it.
 _TROUBLE_IS_2 = ("diff", "status", "explain")
+_KUBECTL_VALUE_FLAGS = (
+    "--kubeconfig",
+    "--context",
+    "-n",
+    "--namespace",
+    "-l",
+    "--selector",
+    "-o",
+    "--output",
+)
 _INTERRUPTED = 130
 
 
@@ -54,13 +64,22 @@ def _without_command(arguments: Sequence[str]) -> int:
     return 2
 
 
+def _command_position(arguments: Sequence[str]) -> int | None:
+    """As with kubectl, its own flags may come before the command."""
+    for position, word in enumerate(arguments):
+        if not word.startswith("-") and (
+            position == 0 or arguments[position - 1] not in _KUBECTL_VALUE_FLAGS
+        ):
+            return position if word in COMMANDS else None
+    return None
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    # As with kubectl, flags may come before the command.
-    command = next((word for word in arguments if word in COMMANDS), None)
-    if command is None or not (arguments[0] == command or arguments[0].startswith("-")):
+    position = _command_position(arguments)
+    if position is None:
         return _without_command(arguments)
-    arguments.remove(command)
+    command = arguments.pop(position)
     try:
         module, parser = load(command)
         code: int = module.main(parser.parse_intermixed_args(arguments))

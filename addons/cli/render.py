@@ -10,6 +10,7 @@ from addons.cli import flags, output
 from addons.core import conditions, objects, printing, problems
 from addons.core.objects import SECRET, Object
 from addons.core.plan import Stalled, Verb
+from addons.core.problems import Finding
 from addons.core.snapshot import Snapshot
 from addons.kapp import forecast, install, secrets, views, wire
 from addons.kapp.forecast import Outlook
@@ -63,11 +64,19 @@ def main(arguments: argparse.Namespace) -> int:
 
     errors = [
         *inputs.problems,
-        *(each for _, failure in foreseen.failures() for each in inputs.explain_failure(failure)),
+        *(
+            each
+            for _, failure in foreseen.failures()
+            for each in inputs.explain_failure(foreseen.at_source(failure))
+        ),
     ]
-    warnings = [each for outlook in foreseen.outlooks.values() for each in _warnings(outlook, inputs)]
+    findings = [
+        *foreseen.held_back().values(),
+        *(each for outlook in foreseen.outlooks.values() for each in _warnings(outlook)),
+    ]
+    warnings = [inputs.locate(foreseen.at_source(finding), "warning: ") for finding in findings]
     output.notes([*inputs.warnings, *warnings, *errors])
-    if not errors and not foreseen.outlooks:
+    if not (errors or warnings or foreseen.outlooks):
         output.notes([f"warning: found no {wire.CONFIG.name}, and no profile that selects a Cluster"])
     return 1 if errors else 0
 
@@ -80,7 +89,7 @@ def _printable(obj: Object) -> Object:
     return obj | {"metadata": metadata}
 
 
-def _warnings(outlook: Outlook, inputs: Inputs) -> list[object]:
+def _warnings(outlook: Outlook) -> list[Finding]:
     planned = outlook.step.plan
     found = list(planned.warnings)
     if outlook.reason in (None, wire.Reason.PAUSED) and not isinstance(planned.outcome, Stalled):
@@ -88,4 +97,4 @@ def _warnings(outlook: Outlook, inputs: Inputs) -> list[object]:
     installed = conditions.get(planned.status, wire.INSTALLED)
     if outlook.reason == wire.Reason.RENDERED and installed and installed["reason"] != install.IN_PROGRESS:
         found.append(problems.finding(outlook.config, ("spec", "install"), installed["message"]))
-    return [inputs.locate(finding, "warning: ") for finding in found]
+    return found

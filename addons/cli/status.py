@@ -48,6 +48,7 @@ def main(arguments: argparse.Namespace) -> int:
         output.data({"items": [dataclasses.asdict(row) for row in rows], "totals": totals}, arguments.output)
     else:
         _print(rows, totals, fleet.scope(namespace, arguments))
+    fleet.warn_if_empty(len(rows), namespace, arguments)
     if arguments.wait and totals["notReady"]:
         output.notes([f"timed out with {totals['notReady']} not ready"])
         return 1

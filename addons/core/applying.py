@@ -20,6 +20,8 @@ _SET_BY_SERVER = (
 def applied(live: Object | None, manifest: Object, *, whole_spec: bool = False) -> Object:
     """With `whole_spec`, an object that has no record of its last manifest takes this one's spec as it is."""
     metadata = {field: value for field, value in manifest["metadata"].items() if field not in _SET_BY_SERVER}
+    # kubectl always adds an annotation of its own, so a manifest without any does not remove the map.
+    metadata["annotations"] = metadata.get("annotations") or {}
     wanted = {field: value for field, value in manifest.items() if field != "status"} | {"metadata": metadata}
     if live is None:
         return _merge({}, wanted, {})  # type: ignore[no-any-return]

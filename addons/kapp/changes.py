@@ -124,4 +124,4 @@ def _field_changes(
                 if path[-1] == wire.CA_CERTS
                 else "the password differs"
             )
-        yield FieldChange(problems.field_name(path), shown_old, shown_new, note)
+        yield FieldChange(redaction.scrub(problems.field_name(path)), shown_old, shown_new, note)

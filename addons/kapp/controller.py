@@ -215,7 +215,8 @@ def _bound(config: Object, reader: Reader) -> tuple[Link | None, Object | None]:
 
 
 def _deletes(config: Object) -> bool:
-    return bool(config["spec"].get("deletionPolicy") == "Delete")
+    # A generated config goes whenever a label changes, which must never cost a cluster its values.
+    return config["spec"].get("deletionPolicy") == "Delete" and not binding.is_generated(config)
 
 
 def _changes_owners(write: Write) -> bool:

@@ -4,13 +4,13 @@ import dataclasses
 import functools
 from collections.abc import Container, Iterable
 
-from addons.core import conditions, objects
+from addons.core import conditions, objects, problems
 from addons.core.controller import Controller
 from addons.core.objects import Key, Object
 from addons.core.plan import Stalled, Write
 from addons.core.problems import Finding
 from addons.core.snapshot import Snapshot, Step
-from addons.kapp import binding, controller, profile_controllers, status, views, wire
+from addons.kapp import binding, controller, profile_controllers, profiles, status, views, wire
 from addons.kapp.options import Options
 
 
@@ -54,6 +54,32 @@ class Forecast:
             for cluster, step in steps
             if isinstance(step.plan.outcome, Stalled)
         ]
+
+    def held_back(self) -> dict[Key, Finding]:
+        """The Clusters that would get a generated config, but for a pause."""
+        return {
+            key: problems.finding(step.obj, (), f"gets no config from profiles yet, because {cause}")
+            for key, step in self.generating.items()
+            if (cause := binding.pause(None, step.obj))
+            and not binding.cluster_to_config(key, self.snapshot)
+            and self.snapshot.evaluate(self._selecting, [key])[key]
+        }
+
+    def at_source(self, finding: Finding) -> Finding:
+        """A finding in a generated config, moved to the profile that set the field."""
+        outlook = self.outlooks.get(objects.key(finding.obj)) if wire.CONFIG.describes(finding.obj) else None
+        if (
+            outlook
+            and outlook.cluster
+            and outlook.cluster in self.generating
+            and binding.is_generated(finding.obj)
+        ):
+            selecting = self.snapshot.evaluate(self._selecting, [outlook.cluster])[outlook.cluster]
+            return profiles.at_source(finding, selecting)
+        return finding
+
+    def _selecting(self, cluster: Key) -> list[Object]:
+        return profiles.selecting(self.generating[cluster].obj, self.snapshot)
 
     def writes_by_cluster(self) -> dict[Key, list[Write]]:
         writes = {cluster: list(step.plan.writes) for cluster, step in self.generating.items()}

@@ -43,12 +43,16 @@ def _rows(forecast: Forecast) -> Iterator[Row]:
     for outlook in forecast.outlooks.values():
         served.add(outlook.cluster)
         yield _row(outlook, forecast)
-    for cluster in forecast.snapshot.all(views.CLUSTERS):
-        key = objects.key(cluster)
-        if key not in served:
-            cause = _profile_failure(key, forecast)
-            state = (False, Reason.INVALID_INPUT, "none", cause) if cause else (None, NO_CONFIG, "none", "")
-            yield Row(key.namespace, key.name, None, *state)
+    held_back = forecast.held_back()
+    for key in map(objects.key, forecast.snapshot.all(views.CLUSTERS)):
+        if key in served:
+            continue
+        if cause := _profile_failure(key, forecast):
+            yield Row(*key, None, False, Reason.INVALID_INPUT, message=cause)
+        elif key in held_back:
+            yield Row(*key, None, False, Reason.PAUSED, message=held_back[key].problem.cause)
+        else:
+            yield Row(*key, None, None, NO_CONFIG)
 
 
 def _profile_failure(cluster: Key | None, forecast: Forecast) -> str:
@@ -79,7 +83,7 @@ def _row(outlook: Outlook, forecast: Forecast) -> Row:
     if changes.changes_values(each for each in writes if each.view is views.SECRETS) or not status.is_ready(
         config
     ):
-        return row(False, PENDING, "the controller has not written this yet")
+        return row(False, PENDING, "not written yet; if that lasts, see the config's Events")
     notes = [f"Warning: {warning}" for warning in outlook.step.plan.warnings]
     installed = conditions.get(config.get("status"), wire.INSTALLED)
     if installed and installed["status"] != "True":

@@ -8,7 +8,7 @@ from addons.core.controller import Controller, Grant, Watch, same_key
 from addons.core.objects import NAMESPACE, Key, Object
 from addons.core.plan import Event, Plan, Stalled, Write
 from addons.core.reader import Reader
-from addons.kapp import binding, ownership, profiles, status, triggers, views, wire
+from addons.kapp import binding, links, ownership, profiles, status, triggers, views, wire
 from addons.kapp.errors import Unrenderable
 from addons.kapp.wire import Reason
 
@@ -96,7 +96,8 @@ class GeneratedConfigController(Controller):
         try:
             spec = profiles.spec(selecting, reader)
             if generated:
-                return Plan(writes=tuple(plan.patch(views.CONFIGS, generated, generated | {"spec": spec})))
+                wanted = _linked(generated, cluster) | {"spec": spec}
+                return Plan(writes=tuple(plan.patch(views.CONFIGS, generated, wanted)))
             return Plan(writes=(plan.create(views.CONFIGS, _new_config(cluster, reader) | {"spec": spec}),))
         except Unrenderable as error:
             return Plan(events=(Event(cluster, error.reason, str(error)),), outcome=Stalled(error.finding))
@@ -110,11 +111,17 @@ def _new_config(cluster: Object, reader: Reader) -> Object:
     if squatter := reader.get(views.CONFIGS, key):
         cause = f"is needed for the config that profiles generate for {objects.title(cluster)}"
         raise Unrenderable(squatter, ("metadata", "name"), cause, Reason.CONFLICT)
-    labels = {wire.GENERATED_LABEL: "true"}
+    return _linked(objects.new(wire.CONFIG, key), cluster)
+
+
+def _linked(config: Object, cluster: Object) -> Object:
+    labels = objects.labels(config) | {wire.GENERATED_LABEL: "true"}
     if objects.is_label_value(objects.name(cluster)):
         # This keeps the link through a restore that strips owners.
         labels[wire.CLUSTER_NAME_LABEL] = objects.name(cluster)
-    return objects.with_metadata(ownership.owned(objects.new(wire.CONFIG, key), cluster), labels=labels)
+    # Once it has a link, its owners are the config controller's to keep.
+    linked = config if links.own_link(config) else ownership.owned(config, cluster)
+    return objects.with_metadata(linked, labels=labels)
 
 
 class ProfileStatusController(Controller):

@@ -1,10 +1,11 @@
 """Which profiles select a Cluster, and the spec that they add up to."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from addons.core import objects, schema, selectors
 from addons.core.objects import Key, Object
-from addons.core.problems import FieldPath, Problem
+from addons.core.problems import FieldPath, Finding, Problem
 from addons.core.reader import Reader
 from addons.kapp import binding, views, wire
 from addons.kapp.errors import Unrenderable
@@ -66,6 +67,15 @@ def _layer(under: Object, over: Object) -> Object:
 def setters(profiles: Sequence[Object], path: FieldPath) -> list[Object]:
     """The profiles that set a field of the spec, strongest first."""
     return [each for each in reversed(profiles) if value_in(each, path) is not None]
+
+
+def at_source(finding: Finding, profiles: Sequence[Object]) -> Finding:
+    root, *path = finding.problem.path or ("",)
+    # A list is set whole, by one profile.
+    field = tuple(itertools.takewhile(lambda step: isinstance(step, str), path))
+    if root == "spec" and (found := setters(profiles, field)):
+        return Finding(found[0], Problem((*_TEMPLATE, *path), finding.problem.cause))
+    return finding
 
 
 def value_in(profile: Object, path: FieldPath) -> object:

@@ -83,6 +83,8 @@ def explain(key: Key, forecast: Forecast, options: Options) -> Object:
     if (generating := forecast.generating.get(key)) and isinstance(generating.plan.outcome, Stalled):
         report["errors"].append(str(generating.plan.outcome.cause))
     if config is None:
+        if held := forecast.held_back().get(key):
+            report["warnings"].append(str(held))
         return report
     step = forecast.outlooks[objects.key(config)].step
     report["decision"] = {"action": str(step.decision.action), "reason": step.decision.reason}

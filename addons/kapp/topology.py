@@ -77,6 +77,9 @@ def skip_tls_hosts(cluster: Object) -> str:
     registries = _variable(cluster, "additionalImageRegistries").items()
     hosts = [registry["host"].text() for registry in registries if registry["skipTlsVerify"].flag()]
     repository = _variable(cluster, "imageRepository")
+    if isinstance(repository.value, str):
+        # Cluster API's own sample classes have a variable of this name that is only an address.
+        repository = dataclasses.replace(repository, value=None)
     validation = repository["tlsCertificateValidation"]
     if isinstance(validation.value, dict):
         validation = validation["enabled"]

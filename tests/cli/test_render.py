@@ -160,6 +160,18 @@ def test_a_cluster_in_the_wrong_case_is_not_taken_for_an_unrelated_kind(render):
     assert (done.returncode, "in.yaml:2: kind: must be spelt Cluster" in done.stderr) == (1, True)
 
 
+def test_a_fault_in_a_generated_config_is_placed_in_its_profile(render):
+    done = render(yaml.safe_dump(fleet.profile("all", fleet.ca_source())) + f"---\n{CLUSTER}")
+    assert done.stderr.startswith(
+        "in.yaml:10: KappControllerProfile all: spec.template.sources.caCerts[0].secretKeyRef: "
+    )
+
+
+def test_a_flags_value_is_not_taken_for_the_command(render):
+    render(PAIR)
+    assert "namespace: demo" in offline.addons("-n", "demo", "render", "in.yaml").stdout
+
+
 def test_a_broken_secret_matters_only_once_it_is_referred_to(render):
     source = "spec:\n  sources: {proxy: {secretRef: {name: sealed}}}\n  kappController"
     done = render(FORMS["unrelated kinds"].replace("spec:\n  kappController", source))

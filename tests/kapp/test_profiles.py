@@ -2,7 +2,7 @@ import pytest
 
 from addons.core import objects, schema
 from addons.core.objects import with_metadata
-from addons.kapp import forecast, wire
+from addons.kapp import forecast, overview, wire
 from addons.kapp.options import Options
 from addons.kapp.profile_controllers import GeneratedConfigController, ProfileStatusController
 from tests.support import fleet, offline
@@ -34,6 +34,10 @@ PLANS = {
     "selected": ([ALL], [CREATE]),
     "in order": ([ALL, GENERATED], []),
     "edited": ([fleet.profile("all", {"namespace": "x"}), GENERATED], [PATCH]),
+    "unlinked": (
+        [ALL, with_metadata(GENERATED, labels={"addons.internal/generated": "true"}, ownerReferences=[])],
+        [PATCH],
+    ),
     "other labels": ([fleet.profile("p", {}, labels={"site": "dc2"})], []),
     "In": ([where("In", "dc1", "dc2")], [CREATE]),
     "NotIn": ([where("NotIn", "dc1")], []),
@@ -93,6 +97,18 @@ def test_a_profile_that_gives_no_valid_config_says_so_and_changes_nothing(templa
     assert step.plan.events[0].message.startswith(f"KappControllerProfile all: {message}")
     offline.reconcile(world, ProfileStatusController(), profile)
     assert message in fleet.condition(offline.now_in(world, profile))["message"]
+
+
+def test_a_generated_config_never_takes_its_secret_along():
+    world = offline.world(CLUSTER, fleet.profile("all", {"deletionPolicy": "Delete"}))
+    [outlook] = forecast.forecast(world, Options()).outlooks.values()
+    assert offline.summary(outlook.step) == ["create Secret", "status KappControllerConfig"]
+
+
+def test_a_paused_cluster_that_a_profile_selects_is_reported_as_paused():
+    world = offline.world(ALL, with_metadata(CLUSTER, annotations={fleet.PAUSED: ""}))
+    [row] = overview.rows(forecast.forecast(world, Options()))
+    assert (row.ready, row.reason) == (False, "Paused")
 
 
 def test_status_counts():

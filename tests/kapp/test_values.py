@@ -5,8 +5,8 @@ import pytest
 import yaml
 from hypothesis import strategies
 
-from addons.core import documents, objects
-from addons.kapp import values, views
+from addons.core import documents, objects, redaction
+from addons.kapp import proxies, values, views
 from addons.kapp.errors import Unrenderable
 from addons.kapp.options import Options
 from addons.sandbox import pki
@@ -311,6 +311,24 @@ def test_warnings(spec, warning):
     assert warning in causes(rendering)
     assert "hunter2" not in causes(rendering)
     assert settings(rendering) == objects.dig(spec, "kappController", "config") or not settings(rendering)
+
+
+@pytest.mark.parametrize(
+    "unit", ["\n", " ", "a.", "a@", "://:", "://a", "0", "%41", "-----BEGIN ", "-----BEGIN CERTIFICATE-----"]
+)
+def test_no_text_makes_a_pattern_run_away(unit):
+    # At this length a pattern that backtracks would not end within any test run.
+    text = unit * (600_000 // len(unit)) + "!@!"
+    spec = fleet.settings(caCerts=text, httpProxy=text) | {
+        "install": {"package": "a", "version": "1.x    " * 35 + "!"}
+    }
+    assert len(render(spec).warnings) == 3
+    assert not proxies.is_host_list(text)
+    assert redaction.scrub(text).endswith("@!")
+
+
+def test_an_image_repository_that_is_only_an_address_is_not_tanzus():
+    assert settings(render_with(TOPOLOGY, {"imageRepository": "registry.example"})) == {}
 
 
 def test_carvel_passes_over_a_cluster_that_tanzu_manages():

@@ -74,7 +74,7 @@ def test_is_it_safe_to_take_over(plane, api, namespace, addons, start_controller
         f"1 cluster in namespace {namespace}: no values would change; metadata alone on 1.\n"
     )
 
-    edited = DEFAULTS.replace("concurrency: 4", "concurrency: 2") + "token: hunter2\n"
+    edited = DEFAULTS.replace("concurrency: 4", "concurrency: 2") + "token: hunter2\nhttp://me:hunter2@a: 1\n"
     cluster, _ = as_tanzu_left_it(api, namespace, "edited", edited)
     as_tanzu_left_it(api, namespace, "commented", DEFAULTS + "# note\n")
     unsafe = addons("diff", "-o", "json")
@@ -82,6 +82,7 @@ def test_is_it_safe_to_take_over(plane, api, namespace, addons, start_controller
     assert value_changes(unsafe) == {
         ("edited", "kappController.deployment.concurrency"): (2, 4, ""),
         ("edited", "token"): ("***", None, ""),
+        ("edited", "[http://me:***@a]"): ("***", None, ""),
         ("commented", "values.yaml"): (
             None,
             None,
@@ -89,6 +90,7 @@ def test_is_it_safe_to_take_over(plane, api, namespace, addons, start_controller
         ),
     }
     assert addons("diff", "-l", "fine").returncode == 0
+    assert "warning: there is no Cluster in" in addons("diff", "-l", "typo").stderr
     assert fleet.text(api, cluster) == edited
 
     start_controller(plane)
@@ -129,6 +131,26 @@ def test_what_would_these_files_do(controller, api, namespace, admin, manifest):
     for secret in ("hunter", old.splitlines()[1], new.splitlines()[1]):
         assert secret not in text.stdout + text.stderr + data.stdout
     assert not api.list(*fleet.PROFILE)
+
+
+@pytest.mark.flavours("ours")
+def test_diff_foresees_what_kubectl_apply_does(controller, plane, api, namespace, admin, manifest):
+    cluster = fleet.cluster("one", namespace)
+    path = manifest(cluster, fleet.config_for(cluster, fleet.settings(noProxy="dropped")))
+    plane.kubectl("apply", "-f", path)
+    api.patch(cluster, {"metadata": {"annotations": {fleet.T + "skip-tls-verify": "a"}}})
+    api.patch(fleet.config_for(cluster), {"spec": fleet.settings(httpProxy="patched:1")})
+    eventually(lambda: "patched" in fleet.text(api, cluster))
+    assert admin("diff", "-n", namespace, path).returncode == 0
+
+    path = manifest(cluster, fleet.config_for(cluster, fleet.settings(dangerousSkipTLSVerify="b")))
+    assert value_changes(admin("diff", "-n", namespace, path, "-ojson")) == {
+        ("one", "kappController.config.dangerousSkipTLSVerify"): (None, "b", ""),
+        ("one", "kappController.config.noProxy"): ("dropped", None, ""),
+    }
+    plane.kubectl("apply", "-f", path)
+    expected = {"httpProxy": "patched:1", "dangerousSkipTLSVerify": "b"}
+    eventually(lambda: fleet.values(api, cluster)["kappController"]["config"] == expected)
 
 
 def test_trouble_is_exit_status_2(api, namespace, flavour, addons, manifest):
