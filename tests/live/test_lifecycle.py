@@ -106,13 +106,19 @@ def any_object_crd(group, version, kind):
 def test_crds_that_are_missing_come_and_go(new_plane, start_controller):
     plane = new_plane(garbage_collector=False)
     api, profiles = plane.api, paths.CRDS / "kappcontrollerprofiles.yaml"
-    for file, advice in [
-        (controlplane.CLUSTER_CRD, "clusterctl init"),
-        (paths.CRDS / "kappcontrollerconfigs.yaml", "kubectl apply -k deploy"),
+
+    def reinstall(file, api_version, kind):
+        plane.install_crds(file)
+        # The client remembers the kind from before, so only a request shows that it is back.
+        eventually(lambda: api.list(api_version, kind) == [])
+
+    for file, kind, advice in [
+        (controlplane.CLUSTER_CRD, fleet.CLUSTER, "clusterctl init"),
+        (paths.CRDS / "kappcontrollerconfigs.yaml", fleet.CONFIG, "kubectl apply -k deploy"),
     ]:
         plane.kubectl("delete", "-f", file)
         assert advice in refusal(plane.controller_kubeconfig)
-        plane.install_crds(file)
+        reinstall(file, *kind)
 
     plane.kubectl("delete", "-f", profiles)
     controller = start_controller(plane)
@@ -120,7 +126,7 @@ def test_crds_that_are_missing_come_and_go(new_plane, start_controller):
     bare = api.create(fleet.cluster("bare", "default"))
     api.create(fleet.config("chosen", "default", spec=fleet.deployment(concurrency=9)))
 
-    plane.install_crds(profiles)
+    reinstall(profiles, *fleet.PROFILE)
     api.create(fleet.profile("all", fleet.deployment(concurrency=8)))
     eventually(lambda: fleet.concurrency(api, bare) == 8)
     bootstraps = api.create(any_object_crd("run.tanzu.vmware.com", "v1alpha3", "ClusterBootstrap"))
@@ -135,7 +141,7 @@ def test_crds_that_are_missing_come_and_go(new_plane, start_controller):
     assert controller.probe("/healthz") == 200
 
     api.delete(pair[1])
-    plane.install_crds(profiles)
+    reinstall(profiles, *fleet.PROFILE)
     api.create(fleet.profile("all", fleet.deployment(concurrency=3)))
     eventually(lambda: fleet.concurrency(api, cluster) == 3)
 
