@@ -22,6 +22,8 @@ _KEYS = (
     "propagateAnnotationKeyExcludes",
     "watches",
     "namingPolicies",
+    # Accurate's compiled form of the policies, which its parser also takes. Ignored.
+    "NamingPolicyRegexps",
 )
 
 

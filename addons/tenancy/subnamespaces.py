@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from addons.core import conditions, objects, plan
 from addons.core.conditions import Condition
 from addons.core.controller import Controller, Grant, Watch
-from addons.core.objects import CLUSTER, NAMESPACE, Key, Object
+from addons.core.objects import CLUSTER, CRD, NAMESPACE, Key, Object
 from addons.core.plan import Again, Event, Plan, Write
 from addons.core.problems import Problem
 from addons.core.reader import Reader
@@ -13,7 +13,7 @@ from addons.core.views import View
 from addons.tenancy import tree, wire
 from addons.tenancy.wire import Reason
 
-# Clusters are not watched for this, since they matter only while a deletion waits.
+# What a SubNamespace waits for is not watched, since few ever wait.
 _RECHECK_SECONDS = 5
 _MOST_NAMED = 3
 
@@ -28,6 +28,7 @@ def _by_name(obj: Object) -> tuple[str]:
 
 SUB_NAMESPACES = View(wire.SUB_NAMESPACE, _sub_namespace, indexes=(_by_name,))
 _CLUSTERS = View(CLUSTER, metadata_only=True)
+_CRDS = View(CRD, metadata_only=True)
 
 
 class SubNamespaceController(Controller):
@@ -50,8 +51,9 @@ class SubNamespaceController(Controller):
         namespace = tree.cached(name, reader)
         if namespace and tree.parent(namespace) != parent:
             cause = f"the namespace {name} already exists, and is not a child of {parent}"
-            conflict = Condition(wire.STALLED, True, Reason.CONFLICT, cause)
-            return Plan(status=conditions.updated(sub, reader.now, [conflict]))
+            return Plan(status=_stalled(sub, cause, reader))
+        if not namespace and _is_stalled(sub) and (prior := _prior_claim(name, reader)):
+            return Plan(status=_stalled(sub, prior, reader), outcome=Again(_RECHECK_SECONDS))
         healthy = conditions.updated(sub, reader.now, [], [wire.STALLED])
         holder = tree.cached(parent, reader)
         if namespace or (holder and objects.is_deleting(holder)):
@@ -60,9 +62,13 @@ class SubNamespaceController(Controller):
         wanted = objects.with_metadata(objects.new(NAMESPACE, Key("", name)), labels=labels)
         return Plan(writes=(plan.create(tree.LINKS, wanted),), status=healthy)
 
+    def wants_finalizer(self, sub: Object, reader: Reader) -> bool:
+        """Added only to a new one: whoever removes it later means to keep the namespace."""
+        return wire.FINALIZER in objects.finalizers(sub) or not sub.get("status")
+
     def finalize(self, sub: Object, reader: Reader) -> Plan:
         namespace = owned(sub, reader)
-        if not namespace:
+        if not namespace or _uninstalling(reader):
             return Plan()
         if cause := clusters_at_stake(objects.name(sub), reader):
             event = Event(sub, Reason.HOLDS_CLUSTERS, f"{objects.title(sub)} waits: {cause}")
@@ -70,7 +76,32 @@ class SubNamespaceController(Controller):
         return Plan(writes=(plan.delete(tree.LINKS, namespace),))
 
     def failed(self, sub: Object, reader: Reader, plan: Plan, write: Write, cause: str) -> Plan:
-        return Plan(status=plan.status, events=(Event(sub, Reason.WRITE_FAILED, cause),))
+        # A status would say that the finalizer has been added.
+        status = None if write.view is SUB_NAMESPACES else plan.status
+        return Plan(status=status, events=(Event(sub, Reason.WRITE_FAILED, cause),))
+
+
+def _stalled(sub: Object, cause: str, reader: Reader) -> Object:
+    return conditions.updated(sub, reader.now, [Condition(wire.STALLED, True, Reason.CONFLICT, cause)])
+
+
+def _is_stalled(sub: Object) -> bool:
+    return conditions.get(sub.get("status"), wire.STALLED) is not None
+
+
+def _prior_claim(name: str, reader: Reader) -> str | None:
+    """Why a SubNamespace that has waited for a name may not take it, now that the namespace has gone."""
+    if not all(map(_is_stalled, reader.find(SUB_NAMESPACES, _by_name, name))):
+        return f"the name {name} belongs to another SubNamespace"
+    if not all(map(objects.is_deleting, reader.find(tree.LINKS, tree.by_upstream, name))):
+        return f"it would adopt namespaces that still name {name} as their upstream"
+    return None
+
+
+def _uninstalling(reader: Reader) -> bool:
+    """Deleting the CRD deletes every SubNamespace, and no webhook is asked."""
+    crd = reader.live(_CRDS, Key("", wire.SUB_NAMESPACE_CRD))
+    return bool(crd and objects.is_deleting(crd))
 
 
 def _claimants(namespace: Object, reader: Reader) -> Iterator[Key]:

@@ -6,6 +6,7 @@ from addons.core.objects import Kind
 
 SUB_NAMESPACE = Kind("accurate.cybozu.com", "SubNamespace", "v2")
 SUB_NAMESPACE_RESOURCE = "subnamespaces"
+SUB_NAMESPACE_CRD = f"{SUB_NAMESPACE_RESOURCE}.{SUB_NAMESPACE.group}"
 
 PREFIX = "accurate.cybozu.com/"
 # No glob in the config matches a key under these.

@@ -442,6 +442,42 @@ def test_a_sub_namespace_gets_our_finalizer_beside_others_and_takes_its_namespac
     assert not api.find(sub)
 
 
+def test_a_sub_namespace_whose_finalizer_was_removed_leaves_its_namespace(api, tenant):
+    child = tenant.child()
+    sub = trees.sub(child, tenant.root)
+    eventually(lambda: api.get(sub)["status"])
+    tenant.api.patch(sub, {"metadata": {"finalizers": None}, "spec": {"labels": {"stage": "kept"}}})
+    eventually(lambda: api.get(sub)["status"] == {"observedGeneration": 2})
+
+    tenant.api.delete(sub)
+
+    eventually(lambda: not api.find(sub))
+    assert not going(api, trees.namespace(child))
+
+
+def test_a_change_of_mode_and_a_create_copy_reach_the_second_level(api, tenant):
+    child = tenant.child()
+    below = [child, grandchild := tenant.child(child)]
+    source = tenant.api.create(trees.source("shared", tenant.root, "create"))
+    reaches(api, below, {"key": "one"})
+    tenant.api.patch(fleet.secret("shared", child), {"data": {"key": fleet.b64("mine")}})
+    caught_up(api, tenant.root, grandchild)
+    assert data(api, grandchild) == {"key": "one"}
+    tenant.api.delete(fleet.secret("shared", grandchild))
+    reaches(api, below, {"key": "mine"})
+
+    annotate(tenant.api, source, {PROPAGATE: "update"})
+    reaches(api, below, {"key": "one"})
+
+    annotate(tenant.api, source, {PROPAGATE: "create"})
+    eventually(
+        lambda: objects.annotations(api.get(fleet.secret("shared", grandchild)))[PROPAGATE] == "create"
+    )
+    tenant.api.delete(source)
+    caught_up(api, tenant.root, grandchild)
+    assert [data(api, each) for each in below] == [{"key": "one"}] * 2
+
+
 def test_a_nested_sub_namespace_may_follow_its_parent_at_once(api, tenant):
     parent = tenant.root
     for _ in range(5):

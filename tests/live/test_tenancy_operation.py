@@ -4,7 +4,7 @@ import pytest
 
 from addons.core import objects
 from addons.sandbox import ports
-from addons.sandbox.api import ApiError
+from addons.sandbox.api import ApiError, ref
 from tests.support import cli, fleet, trees, webhooks
 from tests.support.trees import CREATED_BY, FINALIZER, PARENT, TEMPLATE, TYPE
 from tests.support.waiting import consistently, eventually
@@ -100,6 +100,40 @@ def test_without_webhooks_the_finalizer_is_added_and_still_guards_clusters(
     assert f"{child}/prod" in eventually(lambda: fleet.events(api, sub, "HoldsClusters"))[0]["message"]
     assert objects.finalizers(api.get(sub)) == [FINALIZER]
     assert not going(api, child)
+
+
+@ours_only
+def test_deleting_the_crd_deletes_no_namespace(flavour, new_plane, start_controller, cleanup):
+    plane = new_plane(flavour, garbage_collector=False)
+    api = plane.api
+    cleanup.enter_context(plane.components("tenancy"))
+    start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG)
+    api.create(trees.namespace("root", ROOT))
+    sub = api.create(trees.sub("child", "root"))
+    eventually(lambda: api.get(sub)["status"])
+    crd = ref("apiextensions.k8s.io/v1", "CustomResourceDefinition", "subnamespaces.accurate.cybozu.com")
+
+    api.delete(crd)
+
+    eventually(lambda: not api.find(crd), timeout=30)
+    assert not going(api, "child")
+
+
+@ours_only
+def test_a_waiting_claim_does_not_adopt_the_orphans_of_another_tree(plane, api, new_namespace, cleanup):
+    cleanup.enter_context(trees.running(plane, trees.SHIPPED_CONFIG, "--webhook-allow-cascading-deletion"))
+    ours, theirs = new_namespace(labels=ROOT), new_namespace(labels=ROOT)
+    lost = api.create(trees.namespace(name := f"{theirs}-lost", {PARENT: theirs}))
+    orphan = new_namespace(labels={PARENT: name})
+    claim = api.create(trees.sub(name, ours))
+    eventually(lambda: fleet.condition(api.get(claim), "Stalled"))
+
+    api.delete(lost)
+
+    eventually(lambda: "would adopt" in fleet.condition(api.get(claim), "Stalled")["message"], timeout=40)
+    assert not api.find(lost)
+    api.patch(trees.namespace(orphan), {"metadata": {"labels": {PARENT: theirs}}})
+    eventually(lambda: objects.labels(api.get(lost))[PARENT] == ours, timeout=20)
 
 
 @ours_only

@@ -9,7 +9,8 @@ from tests.support.world import parse
 
 
 @pytest.mark.parametrize(
-    "text", ["", "# nothing\n", "null", "{}", "labelKeys:\nwatches: []", "{}\n---\nx: y"]
+    "text",
+    ["", "# nothing\n", "null", "{}", "labelKeys:\nwatches: []", "{}\n---\nx: y", "NamingPolicyRegexps: []"],
 )
 def test_empty_configs(text):
     config = parse(text)

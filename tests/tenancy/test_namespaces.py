@@ -68,12 +68,22 @@ def test_a_broken_link_withdraws_nothing(parent, outcome):
 
 LEAVING = claim(deletionTimestamp=GOING)
 BELOW = [namespace("b", {PARENT: "a", **CREATED_BY}), fleet.cluster("prod", "b")]
+WAITING = claim() | {"status": {"observedGeneration": 1, "conditions": [{"type": "Stalled"}]}}
 WRITES = {
     "new": ([ROOT, sub("a", "root")], ["patch root/a", "create a", "status root/a"], []),
     "in order": ([ROOT, CHILD, claim()], [], []),
     "its namespace was deleted": ([ROOT, claim()], ["create a"], []),
     "its parent is going": ([objects.with_metadata(ROOT, deletionTimestamp=GOING), claim()], [], []),
     "the name is taken": ([ROOT, namespace("a"), claim()], ["status root/a"], []),
+    "the name has come free": ([ROOT, WAITING], ["create a", "status root/a"], []),
+    "the name has come free, with orphans": ([ROOT, WAITING, BELOW[0]], ["status root/a"], []),
+    "its own namespace left orphans": ([ROOT, claim(), BELOW[0]], ["create a"], []),
+    "two were waiting": (
+        [ROOT, WAITING, objects.with_metadata(WAITING, namespace="z")],
+        ["create a", "status root/a", "status z/a"],
+        [],
+    ),
+    "its finalizer was removed": ([ROOT, CHILD, objects.with_metadata(claim(), finalizers=[])], [], []),
     "a bad entry": ([ROOT, CHILD, claim(spec={"labels": {"stage": "?"}})], [], ["InvalidInput root/a"]),
     "deleted": ([ROOT, CHILD, LEAVING], ["delete a", "patch root/a"], []),
     "deleted, with a namespace not its own": ([ROOT, namespace("a"), LEAVING], ["patch root/a"], []),
@@ -93,3 +103,9 @@ WRITES = {
 @pytest.mark.parametrize(("contents", "writes", "events"), WRITES.values(), ids=WRITES)
 def test_sub_namespaces(contents, writes, events):
     assert World(contents).settle(CONFIG) == (writes, events)
+
+
+def test_a_deleted_namespace_returns_to_its_last_parent_and_not_to_a_waiting_claim():
+    state = World([ROOT, WAITING, namespace("z", {TYPE: "root"}), claim(parent="z")])
+    state.settle(CONFIG)
+    assert objects.labels(state.whole(NAMESPACE, Key("", "a")))[PARENT] == "z"

@@ -13,6 +13,11 @@ rules:
 - apiGroups: [accurate.cybozu.com]
   resources: [subnamespaces/status]
   verbs: [patch]
+# To tell an uninstall from the deletion of one SubNamespace.
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  resourceNames: [subnamespaces.accurate.cybozu.com]
+  verbs: [get]
 - apiGroups: [authorization.k8s.io]
   resources: [subjectaccessreviews]
   verbs: [create]
