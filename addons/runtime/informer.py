@@ -145,7 +145,6 @@ class Informer:
         )
         async with contextlib.aclosing(stream):
             async for events in stream:
-                self.last_contact = time.monotonic()
                 for event in events:
                     obj = event["object"]
                     if event["type"] == "ERROR":
@@ -159,6 +158,7 @@ class Informer:
         self._mark_working()
 
     def _mark_working(self) -> None:
+        self.last_contact = time.monotonic()
         if self._failures >= 2:
             log.info("watch has recovered", extra={"kind": self.view.kind.name})
         self._failures = 0
