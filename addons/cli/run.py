@@ -112,7 +112,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--leader-elect-retry-period", "TIME", "how often the Lease is renewed", type=duration, default="2s")
 
     add = group("pace")
-    add("--cluster-concurrency", "N", "reconciles at once, for each controller", type=flags.count, default=10)
+    add("--cluster-concurrency", "N", "reconciles at once, for each controller", type=flags.count, default=32)
     add(
         "--sync-period",
         "TIME",

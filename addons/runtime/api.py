@@ -20,7 +20,7 @@ from addons.core.problems import UserError
 from addons.runtime.login import Login
 
 JSON = "application/json"
-REQUEST_SECONDS = 30
+_REQUEST_SECONDS = 30
 _CONNECT_SECONDS = 10
 _THROTTLED_TRIES = 10
 _LONGEST_RETRY_AFTER = 60
@@ -234,7 +234,7 @@ class Api:
             ) from None
 
 
-_REQUEST_TIMEOUT = aiohttp.ClientTimeout(connect=_CONNECT_SECONDS, sock_read=REQUEST_SECONDS)
+_REQUEST_TIMEOUT = aiohttp.ClientTimeout(connect=_CONNECT_SECONDS, sock_read=_REQUEST_SECONDS)
 
 
 def _url(path: str, query: Mapping[str, object] | None) -> str:

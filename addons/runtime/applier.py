@@ -86,9 +86,13 @@ class Applier:
                 uid = objects.dig(write.before, "metadata", "uid")
                 body = objects.with_metadata(write.target, resourceVersion=version, uid=uid)
                 query["force"] = "true"
-            case Verb.PATCH | Verb.STATUS:
+            case Verb.STATUS:
+                # The status is all ours, and a merge patch costs the server less than a JSON Patch.
+                method, path, content_type = "PATCH", f"{path}/status", "application/merge-patch+json"
+                cleared = dict.fromkeys(objects.dig(write.before, "status") or ())
+                body = {"metadata": {"resourceVersion": version}, "status": cleared | write.target["status"]}
+            case Verb.PATCH:
                 method, content_type = "PATCH", "application/json-patch+json"
-                path += "/status" if write.verb is Verb.STATUS else ""
                 body = [{"op": "test", "path": _VERSION_PATH, "value": version}, *write.operations()]
         return await server.api.request(
             method, path, query=query, body=body, content_type=content_type, fence=self._fence

@@ -105,11 +105,13 @@ class Informer:
         await asyncio.sleep(backoff.delay(self._failures, _LONGEST_BACKOFF))
 
     async def _list(self, resource: Resource) -> None:
+        # As in client-go, only the first list may be stale: a later one must not take the store back in time.
+        first = not self.synced.is_set()
         listed: set[Key] = set()
         written = self._written_while_listing = set()
         try:
             async for items, list_version in resources.pages(
-                self._server.api, resource, self.view, self._server.scope
+                self._server.api, resource, self.view, self._server.scope, cached=first
             ):
                 self.last_contact, listed_at = time.monotonic(), list_version
                 for item in items:

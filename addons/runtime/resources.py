@@ -16,6 +16,8 @@ from addons.runtime.settings import Scope
 _METADATA = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1,application/json"
 # Pages are sized by what they weigh, since objects range from bytes to a megabyte.
 _PAGE_BYTES = 2**21
+# Version 0 says the same, but makes the server ignore the page size.
+_ANY_VERSION = {"resourceVersion": "1", "resourceVersionMatch": "NotOlderThan"}
 _FIRST_PAGE, _SMALLEST_PAGE, _LARGEST_PAGE = 100, 10, 1000
 
 
@@ -120,11 +122,15 @@ def accept(view: View, *, listing: bool) -> str:
 
 
 async def pages(
-    api: Api, resource: Resource, view: View, scope: Scope
+    api: Api, resource: Resource, view: View, scope: Scope, *, cached: bool = False
 ) -> AsyncIterator[tuple[list[Object], str]]:
-    """A view's objects, a page at a time, with the list's resourceVersion."""
-    query = selectors(view, scope) | {"limit": _FIRST_PAGE}
+    """A view's objects, a page at a time, with the list's resourceVersion.
+
+    With `cached`, the server may answer from its watch cache, which may trail but costs it far less.
+    """
+    limit, place = _FIRST_PAGE, _ANY_VERSION if cached else {}
     while True:
+        query = selectors(view, scope) | place | {"limit": limit}
         page = await api.request(
             "GET", resource.collection(scope.namespace), query=query, accept=accept(view, listing=True)
         )
@@ -132,10 +138,10 @@ async def pages(
         yield items, page["metadata"]["resourceVersion"]
         if not page["metadata"].get("continue"):
             return
-        query["continue"] = page["metadata"]["continue"]
+        place = {"continue": page["metadata"]["continue"]}
         if sample := items[:: len(items) // 10 + 1]:
             fitting = _PAGE_BYTES * len(sample) // len(orjson.dumps(sample))
-            query["limit"] = min(max(fitting, _SMALLEST_PAGE), _LARGEST_PAGE)
+            limit = min(max(fitting, _SMALLEST_PAGE), _LARGEST_PAGE)
 
 
 async def read(api: Api, discovery: Discovery, kind: Kind, key: Key) -> Object | None:

@@ -1,12 +1,14 @@
 """Measure the controller on a real control plane, beside a bare client that makes only the needed writes."""
 
 import argparse
+import compileall
 import pathlib
 import shlex
 
 from addons.sandbox import processes
 from tests.bench import report, suite
 from tests.bench.options import Options
+from tests.support import paths
 
 
 def _count(text):
@@ -96,6 +98,8 @@ def main():
     if plot_file and "cold" not in only:
         parser.error("--plot needs the scenario cold")
     options = Options(**arguments)
+    # An installed copy has its bytecode, even where Python is told not to write any.
+    compileall.compile_dir(paths.ROOT / "addons", quiet=1)
     setting = report.setting(options)
     rows = []
     with processes.unwinding_on_signals():
