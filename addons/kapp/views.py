@@ -1,5 +1,8 @@
 """What this addon watches, and the few fields that it keeps of each object."""
 
+import functools
+import json
+
 from addons.core import objects
 from addons.core.objects import CLUSTER, CONFIG_MAP, CRD, NAMESPACE, SECRET, Key, Object
 from addons.core.reader import Reader
@@ -15,10 +18,14 @@ _CLUSTER_ANNOTATIONS = (*_PAUSE_AND_MOVE, wire.TANZU_PAUSED_ANNOTATION, *wire.SE
 _INSTALL_FIELDS = ("cluster", "noopDelete", "packageRef", "serviceAccountName", "values")
 
 
+# A fleet has few distinct specs, and each would otherwise be the largest part of its cluster in memory.
+_shared = functools.lru_cache(maxsize=256)(json.loads)
+
+
 def _config(obj: Object) -> Object:
     metadata = ("labels", "ownerReferences", "finalizers", "generation", "creationTimestamp")
     kept = objects.trim(obj, *metadata, annotation_keys=_CONFIG_ANNOTATIONS)
-    return kept | objects.pick(obj, ("spec", "status"))
+    return kept | {"spec": _shared(json.dumps(obj.get("spec")))} | objects.pick(obj, ["status"])
 
 
 def _cluster(obj: Object) -> Object:
