@@ -3,6 +3,7 @@
 import hypothesis
 import pytest
 
+from addons.core import printing
 from tests.support import paths
 
 hypothesis.settings.register_profile(
@@ -33,3 +34,14 @@ def pytest_report_header():
 def update(request):
     """Whether golden files are to be rewritten."""
     return request.config.getoption("--update")
+
+
+@pytest.fixture
+def manifest(tmp_path):
+    """`manifest(*objects)` writes them to a file, and returns its path."""
+
+    def write(*contents):
+        (tmp_path / "in.yaml").write_text(printing.to_yaml(contents))
+        return tmp_path / "in.yaml"
+
+    return write

@@ -138,7 +138,7 @@ class ProfileStatusController(Controller):
             views.CONFIG_CRD,
         )
     )
-    grants = (Grant(wire.PROFILE, ("patch",), "status"),)
+    grants = (Grant(wire.PROFILE, ("get",)), Grant(wire.PROFILE, ("patch",), "status"))
 
     def reconcile(self, profile: Object, reader: Reader) -> Plan:
         matched = ready = own = 0

@@ -18,7 +18,7 @@ rules:
   verbs: [patch]
 - apiGroups: [addons.internal]
   resources: [kappcontrollerprofiles]
-  verbs: [list, watch]
+  verbs: [get, list, watch]
 - apiGroups: [addons.internal]
   resources: [kappcontrollerprofiles/status]
   verbs: [patch]
@@ -42,7 +42,6 @@ rules:
   resources: [customresourcedefinitions]
   resourceNames:
   - clusterbootstraps.run.tanzu.vmware.com
-  - clusters.cluster.x-k8s.io
   - kappcontrollerconfigs.run.tanzu.vmware.com
   - kappcontrollerprofiles.addons.internal
   - packageinstalls.packaging.carvel.dev

@@ -6,22 +6,12 @@ import subprocess
 import pytest
 import yaml
 
-from addons.core import printing
 from addons.sandbox import pki
 from tests.support import cli, fleet, offline
 from tests.support.fleet import T
 
 CA = pki.ca_pem("Corp Root")
 CLUSTER = fleet.cluster("one", labels={"site": "dc1"}, annotations={T + "tkg-http-proxy": "old:hunter2@a:1"})
-
-
-@pytest.fixture
-def manifests(tmp_path):
-    def write(*contents):
-        (tmp_path / "in.yaml").write_text(printing.to_yaml(contents))
-        return tmp_path / "in.yaml"
-
-    return write
 
 
 def explained(path):
@@ -35,12 +25,12 @@ def explained(path):
     return report, {each["field"]: each for each in report["values"]}, outputs[0]
 
 
-def test_which_config_won_and_what_each_value_overrode(manifests):
+def test_which_config_won_and_what_each_value_overrode(manifest):
     spec = {
         "kappController": {"deployment": {"concurrency": 8}, "config": {"httpProxy": "http://me:hunter2@b:2"}}
     }
     winner = fleet.config("mine", spec=spec | fleet.ca_source(), labels={fleet.CLUSTER_LABEL: "one"})
-    path = manifests(CLUSTER, winner, fleet.config_for(CLUSTER), fleet.secret("corp-ca", data={"ca.crt": CA}))
+    path = manifest(CLUSTER, winner, fleet.config_for(CLUSTER), fleet.secret("corp-ca", data={"ca.crt": CA}))
     report, values, text = explained(path)
     assert [(each["name"], each["verdict"]) for each in report["candidates"]] == [
         ("mine", "won"),
@@ -57,32 +47,32 @@ def test_which_config_won_and_what_each_value_overrode(manifests):
     assert "mine won (it has the label cluster.x-k8s.io/cluster-name)" in text
 
 
-def test_values_are_traced_through_profiles(manifests):
+def test_values_are_traced_through_profiles(manifest):
     low = fleet.profile("low", {"namespace": "low", **fleet.settings(httpProxy="low:hunter2@c:3")})
     high = fleet.profile("high", fleet.settings(httpProxy="high:1"), priority=1)
-    _, values, _ = explained(manifests(CLUSTER, low, high))
+    _, values, _ = explained(manifest(CLUSTER, low, high))
     assert values["namespace"]["source"] == "KappControllerProfile low"
     assert values["httpProxy"]["source"] == "KappControllerProfile high"
     assert [each["value"] for each in values["httpProxy"]["overrode"]] == ["low:***@c:3", "old:***@a:1"]
 
 
-def test_failures_and_absences_are_explained(manifests):
+def test_failures_and_absences_are_explained(manifest):
     assert (
         "corp-ca does not exist"
-        in explained(manifests(CLUSTER, fleet.config_for(CLUSTER, fleet.ca_source())))[0]["errors"][0]
+        in explained(manifest(CLUSTER, fleet.config_for(CLUSTER, fleet.ca_source())))[0]["errors"][0]
     )
-    assert "none claims this Cluster" in explained(manifests(CLUSTER))[2]
+    assert "none claims this Cluster" in explained(manifest(CLUSTER))[2]
     for others, name, message in [
         ([], "two", "there is no Cluster two"),
         ([fleet.cluster("one", "b")], "one", "b/one, fleet/one"),
     ]:
-        done = offline.addons("explain", name, "-f", manifests(CLUSTER, *others))
+        done = offline.addons("explain", name, "-f", manifest(CLUSTER, *others))
         assert done.returncode == 2
         assert message in done.stderr
 
 
-def test_colour_only_on_a_terminal_and_never_from_users_text(manifests):
-    path = manifests(CLUSTER, fleet.config_for(CLUSTER, {"namespace": "\x1b[2Jx\nErrors"}))
+def test_colour_only_on_a_terminal_and_never_from_users_text(manifest):
+    path = manifest(CLUSTER, fleet.config_for(CLUSTER, {"namespace": "\x1b[2Jx\nErrors"}))
     assert "\x1b" not in explained(path)[2]
     ours, theirs = pty.openpty()
     environment = cli.environment({"TERM": "xterm", "NO_COLOR": ""})

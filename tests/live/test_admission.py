@@ -2,7 +2,6 @@
 
 import pytest
 
-from addons.core import printing
 from addons.sandbox import pki
 from addons.sandbox.api import ApiError
 from tests.support import fleet, offline
@@ -11,14 +10,13 @@ from tests.support.waiting import eventually
 IMPOSSIBLE = {"labels": {fleet.CLUSTER_LABEL: "No_Such"}}
 
 
-def rendered_error(tmp_path, obj):
-    (tmp_path / "in.yaml").write_text(printing.to_yaml([obj]))
-    done = offline.addons("render", tmp_path / "in.yaml")
+def rendered_error(path):
+    done = offline.addons("render", path)
     assert done.returncode == 1
     return done.stderr.strip().split(": ", 1)[1]
 
 
-def test_the_webhook(plane, api, namespace, start_controller, install_webhooks, tmp_path):
+def test_the_webhook(plane, api, namespace, start_controller, install_webhooks, manifest):
     older = api.create(fleet.config("older", namespace, finalizers=["a.b/c"], **IMPOSSIBLE))
     controller = start_controller(plane, webhooks=True)
     install_webhooks(plane, controller, "webhook", failure_policy="Fail")
@@ -26,7 +24,7 @@ def test_the_webhook(plane, api, namespace, start_controller, install_webhooks, 
     refused = fleet.config("refused", namespace, **IMPOSSIBLE)
     with pytest.raises(ApiError) as raised:
         api.create(refused)
-    assert raised.value.message.endswith(f"denied the request: {rendered_error(tmp_path, refused)}")
+    assert raised.value.message.endswith(f"denied the request: {rendered_error(manifest(refused))}")
 
     api.create(fleet.config("alone", namespace, spec=fleet.settings(httpProxy="http://me:hunter2#@a")))
     [warning] = api.warnings
@@ -80,8 +78,8 @@ BOTH = {"secretKeyRef": {"name": "a", "key": "b"}, "configMapKeyRef": {"name": "
         fleet.profile("a", {}, clusterSelector={"matchExpressions": [{"key": "a", "operator": "In"}]}),
     ],
 )
-def test_cel_rules_and_render_say_the_same(api, tmp_path, obj):
-    _, field, cause = rendered_error(tmp_path, obj).split(": ")
+def test_cel_rules_and_render_say_the_same(api, manifest, obj):
+    _, field, cause = rendered_error(manifest(obj)).split(": ")
     with pytest.raises(ApiError) as raised:
         api.create(obj, dry_run=True)
     assert field in raised.value.message

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from addons.core import objects, printing
+from addons.core import objects
 from addons.sandbox import controlplane, pki
 from addons.sandbox.api import ref
 from tests.support import cli, fleet, offline, paths
@@ -36,15 +36,6 @@ def addons(plane, namespace):
 @pytest.fixture
 def admin(plane):
     return lambda *arguments: offline.addons(*arguments, "--kubeconfig", plane.kubeconfig)
-
-
-@pytest.fixture
-def manifest(tmp_path):
-    def write(*contents):
-        (tmp_path / "in.yaml").write_text(printing.to_yaml(contents))
-        return tmp_path / "in.yaml"
-
-    return write
 
 
 def as_tanzu_left_it(api, namespace, name, text=DEFAULTS, **options):

@@ -2,6 +2,8 @@ import re
 import signal
 import subprocess
 
+import psutil
+
 from addons.sandbox import binaries, processes
 from tests.support import cli
 from tests.support.waiting import eventually
@@ -41,5 +43,5 @@ def test_the_demo_shows_everything_stays_up_on_request_and_leaves_nothing(tmp_pa
 
 
 def running_in(folder):
-    commands = subprocess.check_output(["ps", "-A", "-ww", "-o", "args="], text=True)
-    return [command for command in commands.splitlines() if str(folder) in command]
+    commands = (" ".join(each.info["cmdline"] or ()) for each in psutil.process_iter(["cmdline"]))
+    return [command for command in commands if str(folder) in command]

@@ -170,7 +170,7 @@ def test_sigkill_in_the_middle_of_a_batch(api, namespace, proxy, start):
     batches.create(api, namespace, 30)
     count = itertools.count()
     held = proxy.hold(lambda request: "/status" in request.path and next(count) >= 5)
-    first = start()
+    first = start("--cluster-concurrency=10")
     eventually(lambda: len(held.hits) == 10)
     first.kill()
     before = uids(api, namespace)

@@ -8,6 +8,7 @@ from addons.core import objects
 from addons.sandbox import pki
 from addons.sandbox.api import ref
 from tests.support import fleet, paths
+from tests.support.proxy import matching
 from tests.support.waiting import consistently, eventually
 
 SOON = datetime.datetime.now(datetime.UTC).replace(microsecond=0) + datetime.timedelta(days=9)
@@ -117,6 +118,18 @@ def test_the_life_of_a_profile(controller, plane, api, namespace):
     api.patch(cluster, {"metadata": {"labels": {"site": "dc2"}}})
     eventually(lambda: not api.find(generated) and counts() == [0, 0, 0])
     assert fleet.concurrency(api, cluster) == 6
+
+
+def test_a_profiles_status_is_planned_again_after_a_conflict(
+    plane, api, namespace, start_proxy, start_controller
+):
+    proxy = start_proxy(plane)
+    controller = start_controller(plane, kubeconfig=proxy.kubeconfig)
+    conflict = proxy.fail(matching("PATCH", "/kappcontrollerprofiles/none/status"), 409)
+    profile = api.create(fleet.profile("none", {}, labels={"only": namespace}))
+    eventually(lambda: api.get(profile)["status"])
+    assert conflict.hits
+    assert "will retry" not in controller.output()
 
 
 def test_a_namespace_selector_follows_the_namespaces_labels(controller, api, namespace):

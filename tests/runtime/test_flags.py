@@ -27,7 +27,7 @@ def settings(flags):
         ),
         ("", "sync_period", 600),
         ("--sync-period=1.5h", "sync_period", 5400),
-        ("", "concurrency", 10),
+        ("", "concurrency", 32),
         ("--cluster-concurrency=3", "concurrency", 3),
         ("--metrics-bind-addr=0", "metrics", None),
         ("--metrics-bind-addr=:8080", "metrics", Address("", 8080)),
