@@ -93,4 +93,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2
+    except Exception:
+        # Python's own status for a crash is 1, which a pipeline would take for "values would change".
+        sys.excepthook(*sys.exc_info())
+        return 2 if command in _TROUBLE_IS_2 else 1
     return code

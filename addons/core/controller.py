@@ -40,6 +40,8 @@ class Grant(NamedTuple):
     kind: Kind
     verbs: tuple[str, ...]
     subresource: str = ""
+    # Narrows it to one object.
+    name: str = ""
 
 
 class Controller(abc.ABC):
@@ -92,6 +94,10 @@ class Controller(abc.ABC):
     def subject(self, key: Key, reader: Reader) -> Object | None:
         """The object behind a key. A controller that fills empty places returns a stand-in for them."""
         return reader.get(self.view, key)
+
+    @property
+    def writes_status(self) -> bool:
+        return any(grant.subresource == "status" for grant in self.grants)
 
     @property
     def triggers(self) -> tuple[Watch, ...]:

@@ -34,6 +34,8 @@ def decide(controller: Controller, obj: Object, reader: Reader, *, leading: bool
         return Decision(Action.OBSERVE, "this replica does not lead")
     if deleting:
         return Decision(Action.CLEANUP, "it is being deleted and has our finalizer")
+    if not controller.writes_status:
+        return Decision(Action.UPDATE, "there is no status to tell a first reconcile by")
     if obj.get("status"):
         return Decision(Action.UPDATE, "it has been reconciled before")
     return Decision(Action.INIT, "it has no status")

@@ -64,12 +64,11 @@ def delete(view: View, obj: Object) -> Write:
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Event:
-    """A Kubernetes Event. The runtime does not repeat one that an object's last plan already had."""
+    """A Warning Event. The runtime does not repeat one that an object's last plan already had."""
 
     about: Object
     reason: str
     message: str
-    type: str = "Warning"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

@@ -134,6 +134,8 @@ class Snapshot(Reader):
     def play(self, writes: Iterable[Write]) -> None:
         """Do to the snapshot what the API server would do."""
         for write in writes:
+            if write.verb is Verb.APPLY:
+                raise ValueError("only a server can tell what an apply does: it depends on managed fields")
             kind, key = write.view.kind, objects.key(write.target)
             current = self.whole(kind, key)
             if write.verb is Verb.CREATE or current is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from addons.core import conditions, objects
 from addons.core.objects import Key
-from addons.core.plan import Stalled, Write
+from addons.core.plan import Event, Write
 from addons.kapp import changes, status, views, wire
 from addons.kapp.forecast import Forecast, Outlook
 from addons.kapp.wire import Reason
@@ -47,17 +47,17 @@ def _rows(forecast: Forecast) -> Iterator[Row]:
     for key in map(objects.key, forecast.snapshot.all(views.CLUSTERS)):
         if key in served:
             continue
-        if cause := _profile_failure(key, forecast):
-            yield Row(*key, None, False, Reason.INVALID_INPUT, message=cause)
+        if failure := _profile_failure(key, forecast):
+            yield Row(*key, None, False, failure.reason, message=failure.message)
         elif key in held_back:
             yield Row(*key, None, False, Reason.PAUSED, message=held_back[key].problem.cause)
         else:
             yield Row(*key, None, None, NO_CONFIG)
 
 
-def _profile_failure(cluster: Key | None, forecast: Forecast) -> str:
+def _profile_failure(cluster: Key | None, forecast: Forecast) -> Event | None:
     step = forecast.generating.get(cluster) if cluster else None
-    return str(step.plan.outcome.cause) if step and isinstance(step.plan.outcome, Stalled) else ""
+    return next(iter(step.plan.events), None) if step else None
 
 
 def _row(outlook: Outlook, forecast: Forecast) -> Row:
@@ -75,8 +75,8 @@ def _row(outlook: Outlook, forecast: Forecast) -> Row:
         return row(status.is_ready(config), outlook.reason, outlook.message)
     if outlook.reason != Reason.RENDERED:
         return row(False, outlook.reason, outlook.message)
-    if cause := _profile_failure(outlook.cluster, forecast):
-        return row(False, Reason.INVALID_INPUT, cause)
+    if failure := _profile_failure(outlook.cluster, forecast):
+        return row(False, failure.reason, failure.message)
     stored = conditions.get(config.get("status"), wire.READY) or {}
     if stored.get("reason") == Reason.WRITE_FAILED:
         return row(False, stored["reason"], stored["message"])

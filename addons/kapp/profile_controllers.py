@@ -6,7 +6,7 @@ from addons.core import conditions, objects, plan
 from addons.core.conditions import Condition
 from addons.core.controller import Controller, Grant, Watch, same_key
 from addons.core.objects import NAMESPACE, Key, Object
-from addons.core.plan import Event, Plan, Stalled, Write
+from addons.core.plan import Event, Plan, Sample, Stalled, Write
 from addons.core.reader import Reader
 from addons.kapp import binding, links, ownership, profiles, status, triggers, views, wire
 from addons.kapp.errors import Unrenderable
@@ -73,6 +73,7 @@ class GeneratedConfigController(Controller):
         Watch(views.CONFIG_CRD, _in_play(_every_cluster), delay=views.CRD_SETTLE_SECONDS),
     )
     grants = (Grant(wire.CONFIG, ("create", "patch", "delete")), Grant(NAMESPACE, ("get",)))
+    gauges = (status.BLOCKED_BY_PROFILES,)
 
     def keys(self, reader: Reader) -> Iterable[Key]:
         return _in_play(_every_cluster)({}, reader)
@@ -100,7 +101,14 @@ class GeneratedConfigController(Controller):
                 return Plan(writes=tuple(plan.patch(views.CONFIGS, generated, wanted)))
             return Plan(writes=(plan.create(views.CONFIGS, _new_config(cluster, reader) | {"spec": spec}),))
         except Unrenderable as error:
-            return Plan(events=(Event(cluster, error.reason, str(error)),), outcome=Stalled(error.finding))
+            return Plan(
+                events=(Event(cluster, error.reason, str(error)),),
+                samples=(Sample(status.BLOCKED_BY_PROFILES, error.reason),),
+                outcome=Stalled(error.finding),
+            )
+
+    def observe(self, cluster: Object, reader: Reader) -> Plan:
+        return self.reconcile(cluster, reader)
 
     def failed(self, cluster: Object, reader: Reader, planned: Plan, write: Write, cause: str) -> Plan:
         return Plan(events=(Event(cluster, Reason.WRITE_FAILED, cause),))

@@ -16,6 +16,12 @@ BY_REASON = Gauge(
 CA_EXPIRY = Gauge(
     "addons_ca_expiry_timestamp_seconds", "When the first CA in any cluster's values expires", fold=min
 )
+BLOCKED_BY_PROFILES = Gauge(
+    "addons_profile_failures",
+    "Clusters whose profiles give no usable config",
+    label="reason",
+    values=(Reason.INVALID_INPUT, Reason.CONFLICT),
+)
 
 
 def rendered(warnings: Iterable[Finding]) -> Condition:

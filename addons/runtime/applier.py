@@ -112,7 +112,7 @@ class Applier:
             },
             "involvedObject": objects.pick(about, ("apiVersion", "kind"))
             | objects.pick(about["metadata"], ("namespace", "name", "uid")),
-            "type": event.type,
+            "type": "Warning",
             "reason": event.reason,
             "message": redaction.scrub(event.message)[:_LONGEST_EVENT],
             "source": {"component": "addons"},

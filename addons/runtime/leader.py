@@ -166,7 +166,7 @@ class Elector:
         except Refused as refusal:
             if refusal.code != 409 and (refusal.code, method) != (404, "PUT"):
                 raise
-            self._see(await resources.get(api, resource.path(self.key)))
+            self._see(await resources.get(api, resource.path(self.key), limited=False))
             return False
         return True
 

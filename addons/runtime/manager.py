@@ -75,7 +75,7 @@ class Manager:
                 view = cache.crd_view(view)
             await self._check_kind(view)
             needs += await self._needs(
-                Grant(view.kind, ("list", "watch")), self._server.scope.namespace, view.name
+                Grant(view.kind, ("list", "watch"), name=view.name), self._server.scope.namespace
             )
         for grant in grants:
             needs += await self._needs(grant, self._server.scope.namespace)
@@ -95,12 +95,12 @@ class Manager:
                 f"{where}{kind.name} is not {'namespaced' if kind.namespaced else 'cluster-scoped'}"
             )
 
-    async def _needs(self, grant: Grant, namespace: str, name: str = "") -> list[Need]:
+    async def _needs(self, grant: Grant, namespace: str) -> list[Need]:
         resource = await self._server.discovery.find(grant.kind)
         if resource is None:
             return []
         return [
-            Need(resource, verb, namespace * resource.namespaced, grant.subresource, name)
+            Need(resource, verb, namespace * resource.namespaced, grant.subresource, grant.name)
             for verb in grant.verbs
         ]
 

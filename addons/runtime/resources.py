@@ -96,9 +96,9 @@ class Discovery:
             del self._asking[path]
 
 
-async def get(api: Api, path: str) -> Object | None:
+async def get(api: Api, path: str, *, limited: bool = True) -> Object | None:
     try:
-        return await api.request("GET", path)
+        return await api.request("GET", path, limited=limited)
     except Refused as error:
         if error.code == 404:
             return None

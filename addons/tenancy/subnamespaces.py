@@ -41,6 +41,7 @@ class SubNamespaceController(Controller):
         Grant(wire.SUB_NAMESPACE, ("patch",), "status"),
         Grant(NAMESPACE, ("get", "create", "delete")),
         Grant(CLUSTER, ("list",)),
+        Grant(CRD, ("get",), name=wire.SUB_NAMESPACE_CRD),
     )
 
     def __init__(self) -> None:

@@ -71,13 +71,28 @@ def test_failures_and_absences_are_explained(manifest):
         assert message in done.stderr
 
 
-def test_colour_only_on_a_terminal_and_never_from_users_text(manifest):
+def test_topology_and_installs_are_explained(manifest):
+    variables = [{"name": "proxy", "value": {"httpProxy": "topology:1"}}]
+    spec = {"sources": {"topology": True}, "install": {"package": "kc", "version": "1.0.0"}}
+    cluster = CLUSTER | {"spec": CLUSTER["spec"] | {"topology": {"variables": variables}}}
+    report, values, _ = explained(manifest(cluster, fleet.config_for(cluster, spec)))
+    assert values["httpProxy"]["source"] == "Cluster fleet/one spec.topology.variables"
+    assert report["conditions"][1]["reason"] == "NotAllowed"
+
+
+def test_a_crash_is_trouble_and_not_an_answer(manifest, monkeypatch):
+    monkeypatch.setattr("addons.kapp.provenance.explain", None)
+    assert offline.addons("explain", "one", "-f", manifest(CLUSTER)).returncode == 2
+
+
+@pytest.mark.parametrize(("no_color", "start"), [("", b"\x1b[1m"), ("1", b"")])
+def test_colour_only_on_a_terminal_and_never_from_users_text(manifest, no_color, start):
     path = manifest(CLUSTER, fleet.config_for(CLUSTER, {"namespace": "\x1b[2Jx\nErrors"}))
     assert "\x1b" not in explained(path)[2]
     ours, theirs = pty.openpty()
-    environment = cli.environment({"TERM": "xterm", "NO_COLOR": ""})
+    environment = cli.environment({"TERM": "xterm", "NO_COLOR": no_color})
     with subprocess.Popen([*cli.COMMAND, "explain", "one", "-f", path], stdout=theirs, env=environment):
-        assert os.read(ours, 4096).startswith(b"\x1b[1mCluster fleet/one")
+        assert os.read(ours, 4096).startswith(start + b"Cluster fleet/one")
     os.close(ours)
     os.close(theirs)
 

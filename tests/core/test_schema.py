@@ -105,6 +105,6 @@ def test_every_problem_is_reported_under_the_given_path():
 
 
 def test_each_of_our_crds_loads():
-    names = [path.name for path in schema.crd_folder().glob("*.yaml") if path.name != "kustomization.yaml"]
+    names = [path.name for path in schema.crd_folder().glob("*.yaml")]
     assert names
     assert all("spec" in schema.load(name)["properties"] for name in names)

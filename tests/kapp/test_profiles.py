@@ -111,6 +111,14 @@ def test_a_paused_cluster_that_a_profile_selects_is_reported_as_paused():
     assert (row.ready, row.reason) == (False, "Paused")
 
 
+def test_a_taken_name_is_a_conflict_in_the_metrics_and_in_status():
+    world = offline.world(ALL, CLUSTER, fleet.config("one-kapp-controller-profile"))
+    assert [each.label for each in offline.reconcile(world, GENERATOR, CLUSTER).plan.samples] == ["Conflict"]
+    assert [row.reason for row in overview.rows(forecast.forecast(world, Options())) if row.cluster] == [
+        "Conflict"
+    ]
+
+
 def test_status_counts():
     own = fleet.cluster("own")
     clusters = (

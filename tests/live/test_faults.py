@@ -46,7 +46,7 @@ def assert_as_rendered(api, namespace):
     def right():
         live = secrets(api, namespace)
         for name, secret in wanted.items():
-            text = secret["stringData"]["values.yaml"] if "stringData" in secret else fleet.text_in(secret)
+            text = fleet.text_in(secret)
             assert (fleet.text_in(live[name]), objects.owners(live[name])) == (text, owners[name]), name
             assert fleet.OUR_LABEL in objects.labels(live[name]), name
         return True

@@ -28,7 +28,9 @@ def shell(tmp_path):
 
     def run(plane, script, *files):
         for text in files:
-            (tmp_path / re.match(r"# (\S+)", text)[1]).write_text(text)
+            file = tmp_path / re.match(r"# (\S+)", text)[1]
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(text)
         path = cli.search_path(plane.kubectl_path.parent)
         environment = cli.environment(
             {"PATH": path, "KUBECONFIG": plane.kubeconfig, "KUBECACHEDIR": tmp_path / "cache"}
@@ -58,7 +60,7 @@ def test_beside_tanzu_and_after_it(flavour, new_plane, start_controller, shell):
 
     assert "no values would change; metadata alone on 1" in shell(plane, ask)
     start_controller(plane)
-    assert "1 ready" in shell(plane, install)
+    assert "1 ready" in shell(plane, install, *docs.blocks("how-to/tanzu.md", "yaml"))
     assert api.get(config)["status"] == {"secretRef": objects.name(secret)}
     adopted = api.get(secret)
     assert "no values would change." in shell(plane, replace)

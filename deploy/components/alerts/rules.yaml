@@ -26,6 +26,12 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: "{{ $value }} configs have the reason {{ $labels.reason }}."
+    - alert: AddonsProfilesFailing
+      expr: max by (reason) (addons_profile_failures{job="addons"}) > 0
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: "Profiles give no usable config to {{ $value }} Clusters: {{ $labels.reason }}."
     - alert: AddonsDrift
       expr: max by (controller) (addons_drifted_objects{job="addons"}) > 0
       for: 15m
