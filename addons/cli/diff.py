@@ -127,7 +127,8 @@ def _differs(writes: Sequence[Write], pending: Sequence[Write]) -> bool:
     """What is due to happen anyway is not the files' doing."""
     if changes.outcome(writes) != changes.outcome(pending):
         return bool(changes.describe(writes))
-    return any(change not in changes.describe(pending) for change in changes.describe(writes))
+    due = changes.describe(pending)
+    return any(change not in due for change in changes.describe(writes))
 
 
 def _cluster_report(key: Key, writes: Sequence[Write]) -> Object:

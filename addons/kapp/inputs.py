@@ -41,7 +41,10 @@ def _schema(kind: Kind) -> Object:
 
 def with_defaults(kind: Kind, obj: Object) -> Object:
     """The object as the server would store it."""
-    stored: Object = schema.with_defaults(obj, _schema(kind))
+    return _without_string_data(kind, schema.with_defaults(obj, _schema(kind)))
+
+
+def _without_string_data(kind: Kind, stored: Object) -> Object:
     if kind == SECRET and isinstance(plain := stored.get("stringData"), dict):
         encoded = {key: base64.b64encode(str(text).encode()).decode() for key, text in plain.items()}
         stored = {field: value for field, value in stored.items() if field != "stringData"}
@@ -79,13 +82,17 @@ class Inputs:
         metadata = obj["metadata"] if isinstance(obj.get("metadata"), dict) else {}
         namespace = (metadata.get("namespace") or self._namespace) if kind.namespaced else ""
         key = Key(str(namespace), str(metadata.get("name") or ""))
-        if faults := list(_problems(kind, schema.with_defaults(obj, _schema(kind)))):
+        defaulted = schema.with_defaults(obj, _schema(kind))
+        if faults := list(_problems(kind, defaulted)):
             reports = [manifest.problem(each.path, f"{kind.name} {key}: {each}") for each in faults]
             self._rejected[f"{kind.name} {key}"] = reports if kind in _ONLY_IF_REFERRED_TO else []
             self.problems += [] if kind in _ONLY_IF_REFERRED_TO else reports
             return
         written = objects.with_metadata(obj, namespace=namespace or None)
-        entry = Entry(kind, manifest, written, with_defaults(kind, written))
+        stored = objects.with_metadata(_without_string_data(kind, defaulted), namespace=namespace)
+        if not namespace:
+            del stored["metadata"]["namespace"]
+        entry = Entry(kind, manifest, written, stored)
         earlier = self.entries.get((kind.name, key))
         if earlier and earlier.stored != entry.stored and kind not in _ONLY_IF_REFERRED_TO:
             cause = f"replaces the one at {earlier.manifest.location}"
@@ -121,10 +128,8 @@ def _near_miss(obj: Object) -> Iterator[Problem]:
 
 
 def _problems(kind: Kind, obj: Object) -> Iterator[Problem]:
-    versions = [
-        kind._replace(version=each).api_version
-        for each in (kind.version,) * bool(kind.version) or _CLUSTER_VERSIONS
-    ]
+    served = _CLUSTER_VERSIONS if kind == CLUSTER else (kind.version,)
+    versions = [kind._replace(version=each).api_version for each in served]
     if obj["apiVersion"] not in versions:
         yield Problem(("apiVersion",), f"must be {' or '.join(versions)}")
     if faults := schema.validate(obj, _schema(kind)):
