@@ -41,7 +41,7 @@ def updated(
             "status": state,
             "reason": condition.reason,
             "message": message_text(condition),
-            "observedGeneration": obj["metadata"].get("generation", 1),
+            "observedGeneration": objects.generation(obj),
             "lastTransitionTime": (old.get("status") == state and old.get("lastTransitionTime"))
             or objects.timestamp(now),
         }

@@ -69,7 +69,7 @@ def with_status(controller: Controller, obj: Object, reader: Reader, planned: Pl
     """The plan with a last write for its status, unless the server already has that."""
     if planned.status is None:
         return planned
-    generation = obj["metadata"].get("generation", 1)
+    generation = objects.generation(obj)
     status = controller.storable({**planned.status, "observedGeneration": generation}, reader)
     if status == (obj.get("status") or {}):
         return planned

@@ -45,6 +45,9 @@ NAMESPACE = Kind("", "Namespace", "v1", namespaced=False)
 CRD = Kind("apiextensions.k8s.io", "CustomResourceDefinition", "v1", namespaced=False)
 CLUSTER = Kind("cluster.x-k8s.io", "Cluster")
 
+# The API server sets it on every namespace, to that namespace's own name.
+NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
+
 _DNS_LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _DNS_SUBDOMAIN = re.compile(rf"{_DNS_LABEL}(\.{_DNS_LABEL})*")
 _LABEL_WORD = re.compile(r"[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?")
@@ -95,6 +98,11 @@ def finalizers(obj: Object) -> list[str]:
 
 def owners(obj: Object) -> list[Object]:
     return obj["metadata"].get("ownerReferences") or []
+
+
+def generation(obj: Object) -> int:
+    """A manifest has none until it is applied, and then starts at 1."""
+    return obj["metadata"].get("generation", 1)  # type: ignore[no-any-return]
 
 
 def is_deleting(obj: Object) -> bool:

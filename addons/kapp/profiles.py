@@ -10,7 +10,6 @@ from addons.core.reader import Reader
 from addons.kapp import binding, views, wire
 from addons.kapp.errors import Unrenderable
 
-_NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 _TEMPLATE = ("spec", "template")
 
 
@@ -32,7 +31,7 @@ def selects(profile: Object, cluster: Object, reader: Reader) -> bool:
     # A new namespace may not have reached the cache yet. Offline there may be no manifest for it at all.
     namespace = reader.get(views.NAMESPACES, key) or reader.live(views.NAMESPACES, key)
     labels = objects.labels(namespace) if namespace else {}
-    return selectors.matches(selector, labels | {_NAMESPACE_NAME_LABEL: key.name})
+    return selectors.matches(selector, labels | {objects.NAMESPACE_NAME_LABEL: key.name})
 
 
 def spec(profiles: Sequence[Object], reader: Reader) -> Object:

@@ -59,7 +59,4 @@ def is_ready(config: Object) -> bool:
     ready = conditions.get(config.get("status"), wire.READY)
     if ready is None:
         return bool(objects.dig(config, "status", "secretRef"))
-    return bool(
-        ready["status"] == "True"
-        and ready.get("observedGeneration") == config["metadata"].get("generation", 1)
-    )
+    return bool(ready["status"] == "True" and ready.get("observedGeneration") == objects.generation(config))

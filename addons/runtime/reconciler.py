@@ -47,7 +47,7 @@ class Reconcile:
 
     async def observe(self) -> Plan:
         _, planned = await self._plan(leading=False)
-        self.drifted = any(write.verb is not Verb.STATUS for write in planned.writes)
+        self.drifted = _changes_outputs(planned)
         return planned
 
     async def run(self) -> Plan:
@@ -88,7 +88,7 @@ class Reconcile:
                 {grant.kind for grant in self._controller.grants if "get" in grant.verbs}
             )
             obj, planned = await self._plan()
-        self.drifted = any(write.verb is not Verb.STATUS for write in planned.writes)
+        self.drifted = _changes_outputs(planned)
         if obj is None or not planned.writes:
             return planned
         applier = self.applier()
@@ -138,6 +138,10 @@ class Reconcile:
         return write.repair or (
             bool(self._disturbed) and (write.view, objects.key(write.target)) in self._disturbed
         )
+
+
+def _changes_outputs(planned: Plan) -> bool:
+    return any(write.verb is not Verb.STATUS for write in planned.writes)
 
 
 def _describe_repair(write: Write) -> str:

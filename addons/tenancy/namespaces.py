@@ -53,7 +53,7 @@ class NamespaceController(Controller):
                     events.append(Event(sub, Reason.INVALID_INPUT, str(problems.Finding(sub, problem))))
                 else:
                     wanted[field][key] = value
-        wanted["labels"].pop(wire.NAME_LABEL, None)
+        wanted["labels"].pop(objects.NAMESPACE_NAME_LABEL, None)
         if parent:
             wanted["labels"] |= {wire.PARENT_LABEL: parent, **wire.CREATED_BY}
 

@@ -17,8 +17,6 @@ PARENT_LABEL = PREFIX + "parent"
 TEMPLATE_LABEL = PREFIX + "template"
 TREE_LABELS = (TYPE_LABEL, PARENT_LABEL, TEMPLATE_LABEL)
 CREATED_BY = {"app.kubernetes.io/created-by": "accurate"}
-# The API server sets it on every namespace, to that namespace's own name.
-NAME_LABEL = "kubernetes.io/metadata.name"
 
 PROPAGATE_ANNOTATION = PREFIX + "propagate"
 FROM_ANNOTATION = PREFIX + "from"

@@ -152,6 +152,12 @@ def start_proxy(cleanup):
 
 
 @pytest.fixture
+def proxy(plane, start_proxy):
+    """A fault proxy in front of the shared plane."""
+    return start_proxy(plane)
+
+
+@pytest.fixture
 def install_webhooks(cleanup):
     """`install_webhooks(plane, controller, *components)`, for a controller started with `webhooks=True`."""
 

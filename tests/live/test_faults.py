@@ -17,11 +17,6 @@ pytestmark = pytest.mark.flavours("ours")
 
 
 @pytest.fixture
-def proxy(plane, start_proxy):
-    return start_proxy(plane)
-
-
-@pytest.fixture
 def start(plane, proxy, start_controller):
     return lambda *flags, **options: start_controller(plane, *flags, kubeconfig=proxy.kubeconfig, **options)
 

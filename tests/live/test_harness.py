@@ -15,11 +15,6 @@ pytestmark = pytest.mark.flavours("ours")
 
 
 @pytest.fixture
-def proxy(plane, start_proxy):
-    return start_proxy(plane)
-
-
-@pytest.fixture
 def client(plane, proxy, cleanup):
     client = Client(proxy.url, plane.authority.pem, plane.controller_token)
     cleanup.callback(client.close)

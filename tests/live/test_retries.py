@@ -12,11 +12,6 @@ from tests.support.waiting import consistently, eventually
 pytestmark = pytest.mark.flavours("ours")
 
 
-@pytest.fixture
-def proxy(plane, start_proxy):
-    return start_proxy(plane)
-
-
 def test_one_key_backs_off_and_says_why_while_others_go_on(plane, api, namespace, proxy, start_controller):
     controller = start_controller(plane, "--cluster-concurrency=1", kubeconfig=proxy.kubeconfig)
     rule = proxy.fail(lambda r: r.path.endswith("/secrets") and b'"bad-' in r.body, 500, times=10_000)
