@@ -2,7 +2,7 @@
 
 import dataclasses
 import datetime
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from addons.core.objects import Object
@@ -47,4 +47,5 @@ class Rendering:
     references: frozenset[str] = frozenset()
     # For the values Secret. They are no part of a revision.
     labels: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    ca_expiries: Sequence[datetime.datetime] = ()
+    # Of the first CA in the values whose expiry matters.
+    ca_expiry: datetime.datetime | None = None

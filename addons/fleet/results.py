@@ -60,7 +60,7 @@ def render(addon: Addon, config: Object, cluster: Object, reader: Reader) -> Ren
         rendering,
         warnings=warnings,
         references=frozenset(sources.followed),
-        ca_expiries=sources.ca_expiries,
+        ca_expiry=sources.ca_expiry,
         source_of=source_of,
     )
 

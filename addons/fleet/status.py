@@ -61,8 +61,8 @@ def report(addon: Addon, pair: Pair, now: datetime.datetime, result: Result) -> 
     if delivery and delivery.installed:
         wanted.append(delivery.installed)
         samples.append(Sample(INSTALLS, delivery.installed.reason))
-    if rendering and rendering.ca_expiries:
-        samples.append(Sample(CA_EXPIRY, value=min(rendering.ca_expiries).timestamp()))
+    if rendering and rendering.ca_expiry:
+        samples.append(Sample(CA_EXPIRY, value=rendering.ca_expiry.timestamp()))
     # A generated config that loses is about to be removed, which is no cause for alarm.
     quiet = result.reason == Reason.CONFLICT and binding.is_generated(addon, config)
     return Plan(

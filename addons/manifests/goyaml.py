@@ -11,8 +11,8 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from addons.core import content, memo
-from addons.manifests import scalars, templates
+from addons.core import memo
+from addons.manifests import scalars
 
 _V = TypeVar("_V")
 
@@ -21,8 +21,6 @@ _WIDTH = 80
 _LONGEST_INLINE_KEY = 128  # bytes
 _BASE64_WIDTH = 70
 
-# It is always escaped, so it can keep the place of a bundle, which each level would otherwise copy.
-_GAP = "\0"
 _BREAKS = "\n\r\x85\u2028\u2029"
 _BOM = "\ufeff"
 # Tabs and everything past the Basic Multilingual Plane count as unprintable too.
@@ -49,17 +47,10 @@ _LINES_OF_ASCII = re.compile(r"(?:[!-~][ -~]*+(?<! )\n)++")
 
 def dump(document: Mapping[str, Any]) -> str:
     """Write nested mappings (in their own order), lists, strings, bytes, booleans, integers and None."""
-    outline = _mapping(document, "") if document else "{}\n"
-    if _GAP not in outline:
-        return outline
-    pieces, stretches = [], iter(outline.split(_GAP))
-    for _, text in templates.texts(dict(document)):
-        if isinstance(text, scalars.Paragraphs):
-            pieces.append(next(stretches))
-            indent, _, column = next(stretches).partition(",")
-            parts = list(map(_indenter(indent), text.parts))
-            pieces += ["|\n", *parts] if parts and all(parts) else [_node(str(text), indent, int(column))]
-    return "".join([*pieces, *stretches])
+    # Joined once, or each level would copy a bundle.
+    pieces: list[str] = []
+    _node(pieces, document, "", 0)
+    return "".join(pieces)
 
 
 def sorted_map(mapping: Mapping[str, _V]) -> dict[str, _V]:
@@ -96,44 +87,51 @@ def _rank(rest: str, in_number: bool) -> tuple[int, int, str]:
 # Each function below starts where its caller left the cursor, and ends its last line.
 
 
-def _mapping(mapping: Mapping[Any, Any], indent: str) -> str:
-    inner = indent + _STEP
-    entries = []
+def _mapping(out: list[str], mapping: Mapping[Any, Any], indent: str) -> None:
+    inner, margin = indent + _STEP, ""
     for key, value in mapping.items():
         name = _inline_key(key)
         if name is None:
-            entries.append(f"? {_node(key, inner, len(inner))}{indent}: {_node(value, inner, len(inner))}")
-        elif isinstance(value, str | int | bytes) or not value:
-            entries.append(f"{name}: {_node(value, inner, len(inner) + len(name))}")
+            out.append(f"{margin}? {_string(key, inner, len(inner))}{indent}: ")
+            _node(out, value, inner, len(inner))
+        elif isinstance(value, (str, int, bytes)) or not value:
+            out.append(f"{margin}{name}: ")
+            _node(out, value, inner, len(inner) + len(name))
         else:
-            below = indent if isinstance(value, list | tuple) else inner
-            entries.append(f"{name}:\n{below}{_node(value, below, len(below))}")
-    return indent.join(entries)
+            below = indent if isinstance(value, (list, tuple)) else inner
+            out.append(f"{margin}{name}:\n{below}")
+            _node(out, value, below, len(below))
+        margin = indent
 
 
-def _node(value: Any, indent: str, column: int) -> str:
-    if isinstance(value, scalars.Paragraphs):
-        return f"{_GAP}{indent},{column}{_GAP}"
+def _node(out: list[str], value: Any, indent: str, column: int) -> None:
     if isinstance(value, str):
-        word = _word(value) if len(value) <= _LONGEST_INLINE_KEY else None
-        return _string(value, indent, column) if word is None else word + "\n"
-    if isinstance(value, bool):
-        return "true\n" if value else "false\n"
-    if isinstance(value, int):
-        return f"{value:d}\n"
-    if isinstance(value, list | tuple):
+        parts = list(map(_indenter(indent), value.parts)) if isinstance(value, scalars.Paragraphs) else ()
+        out += ("|\n", *parts) if parts and all(parts) else (_string(value, indent, column),)
+    elif isinstance(value, bool):
+        out.append("true\n" if value else "false\n")
+    elif isinstance(value, int):
+        out.append(f"{value:d}\n")
+    elif isinstance(value, (list, tuple)):
         inner = indent + _STEP
-        return indent.join([f"- {_node(item, inner, len(inner))}" for item in value]) or "[]\n"
-    if isinstance(value, Mapping):
-        return _mapping(value, indent) or "{}\n"
-    if isinstance(value, bytes):
+        for position, item in enumerate(value):
+            out.append(f"{indent}- " if position else "- ")
+            _node(out, item, inner, len(inner))
+        if not value:
+            out.append("[]\n")
+    elif isinstance(value, Mapping):
+        _mapping(out, value, indent)
+        if not value:
+            out.append("{}\n")
+    elif isinstance(value, bytes):
         try:
-            return _node(value.decode(), indent, column)
+            out.append(_string(value.decode(), indent, column))
         except UnicodeDecodeError:
-            return _binary(value, indent)
-    if value is None:
-        return "null\n"
-    raise TypeError(f"cannot write a {type(value).__name__} as YAML")
+            out.append(_binary(value, indent))
+    elif value is None:
+        out.append("null\n")
+    else:
+        raise TypeError(f"cannot write a {type(value).__name__} as YAML")
 
 
 @functools.lru_cache(maxsize=1024)
@@ -153,6 +151,8 @@ def _inline_key(key: str) -> str | None:
 
 
 def _string(text: str, indent: str, column: int) -> str:
+    if len(text) <= _LONGEST_INLINE_KEY and (word := _word(text)):
+        return word + "\n"
     if "\n" not in text:
         return _flow(text, indent, column) + "\n"
     if lines := _indenter(indent)(text):  # certificates, mostly
@@ -168,7 +168,7 @@ def _indenter(indent: str) -> Callable[[str], str]:
         plain = _LINES_OF_ASCII.fullmatch(text)
         return indent + text[:-1].replace("\n", "\n" + indent) + "\n" if plain else ""
 
-    return memo.recent(indented, most=content.MOST_PIECES)
+    return memo.recent(indented)
 
 
 def _binary(data: bytes, indent: str) -> str:

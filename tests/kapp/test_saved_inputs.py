@@ -118,7 +118,7 @@ def test_samples(path):
 def test_a_second_certificate_is_never_lost_in_silence(second, go_reads_it, is_copied):
     inline = render(fleet.settings(caCerts=A + second))
     assert (settings(inline), bool(inline.warnings)) == ({"caCerts": A + second}, not go_reads_it)
-    assert len(inline.ca_expiries) == 1 + go_reads_it
+    assert len(certificates.parse(A + second).certificates) == 1 + go_reads_it
     copied = from_ca_secret(A + second)
     assert (settings(copied), bool(copied.warnings)) == ({"caCerts": A + B * is_copied}, not is_copied)
 
@@ -179,7 +179,7 @@ def test_which_expiry_counts(days_left, counted, warned):
     at = {days: offline.NOW + datetime.timedelta(days=days) for days in days_left}
     text = "".join(pki.ca_pem(f"CA {days}", expiry) for days, expiry in at.items())
     for rendering in (from_ca_secret(text), render(fleet.settings(caCerts=text))):
-        assert (min(rendering.ca_expiries), len(rendering.warnings)) == (at[counted], warned)
+        assert (rendering.ca_expiry, len(rendering.warnings)) == (at[counted], warned)
 
 
 def test_a_certificate_is_parsed_once_however_many_bundles_hold_it(monkeypatch):

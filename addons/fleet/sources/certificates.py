@@ -1,18 +1,20 @@
 """Finds the certificates in a piece of text, and says why others that it seems to hold are lost."""
 
 import base64
+import dataclasses
 import datetime
 import functools
 import hashlib
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from addons.core import content, memo
 from addons.core.content import Content
 from addons.fleet.sources import gox509, pem
 from addons.fleet.sources.der import Malformed
+from addons.manifests.scalars import Paragraphs
 
 _LOOSE_BLOCK = re.compile(rb"-----BEGIN CERTIFICATE-----([A-Za-z0-9+/=\s]*+)-----END CERTIFICATE-----")
 _LARGEST_CACHED = 16 * 1024
@@ -49,10 +51,42 @@ class Certificate(NamedTuple):
         return f"{self.subject}, expires {self.expiry:%Y-%m-%d}, SHA-256 {self.fingerprint}"
 
 
-class Bundle(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Bundle:
+    """A fleet shares its bundles, so what each reconcile asks of one is worked out once."""
+
     certificates: tuple[Certificate, ...]
     # What was passed over, and why. None of them quotes the text.
     faults: tuple[str, ...]
+
+    @functools.cached_property
+    def pems(self) -> dict[str, None]:
+        """In order, and each once."""
+        return dict.fromkeys(each.pem for each in self.certificates)
+
+    @functools.cached_property
+    def text(self) -> str:
+        return "".join(self.pems)
+
+    @functools.cached_property
+    def flawed(self) -> list[Certificate]:
+        return [each for each in self.certificates if each.flaw]
+
+    @functools.cached_property
+    def expiries(self) -> list[datetime.datetime]:
+        """Of those that Go reads, the first first."""
+        return sorted(each.expiry for each in self.certificates if not each.flaw)
+
+
+def joined(bundles: Iterable[Bundle]) -> Paragraphs:
+    """Their certificates as one text, without repeats."""
+    parts: list[str] = []
+    seen: set[str] = set()
+    for bundle in bundles:
+        repeats = bundle.pems.keys() & seen
+        parts.append("".join(each for each in bundle.pems if each not in repeats) if repeats else bundle.text)
+        seen.update(bundle.pems)
+    return Paragraphs.of(filter(None, parts))
 
 
 @memo.recent

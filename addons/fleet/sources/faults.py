@@ -1,12 +1,13 @@
 """What kapp-controller could not use in a setting's value. These are warnings, and change no byte."""
 
+import bisect
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from addons.core.problems import NAMED
 from addons.fleet import wire
 from addons.fleet.sources import certificates, proxies
-from addons.fleet.sources.certificates import Certificate
+from addons.fleet.sources.certificates import Bundle, Certificate
 
 NOT_UTF8 = "has bytes that are not UTF-8; save it as UTF-8"
 _EXPIRY_NOTICE = datetime.timedelta(days=30)
@@ -42,15 +43,21 @@ def is_garbled(text: str) -> bool:
     return "\N{REPLACEMENT CHARACTER}" in text
 
 
-def watched(found: Sequence[Certificate], now: datetime.datetime) -> list[Certificate]:
-    """Those whose expiry matters. Nobody misses the long-expired roots that a system bundle keeps."""
-    since = min(now, max([each.expiry for each in found], default=now)) - _EXPIRY_GRACE
-    return [each for each in found if each.expiry >= since]
+def first_expiry(bundles: Iterable[Bundle], now: datetime.datetime) -> datetime.datetime | None:
+    """Of those that matter. Nobody misses the long-expired roots that a system bundle keeps."""
+    lists = [each.expiries for each in bundles if each.expiries]
+    since = min(now, max((each[-1] for each in lists), default=now)) - _EXPIRY_GRACE
+    return min((each[bisect.bisect_left(each, since)] for each in lists if each[-1] >= since), default=None)
 
 
-def expiring(found: Sequence[Certificate], now: datetime.datetime) -> Iterator[tuple[Certificate, str]]:
+def expiring(
+    bundle: Bundle, first: datetime.datetime | None, now: datetime.datetime
+) -> Iterator[tuple[Certificate, str]]:
+    """`first` is the `first_expiry` of all that is trusted with it."""
     soon = now + _EXPIRY_NOTICE
-    for each in found:
-        if each.expiry <= soon:
+    if not first or first > soon:
+        return
+    for each in bundle.certificates:
+        if first <= each.expiry <= soon and not each.flaw:
             tense = "expired" if each.expiry <= now else "expires"
             yield each, f"the certificate {each.subject} {tense} on {each.expiry:%Y-%m-%d}"

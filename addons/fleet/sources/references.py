@@ -3,7 +3,6 @@
 import abc
 import datetime
 import hashlib
-from collections.abc import Sequence
 
 from addons.core import content, objects, problems
 from addons.core.content import Content
@@ -14,7 +13,7 @@ from addons.core.views import View
 from addons.fleet import wire
 from addons.fleet.errors import Unrenderable
 from addons.fleet.sources import certificates, faults, proxies, spelling
-from addons.fleet.sources.certificates import Certificate
+from addons.fleet.sources.certificates import Bundle, Certificate
 from addons.fleet.wire import Reason
 from addons.manifests import templates
 
@@ -82,12 +81,13 @@ class Reference:
             raise Unrenderable(self.obj, self.path, cause, Reason.MISSING_REFERENCE, missing=(kind, key))
         return target
 
-    def cas_at(self, target: Object, key: str) -> Sequence[Certificate]:
+    def cas_at(self, target: Object, key: str) -> Bundle:
         data = _entry(target, key)
         if key and (stub := self._stub(target, key)):
             # The flaw keeps it from being judged as a certificate.
             text = f"STUB, NOT A CERTIFICATE: {stub}\n"
-            return [Certificate(stub, datetime.datetime.max.replace(tzinfo=datetime.UTC), "", text, "a stub")]
+            never = datetime.datetime.max.replace(tzinfo=datetime.UTC)
+            return Bundle((Certificate(stub, never, "", text, "a stub"),), ())
         if data is None:
             cause = f"{objects.title(target)} has no key {key!r}"
             raise Unrenderable(self.obj, self.path, cause, Reason.MISSING_REFERENCE)
@@ -114,7 +114,7 @@ class Reference:
             self._warnings.append(finding)
         return stub
 
-    def cas_in(self, data: Content, holder: str = "") -> Sequence[Certificate]:
+    def cas_in(self, data: Content, holder: str = "") -> Bundle:
         bundle = certificates.extract(data)
         if not bundle.certificates:
             unfilled = filter(None, [templates.unfilled(data.text) if holder else None])
@@ -122,10 +122,9 @@ class Reference:
             raise Unrenderable(self.obj, self.path, cause)
         if bundle.faults:
             self.warn(f"{holder}is not copied whole: {faults.listed(bundle.faults)}")
-        flaws = [f"{each.subject}, as {each.flaw}" for each in bundle.certificates if each.flaw]
-        if flaws:
+        if flaws := [f"{each.subject}, as {each.flaw}" for each in bundle.flawed]:
             self.warn(f"{holder}holds what Go will not read: {faults.listed(flaws)}")
-        return bundle.certificates
+        return bundle
 
     def proxy_setting(self, secret: Object, name: str) -> str:
         if isinstance(secret, _Absent):

@@ -16,10 +16,9 @@ from addons.core.views import View
 from addons.fleet import wire
 from addons.fleet.errors import Unrenderable
 from addons.fleet.sources import bypass, certificates, faults, pem, references, topology
-from addons.fleet.sources.certificates import Certificate
+from addons.fleet.sources.certificates import Bundle, Certificate
 from addons.fleet.sources.references import Reference
 from addons.manifests import templates
-from addons.manifests.scalars import Paragraphs
 
 # A CA annotation may decode to bytes that are not text, and Tanzu passes them on.
 Value = str | bytes
@@ -60,7 +59,7 @@ class Unreadable(NamedTuple):
 
 class _Copied(NamedTuple):
     field: Reference
-    certificates: Sequence[Certificate]
+    bundle: Bundle
 
 
 class Sources:
@@ -80,7 +79,7 @@ class Sources:
         self.warnings: list[Finding] = []
         self.followed: set[str] = set()
         self.taken: dict[str, Setting] = {}
-        self.ca_expiries: Sequence[datetime.datetime] = ()
+        self.ca_expiry: datetime.datetime | None = None
         self.config = config
         self._cluster = cluster
         self._own_path = own_path
@@ -122,19 +121,15 @@ class Sources:
             self._judge_cas(value, field)
 
     def _judge_cas(self, value: Value, field: Reference) -> None:
-        if self._copied:
-            # These were judged as they were copied, which spares a scan of each cluster's own bundle.
-            trusted: Sequence[Certificate] = [
-                each for _, found in self._copied for each in found if not each.flaw
-            ]
-        else:
-            trusted = certificates.parse(value).certificates
-            for cause in faults.of_pem(value):
-                field.warn(cause)
-        watched = faults.watched(trusted, self.reader.now)
-        for certificate, cause in faults.expiring(watched, self.reader.now):
-            next((its for its, found in self._copied if certificate in found), field).warn(cause)
-        self.ca_expiries = [each.expiry for each in watched]
+        # What was copied has been judged already, which spares a scan of each cluster's own bundle.
+        for cause in () if self._copied else faults.of_pem(value):
+            field.warn(cause)
+        found, now = self._copied or [_Copied(field, certificates.parse(value))], self.reader.now
+        self.ca_expiry = faults.first_expiry((each.bundle for each in found), now)
+        first_holders: dict[Certificate, Reference] = {}
+        for holder, bundle in found:
+            for certificate, cause in faults.expiring(bundle, self.ca_expiry, now):
+                first_holders.setdefault(certificate, holder).warn(cause)
 
     def origins(self, name: str) -> list[Origin]:
         """Every source that has the setting, the overridden ones too."""
@@ -208,7 +203,7 @@ class Sources:
     def _copy(self, found: Iterable[_Copied]) -> str:
         copied = list(found)
         self._copied += copied
-        return Paragraphs.of({each.pem: None for _, listed in copied for each in listed})
+        return certificates.joined(each.bundle for each in copied)
 
     def _referenced_proxy(self, secret: str, name: str) -> str:
         field = self._at(self.config, _PROXY_PATH)
@@ -228,6 +223,6 @@ def own_warnings(config: Object, own_path: tuple[str, ...], now: datetime.dateti
         causes = list(faults.of(name, value)) if value else []
         if value and name == wire.CA_CERTS:
             causes += faults.of_pem(value)
-            watched = faults.watched(certificates.parse(value).certificates, now)
-            causes += (cause for _, cause in faults.expiring(watched, now))
+            bundle = certificates.parse(value)
+            causes += (cause for _, cause in faults.expiring(bundle, faults.first_expiry([bundle], now), now))
         yield from (problems.finding(config, (*own_path, name), cause) for cause in causes)
