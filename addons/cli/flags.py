@@ -3,7 +3,7 @@
 import collections
 import inspect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import click
@@ -93,6 +93,11 @@ def name(text: str) -> str:
     if text and not objects.is_object_name(text):
         raise click.BadParameter(f"{text!r} is not a valid name: use lower-case letters, digits, - and .")
     return text
+
+
+def listed(values: Iterable[str]) -> list[str]:
+    """Of a flag that may be repeated, and takes commas."""
+    return [each.strip() for value in values for each in value.split(",")]
 
 
 LOGIN = (

@@ -89,14 +89,7 @@ def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_con
         fleet = live.look(survey, "", query, SUB_NAMESPACES)
         return standing.of(query.addons, fleet, name, tenancy_config)
 
-    if wait:
-        seen = waiting.until(query, timeout, look, _awaited)
-    else:
-        with live.connect(query) as survey:
-            seen = look(survey)
-    if seen is None:
-        output.notes(["timed out before the fleet could be read"])
-        return 1
+    seen = waiting.until(query, timeout, look, _awaited) if wait else waiting.once(query, look)
     if query.output:
         output.data(seen, query.output)
     else:
@@ -191,7 +184,7 @@ def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
             fleet = live.whole_fleet(survey, query)
             return not fleet or runs.has_left_a_change(query.addons, fleet, rollout, names)
 
-        return requests.undo(rollout, [name for each in addon for name in each.split(",")], changed)
+        return requests.undo(rollout, flags.listed(addon), changed)
 
     return _ask(query, name, request)
 

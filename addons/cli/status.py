@@ -55,15 +55,10 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
         ]
         return _Seen(namespace, rows)
 
-    if wait:
-        seen = waiting.until(query, timeout, look, lambda each: _awaited(each.rows, proof))
-    else:
-        with live.connect(query) as survey:
-            seen = look(survey)
-    if seen is None:
-        output.notes(["timed out before the fleet could be read"])
-        return 1
+    def awaited(seen: _Seen) -> str | None:
+        return _awaited(seen.rows, proof)
 
+    seen = waiting.until(query, timeout, look, awaited) if wait else waiting.once(query, look)
     namespace, rows, totals = seen.namespace, seen.rows, overview.totals(seen.rows)
     if query.output:
         output.data({"items": rows, "totals": totals}, query.output)
@@ -73,7 +68,7 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
     if not wait:
         return 0
     output.notes(_last_words(rows, totals, proof))
-    return 1 if _awaited(rows, proof) else 0
+    return 1 if awaited(seen) else 0
 
 
 def _awaited(rows: list[Row], proof: bool) -> str | None:

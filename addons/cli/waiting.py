@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+import click
+
 from addons.cli import live, output
 
 if TYPE_CHECKING:
@@ -14,13 +16,18 @@ Seen = TypeVar("Seen")
 _SHORTEST_PAUSE = 1
 
 
+def once(query: live.Query, look: Callable[["Survey"], Seen]) -> Seen:
+    with live.connect(query) as survey:
+        return look(survey)
+
+
 def until(
     query: live.Query, timeout: float, look: Callable[["Survey"], Seen], awaited: Callable[[Seen], str | None]
-) -> Seen | None:
+) -> Seen:
     """Looks until `awaited`, which says what is still missing, gives None.
 
-    Returns the last whole look, which after a timeout still has something awaited, or None if there was no
-    time for one. If the last look to end was a failure, that is raised.
+    Returns the last whole look, which after a timeout still has something awaited. With no time for one, it
+    exits 1. If the last look to end was a failure, that is raised.
     """
     deadline = time.monotonic() + timeout
     # Imported late, so that help and completion need no client.
@@ -50,4 +57,7 @@ def until(
     if failure:
         with connection.explaining_failures():
             raise failure
+    if seen is None:
+        output.notes(["timed out before the fleet could be read"])
+        raise click.exceptions.Exit(1)
     return seen

@@ -131,6 +131,11 @@ class Addon:
         return reader.find(self.views.revisions, views.revision_of, (self.name, cluster))
 
     @property
+    def controller_name(self) -> str:
+        """Of the controller of its configs."""
+        return self.config_kind.name.lower()
+
+    @property
     def labels(self) -> dict[str, str]:
         """What marks the objects that we keep for it."""
         return {wire.ADDON_LABEL: self.name}

@@ -43,7 +43,7 @@ class ConfigController(Controller):
     def __init__(self, addon: Addon, gate: Gate | None = None) -> None:
         self._addon = addon
         self._gate = gate or Gate()
-        self.name = addon.config_kind.name.lower()
+        self.name = addon.controller_name
         self.view = addon.views.configs
         self.reads = tuple(settings.REFERENCED.values())
         self.watches = (*triggers.of_configs(addon), *self._gate.watches(addon))

@@ -98,7 +98,7 @@ class ProfileStatusController(Controller):
     def reconcile(self, profile: Object, reader: Reader) -> Plan:
         addon, name = self._addon, objects.name(profile)
         # A family's config does not show which edit of its profiles it is ready with.
-        configs = reader.backlog(addon.config_kind.name.lower()) if addon.is_of_family else Backlog()
+        configs = reader.backlog(addon.controller_name) if addon.is_of_family else Backlog()
         if configs.busy or reader.backlog(_tallier(addon)).busy:
             return Plan(outcome=Postponed(_DELAY_SECONDS))
         groups = {

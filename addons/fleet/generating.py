@@ -34,8 +34,8 @@ def generated_for(addon: Addon, cluster: Key, reader: Reader) -> Object | None:
 
 
 def has_own_config(addon: Addon, cluster: Key, reader: Reader) -> bool:
-    winner = binding.cluster_to_config(addon, cluster, reader)
-    return winner is not None and not addon.is_of_family and not binding.is_generated(addon, winner)
+    winner = None if addon.is_of_family else binding.cluster_to_config(addon, cluster, reader)
+    return winner is not None and not binding.is_generated(addon, winner)
 
 
 class GeneratedConfigController(Controller):

@@ -20,7 +20,7 @@ class LeftoversController(Controller):
 
     def __init__(self, addon: Addon) -> None:
         self._addon = addon
-        self.name = f"{addon.config_kind.name.lower()}-leftovers"
+        self.name = f"{addon.controller_name}-leftovers"
         self.view = addon.views.clusters
         self._parts = [(addon.views.secrets, Part.VALUES), (addon.views.secrets, Part.OVERLAY)]
         if addon.installable:

@@ -179,7 +179,7 @@ class MemberController(Controller):
 
 
 def _name(addon: Addon) -> str:
-    return f"{addon.config_kind.name.lower()}-rollout"
+    return f"{addon.controller_name}-rollout"
 
 
 def failing(addon: Addon, policy: Policy, reader: Reader) -> Iterator[tuple[Wave, Member]]:

@@ -111,8 +111,9 @@ class Manager:
         self._spawn(self._run())
 
     async def _run(self) -> None:
-        for _ in ("those that need no other", "those that come after them"):
-            await asyncio.gather(*map(self.cache.sync, filter(self.cache.is_due, self._views)))
+        await self._sync_due()
+        # What those found may have made others due.
+        await self._sync_due()
         for worker in self._workers.values():
             worker.controller.check(CacheReader(self.cache))
         self.cache.listeners += [worker.on_change for worker in self._workers.values()]
@@ -129,6 +130,9 @@ class Manager:
             for worker in self._workers.values():
                 await self._server.api.turns.take()
                 worker.resync()
+
+    async def _sync_due(self) -> None:
+        await asyncio.gather(*map(self.cache.sync, filter(self.cache.is_due, self._views)))
 
     async def stop(self) -> None:
         with contextlib.suppress(TimeoutError):

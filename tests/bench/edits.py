@@ -29,16 +29,12 @@ def at_rest(fleet):
         times = _edit(fleet, [*range(100, 100 + count), samples.CONCURRENCY])
         process.settle()
     fleet.check()
-    round_trip, reached = (statistics.median(each) for each in zip(*times, strict=True))
-    ratio = reached / round_trip
-    yield report.Row(
-        "edit",
-        "From an edit to its Secret, median, over the edit's round trip",
-        f"{ratio:.2f}x: {reached * 1000:.1f} ms over {round_trip * 1000:.1f} ms",
-        f"at most {_MOST_RATIO}x",
-        ratio <= _MOST_RATIO,
-        {"ratio": ratio, "seconds": reached, "round_trip_seconds": round_trip},
+    rounds = [times[start : start + _EDITS_A_ROUND] for start in range(0, count, _EDITS_A_ROUND)]
+    round_trips, reached = (
+        [1000 * statistics.median(edit[part] for edit in edits) for edits in rounds] for part in (0, 1)
     )
+    measure = "From an edit to its Secret, over the edit's round trip"
+    yield report.ratio("edit", measure, reached, round_trips, _MOST_RATIO, " ms")
 
 
 def during_start(fleet):

@@ -1,8 +1,6 @@
 """`addons render` as a whole process, beside Python processes that do much less."""
 
 import pathlib
-import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -43,27 +41,12 @@ def _compare(key, title, file, pairs, script, repeats, *, target):
     addresses = [each["kappController"]["deployment"]["coreDNSIP"] for each in values]
     assert addresses == list(map(samples.dns_address, range(pairs))), "render printed the wrong Secrets"
 
-    runs = [[*_time(commands[0]), *_time(commands[1])] for _ in range(repeats)]
-    seconds, cpu, base_seconds, base_cpu = map(statistics.median, zip(*runs, strict=True))
-    ratio = seconds / base_seconds
-    result = (
-        f"{ratio:.2f}x: {seconds:.2f} s (CPU: {cpu:.2f} s) over {base_seconds:.2f} s (CPU: {base_cpu:.2f} s)"
-    )
-    figures = {
-        "ratio": ratio,
-        "seconds": seconds,
-        "baseline_seconds": base_seconds,
-        "secrets": len(addresses),
-    }
-    return report.Row(key, title, result, f"at most {target}x", ratio <= target, figures)
+    ours, bases = zip(*(map(_time, commands) for _ in range(repeats)), strict=True)
+    return report.ratio(key, title, ours, bases, target, " s")
 
 
 def _time(command):
-    def cpu():
-        used = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return used.ru_utime + used.ru_stime
-
-    before, started = cpu(), time.perf_counter()
+    started = time.perf_counter()
     # With a pipe, the wait ends when the process does. Without one, a timeout makes it poll.
     subprocess.check_output(command, timeout=300)
-    return time.perf_counter() - started, cpu() - before
+    return time.perf_counter() - started

@@ -1,5 +1,6 @@
 """Tells a slip in a name from another name."""
 
+import functools
 import re
 from collections.abc import Collection
 
@@ -13,8 +14,12 @@ def plain(name: str) -> str:
 
 def meant(name: str, known: Collection[str]) -> str | None:
     """The known name of which this is a misspelling."""
-    if name in known:
-        return None
+    return None if name in known else _closest(name, tuple(known))
+
+
+# Each Cluster of a fleet has the same few names that we do not read.
+@functools.lru_cache(maxsize=256)
+def _closest(name: str, known: tuple[str, ...]) -> str | None:
     import difflib  # Only an unknown name pays for this import.
 
     typed, candidates = plain(name), {plain(each): each for each in known}
