@@ -116,7 +116,7 @@ def _life(fleet, way, label):
             writes = process.counts()["writes"]
             way.rotate("".join(bundle))
             process.settle(writes=writes + way.writes)
-            fleet.verify(ca="".join(bundle))
+        fleet.verify(ca="".join(bundle))
         peaks["rotations"] = process.peak_mb()
     return peaks | {"restart": fleet.restart(label, *way.flags, ca="".join(bundle))}
 

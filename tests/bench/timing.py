@@ -6,8 +6,6 @@ import datetime
 import statistics
 import time
 
-import orjson
-
 from addons.sandbox import binaries
 from tests.bench import report
 from tests.support import audit, manifests
@@ -79,13 +77,12 @@ class Stopwatch:
         return Timing(max(self._answer_times()) - self._started, client_cpu, *servers, requests)
 
     def _answer_times(self):
-        with self._stage.audit_log.open("rb") as log:
-            log.seek(self._offset)
-            for line in log:
-                if line.endswith(b"\n") and (event := orjson.loads(line))["verb"] in audit.WRITES:
-                    ours = event["user"].get("username") == manifests.CONTROLLER_USER
-                    if ours and event["objectRef"]["resource"] in self._resources:
-                        yield datetime.datetime.fromisoformat(event["stageTimestamp"]).timestamp()
+        for _, event in audit.events(self._stage, self._offset):
+            ours = (
+                event["verb"] in audit.WRITES and event["user"].get("username") == manifests.CONTROLLER_USER
+            )
+            if ours and event["objectRef"]["resource"] in self._resources:
+                yield datetime.datetime.fromisoformat(event["stageTimestamp"]).timestamp()
 
 
 def over_floor(key, measure, ours, floors, pace, *, target=TARGET_RATIO, **figures):

@@ -51,19 +51,26 @@ class Mark:
     def _read(self):
         """Take in the new lines, and return the names of the objects in them."""
         names = set()
-        with self._plane.audit_log.open("rb") as log:
-            log.seek(self._offset)
-            for line in log:
-                if not line.endswith(b"\n"):
-                    break
-                self._offset += len(line)
-                event = orjson.loads(line)
-                request = _request(event)
-                names.add(request.name)
-                user = event.get("impersonatedUser") or event["user"]
-                if user.get("username") == self._user and request.received >= self._since:
-                    self._requests.setdefault(event["auditID"], request)
+        for end, event in events(self._plane, self._offset):
+            self._offset = end
+            request = _request(event)
+            names.add(request.name)
+            user = event.get("impersonatedUser") or event["user"]
+            if user.get("username") == self._user and request.received >= self._since:
+                self._requests.setdefault(event["auditID"], request)
         return names
+
+
+def events(plane, offset):
+    """Those whose lines begin at the offset or later and are whole, each with the offset of its end."""
+    with plane.audit_log.open("rb") as log:
+        if offset:
+            # A size that was taken during a write falls within a line.
+            log.seek(offset - 1)
+            if not log.readline().endswith(b"\n"):
+                return
+        while (line := log.readline()).endswith(b"\n"):
+            yield log.tell(), orjson.loads(line)
 
 
 def _request(event):
