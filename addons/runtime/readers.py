@@ -133,7 +133,12 @@ class ReconcileReader(CacheReader):
         return super().answer(query)
 
     async def _ask(self, query: Query) -> Any:
-        return await (self._references.fetch(query) if isinstance(query, Body) else super()._ask(query))
+        if not isinstance(query, Body):
+            return await super()._ask(query)
+        body = await self._references.fetch(query)
+        # The request is shared, so all who waited for it wake in the same round.
+        await self._cache.server.api.turns.take()
+        return body
 
     async def refresh(self, view: View, key: Key) -> Object | None:
         """From here on, see an object as the server has it, even if the view would not select it."""
