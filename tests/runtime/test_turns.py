@@ -1,32 +1,55 @@
 """However much work is ready, the event loop comes round, and nobody is passed over."""
 
 import asyncio
+import functools
 import itertools
 import types
 
-from addons.runtime import turns
+import pytest
+
+from addons.core.reader import Body, Unread
+from addons.runtime import readers, turns
 
 
-def test_long_work_takes_turns_with_everything_else(monkeypatch):
+@pytest.fixture
+def rounds(monkeypatch):
+    """`rounds(work)` runs `work(gate, note)` as a, b and c, and returns who took a note in each round."""
     # By this clock, any work outlasts a round.
     monkeypatch.setattr(turns, "time", types.SimpleNamespace(monotonic=itertools.count().__next__))
     order = []
 
-    async def work(gate, name):
-        for _ in range(3):
-            await gate.take()
-            order.append(name)
-
     async def probe():
         while True:
-            order.append(".")
+            order.append(" ")
             await asyncio.sleep(0)
 
-    async def main():
+    async def main(work):
         gate, probing = turns.Turns(), asyncio.create_task(probe())
-        await asyncio.gather(*(work(gate, name) for name in "abc"))
+        await asyncio.gather(*(work(gate, functools.partial(order.append, name)) for name in "abc"))
         probing.cancel()
+        return "".join(order).split()
 
-    asyncio.run(main())
-    assert max(map(len, "".join(order).split("."))) == 1
-    assert "".join(order).replace(".", "") == "aabcabcbc"
+    return lambda work: asyncio.run(main(work))
+
+
+def test_long_work_takes_turns_with_everything_else(rounds):
+    async def work(gate, note):
+        for _ in range(3):
+            await gate.take()
+            note()
+
+    assert rounds(work) == list("aabcabcbc")
+
+
+def test_reconciles_that_waited_for_one_body_go_on_in_turn(rounds):
+    def unread(query, _holder):
+        raise Unread(query)
+
+    async def work(gate, note):
+        stub = types.SimpleNamespace
+        cache = stub(server=stub(api=stub(turns=gate), scope=stub(watch_filter=None)))
+        references = stub(read=unread, fetch=lambda _: asyncio.sleep(0, {}))
+        reader = readers.ReconcileReader(cache, references, None, None, {}, leading=True)
+        await reader.evaluate(lambda: (reader.answer(Body(None, ("team", "ca"))), note()))
+
+    assert rounds(work) == list("abc")
