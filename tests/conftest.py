@@ -1,6 +1,7 @@
 """Options and settings for every test."""
 
 import compileall
+import os
 
 import hypothesis
 import pytest
@@ -25,6 +26,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # Tests start hundreds of processes. Where Python may write no bytecode, each would compile it all again.
     compileall.compile_dir(paths.ROOT / "addons", quiet=1)
+    # The control planes are small and short-lived, so their collectors can run less often.
+    os.environ.setdefault("GOGC", "400")
     config.addinivalue_line("markers", "flavours(*names): give `plane` only these sets of CRDs")
 
 
