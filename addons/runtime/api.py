@@ -6,7 +6,7 @@ import contextlib
 import ssl
 import time
 import urllib.parse
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from typing import Any
 
 import aiohttp
@@ -17,8 +17,8 @@ from kubernetes.aio import client
 from addons.core.objects import Object
 from addons.core.problems import UserError
 from addons.runtime import decoding
-from addons.runtime.connector import Connector, current_fence, verify_as_go
 from addons.runtime.connector import Fence as Fence
+from addons.runtime.connector import SplitConnector, current_fence, is_heavy, verify_as_go
 from addons.runtime.login import Login
 from addons.runtime.turns import Turns
 
@@ -85,8 +85,7 @@ class Api:
         # By status code and method, for the metrics.
         self.requests: collections.Counter[tuple[str, str]] = collections.Counter()
         self.turns = Turns()
-        # For requests that carry a large object, of which each holds several copies on its way.
-        self.heavy = asyncio.Semaphore(_HEAVY_AT_ONCE)
+        self._heavy_slots = asyncio.Semaphore(_HEAVY_AT_ONCE)
         self._relogin = relogin
         self._logged_in_at = float("-inf")
         self._login_lock = asyncio.Lock()
@@ -94,7 +93,7 @@ class Api:
         self._headers = {"User-Agent": "addons", "Accept-Encoding": "gzip" if compress else "identity"}
         self._client = self._new_client(login)
         verify_as_go(self._ssl_context)
-        self._connector = Connector(self._ssl_context, login.socks, RateLimit(*_NEW_CONNECTIONS).wait)
+        self._connector = SplitConnector(self._ssl_context, login.socks, RateLimit(*_NEW_CONNECTIONS).wait)
         login.configuration.client_session_kwargs = {
             "connector": self._connector,
             "trust_env": False,
@@ -151,6 +150,16 @@ class Api:
         if token := await login.configuration.get_api_key_with_prefix("BearerToken"):
             headers["Authorization"] = token.strip()
         return headers
+
+    @contextlib.asynccontextmanager
+    async def heavy(self) -> AsyncIterator[None]:
+        """Around a request that carries a large object, of which it holds several copies on its way."""
+        async with self._heavy_slots:
+            token = is_heavy.set(True)
+            try:
+                yield
+            finally:
+                is_heavy.reset(token)
 
     async def request(
         self,

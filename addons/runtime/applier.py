@@ -58,7 +58,7 @@ class Applier:
         """Returns the server's answer."""
         if content.weight(write.target) < _HEAVY_BYTES:
             return await self._write(write)
-        async with self._cache.server.api.heavy:
+        async with self._cache.server.api.heavy():
             return await self._write(write)
 
     async def _write(self, write: Write) -> Object:

@@ -18,6 +18,7 @@ _SOCKS_PORT = 1080
 # Called at the last moment before a request leaves. It stops the request by raising.
 Fence = Callable[[], None]
 current_fence: contextvars.ContextVar[Fence | None] = contextvars.ContextVar("fence", default=None)
+is_heavy = contextvars.ContextVar("heavy", default=False)
 
 
 def verify_as_go(context: ssl.SSLContext) -> None:
@@ -75,3 +76,23 @@ class Connector(aiohttp.TCPConnector):
             server_hostname=(req.server_hostname or host) if req.is_ssl() else None,
         )
         return protocol
+
+
+class SplitConnector(Connector):
+    """Heavy requests have a pool of their own, since a connection's TLS buffers grow and never shrink."""
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self._heavy = Connector(*args)
+
+    def retire_connections(self) -> None:
+        super().retire_connections()
+        self._heavy.retire_connections()
+
+    async def connect(self, *args: Any, **kwargs: Any) -> Any:
+        connect = self._heavy.connect if is_heavy.get() else super().connect
+        return await connect(*args, **kwargs)
+
+    async def close(self, **options: Any) -> None:
+        await self._heavy.close(**options)
+        await super().close(**options)

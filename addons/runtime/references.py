@@ -53,7 +53,7 @@ class References:
         try:
             await asyncio.wait_for(self._cache.sync(query.view), _SYNC_SECONDS)
             api, discovery = self._cache.server.api, self._cache.server.discovery
-            async with api.heavy:
+            async with api.heavy():
                 body = await resources.read(api, discovery, query.view.kind, query.key)
             if body:
                 body["metadata"].pop("managedFields", None)
