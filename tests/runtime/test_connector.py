@@ -10,7 +10,7 @@ from addons.runtime import connector
 
 
 def connections(*steps):
-    """A step is "light", "heavy" or "retire". Each request gives the number of the connection that it took."""
+    """A step is "light", "heavy" or "retire". Each request gives its connection's number."""
     peers = {}
 
     async def number(request):
