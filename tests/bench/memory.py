@@ -177,13 +177,7 @@ def sizing(stage):
     for key, measure, peaks, bases, units in (
         ("base", "with no clusters", empty, [0] * len(empty), 1),
         ("clusters", f"for each 1,000 clusters, from {size:,}", plain, empty, size / 1000),
-        (
-            "shared",
-            f"more for each 1,000 that share a {options.bundle_kb} KB bundle",
-            shared,
-            plain,
-            size / 1000,
-        ),
+        ("shared", f"more when they share a {options.bundle_kb} KB bundle", shared, plain, 1),
         (
             "distinct",
             f"more for each MB of distinct bundles, from {megabytes:.1f}",
