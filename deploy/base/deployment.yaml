@@ -58,7 +58,7 @@ spec:
           timeoutSeconds: 5
         resources:
           requests: {cpu: 100m, memory: 256Mi}
-          limits: {memory: 512Mi}
+          limits: {memory: 768Mi}
         securityContext:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
