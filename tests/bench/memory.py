@@ -141,7 +141,7 @@ def turnover(stage):
 
 
 def _levels(stage, size, batches):
-    """The resident size after each batch of clusters, all with new names, has come and gone."""
+    """The heap after each batch of clusters, all with new names, has come and gone."""
     levels = []
     with scene.Scene(stage) as fleet:
         fleet.reset(scene.profile("everywhere"))
@@ -158,7 +158,7 @@ def _levels(stage, size, batches):
                     process.settle()
                 fleet.require_bare()
                 stage.compact()
-                levels.append(process.resident_mb())
+                levels.append(process.heap_mb())
                 report.progress(f"{levels[-1]:.1f} MB after {(batch + 1) * size:,}")
     return levels
 

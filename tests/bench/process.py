@@ -63,8 +63,8 @@ class Process(controller.Controller, _Launcher):
     def peak_mb(self):
         return usage.peak_mb(self.itself())
 
-    def resident_mb(self):
-        return self.itself().memory_info().rss / 1e6
+    def heap_mb(self):
+        return usage.heap_mb(self.itself())
 
     def rest(self, seconds):
         """Wait, without asking it anything, until it has been idle for this long. Return its CPU time."""

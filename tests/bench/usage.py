@@ -20,3 +20,9 @@ def peak_mb(process):
     if not status.exists():
         return process.memory_info().rss / 1e6
     return int(re.search(r"VmHWM:\s*(\d+) kB", status.read_text())[1]) * 1024 / 1e6
+
+
+def heap_mb(process):
+    """What is resident, less mapped files: the kernel takes idle ones back, which would hide a leak."""
+    memory = process.memory_info()
+    return (memory.rss - (memory.shared if sys.platform == "linux" else 0)) / 1e6
