@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import signal
 
 import hypothesis
 import pytest
@@ -28,6 +29,10 @@ def pytest_configure(config):
     compileall.compile_dir(paths.ROOT / "addons", quiet=1)
     # The control planes are small and short-lived, so their collectors can run less often.
     os.environ.setdefault("GOGC", "400")
+    # Under nohup, or in a shell's background, these are ignored. Children inherit that, but not a handler.
+    for number in (signal.SIGHUP, signal.SIGINT):
+        if signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
     config.addinivalue_line("markers", "flavours(*names): give `plane` only these sets of CRDs")
 
 

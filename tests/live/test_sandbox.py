@@ -29,11 +29,8 @@ with processes.unwinding_on_signals(), controlplane.ControlPlane() as plane:
     time.sleep(600)
 """
 LIGHT_PARENT = """
-import signal, time
+import time
 from addons.sandbox import processes
-# Under nohup, or in a shell's background, these are inherited as ignored.
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
-signal.signal(signal.SIGINT, signal.default_int_handler)
 child = processes.Child(["sh", "-c", "sleep 600 & echo $$; wait"])
 time.sleep(600)
 """
