@@ -137,7 +137,7 @@ def _doubts(rollout: Object, staged: Staging, playout: trees.Playout) -> Iterato
 
 
 def _only_the_controller_sees(rollout: Object, found: Sequence[Progress]) -> bool:
-    checked = bool(policy.of(rollout).workload_checks)
+    checked = any(check.is_workload for check in policy.of(rollout).checks)
     on_trial = (member for each in found for tally in each.tallies for member in tally(Group.UNPROVEN))
     return any(checked or member.note == staging.UNSEEN_INSTALL for member in on_trial)
 

@@ -120,7 +120,7 @@ class RolloutController(Controller):
     def _unsupported(self, rules: Policy) -> str | None:
         if self._sharded:
             return "A shard sees part of the fleet, so it holds its clusters and advances no rollout."
-        if rules.workload_checks and not self._workload_checks:
+        if any(check.is_workload for check in rules.checks) and not self._workload_checks:
             return "Its workload checks need `addons run --workload-checks`, so its clusters stay held."
         return None
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from addons.core import objects, selectors
-from addons.core.inspection import WorkloadCheck
 from addons.core.objects import Object
-from addons.rollout import wire
+from addons.rollout import checks, wire
+from addons.rollout.checks import Check
 
 # A number of clusters, or a share of the wave such as "25%".
 Amount = int | str
@@ -39,8 +39,7 @@ class Policy:
     namespace_selector: Object = dataclasses.field(default_factory=dict)
     # Empty for all.
     addons: tuple[str, ...] = ()
-    cluster_checks: tuple[str, ...] = ()
-    workload_checks: tuple[WorkloadCheck, ...] = ()
+    checks: tuple[Check, ...] = ()
 
     def covers(self, addon: str) -> bool:
         return not self.addons or addon in self.addons
@@ -54,7 +53,7 @@ class Policy:
 
 def of(rollout: Object) -> Policy:
     """The rollout must have its defaults."""
-    spec, checks = rollout["spec"], rollout["spec"].get("checks", ())
+    spec = rollout["spec"]
     waves = [
         Wave(
             each["name"],
@@ -78,16 +77,7 @@ def of(rollout: Object) -> Policy:
         cluster_selector=spec["clusterSelector"],
         namespace_selector=spec.get("namespaceSelector", {}),
         addons=tuple(spec.get("addons", ())),
-        cluster_checks=tuple(each["cluster"]["condition"] for each in checks if "cluster" in each),
-        workload_checks=tuple(_workload_check(each["workload"]) for each in checks if "workload" in each),
-    )
-
-
-def _workload_check(check: Object) -> WorkloadCheck:
-    narrowing = objects.pick(check, ("namespace", "name"))
-    selector = selectors.text(check.get("selector", {}))
-    return WorkloadCheck(
-        check["apiVersion"], check["kind"], check["condition"], **narrowing, selector=selector
+        checks=checks.of(spec),
     )
 
 

@@ -4,14 +4,12 @@ import datetime
 from typing import NamedTuple
 
 from addons.core import conditions, objects
-from addons.core.inspection import Inspection
 from addons.fleet import family
 from addons.fleet import wire as fleet_wire
-from addons.fleet.delivery import proof
 from addons.fleet.delivery.gate import Case
 from addons.fleet.delivery.revisions import Stored
 from addons.fleet.wire import InstallReason
-from addons.rollout import views
+from addons.rollout import checks, views
 from addons.rollout.policy import Policy, Wave
 
 _SHORTEST_POLL, _LONGEST_POLL = 1, 15
@@ -91,14 +89,7 @@ def _arrival(case: Case, live: Stored) -> float | None:
 
 def _checks(case: Case, policy: Policy, since: float) -> str | None:
     """Empty if all hold, and None while there is no answer."""
-    history, reader = case.history, case.history.reader
-    for type_ in policy.cluster_checks:
-        cluster = reader.live(views.CLUSTER_CONDITIONS, objects.key(history.cluster))
-        found = conditions.get(objects.dig(cluster, "status"), type_) or {}
-        if found.get("status") != "True":
-            reason = f" ({str(found['reason'])[:64]})" if found.get("reason") else ""
-            return f"the Cluster's condition {type_} is {found.get('status', 'absent')}{reason}"
-    if not policy.workload_checks:
-        return ""
-    kubeconfig = proof.kubeconfig(history)
-    return reader.inspect(Inspection(kubeconfig, fleet_wire.KUBECONFIG_KEY, policy.workload_checks, since))
+    history = case.history
+    covering = [check for check in policy.checks if check.covers(history.addon.name)]
+    found = checks.health(covering, objects.key(history.cluster), since, history.reader)
+    return None if found is None else found.cause

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from addons.core import boards, objects
-from addons.core.objects import CLUSTER, CRD, Object
+from addons.core.objects import CRD, Object
 from addons.core.views import View
 from addons.rollout import policy, run, wire
 from addons.rollout.members import Member
@@ -38,20 +38,10 @@ def _rollouts(keep: Callable[[Object], Object]) -> View:
     return View(wire.ROLLOUT, keep, optional_crd=wire.ROLLOUT.crd_name, optional_rights=True)
 
 
-def _conditions(cluster: Object) -> Object:
-    status = cluster.get("status") or {}
-    # Cluster API's v1beta1 keeps the newer conditions apart.
-    found = (*(objects.dig(status, "v1beta2", "conditions") or ()), *(status.get("conditions") or ()))
-    return objects.trim(cluster) | {
-        "status": {"conditions": [objects.pick(each, ("type", "status", "reason")) for each in found]}
-    }
-
-
 # They share one watch. Each controller has the view that changes only when it must act.
 ROLLOUTS, POLICIES, RUNS = _rollouts(_whole), _rollouts(_policy), _rollouts(_runs)
-# These two are asked about when needed, and never watched.
+# It is asked about when needed, and never watched.
 ROLLOUT_CRD = View(CRD, name=wire.ROLLOUT.crd_name, metadata_only=True)
-CLUSTER_CONDITIONS = View(CLUSTER, _conditions)
 
 
 class Seat(NamedTuple):
