@@ -4,7 +4,7 @@ import functools
 import re
 from typing import TYPE_CHECKING
 
-from addons.core import content, memo, objects
+from addons.core import conditions, content, memo, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
 from addons.core.views import View
 from addons.fleet import links, selection, wire
@@ -21,6 +21,7 @@ CRD_SETTLE_SECONDS = 2
 OTHERS_BYTES = "othersBytes"
 
 _INSTALL_FIELDS = ("cluster", "noopDelete", "packageRef", "serviceAccountName", "values")
+_STOPPED = "Canceled/paused"
 _NO_KUBECONFIG = re.compile(r'Preparing kapp: Getting kubeconfig secret: secrets "[^"]+" not found')
 
 
@@ -164,8 +165,19 @@ def _app(obj: Object) -> Object:
         # These two outlast the condition, which `Reconciling` replaces.
         "lastSucceeded": bool(status.get("consecutiveReconcileSuccesses")),
         "lackedKubeconfig": bool(_NO_KUBECONFIG.match(status.get("usefulErrorMessage") or "")),
+        "overtaken": _is_overtaken(obj),
         "status": _result(obj),
     }
+
+
+def _is_overtaken(app: Object) -> bool:
+    """Whether kapp-controller is still at work on an older generation, for which the present one waits."""
+    status = app.get("status") or {}
+    # A stopped App keeps its last condition, even a `Reconciling` that a crash left.
+    if status.get("friendlyDescription") == _STOPPED:
+        return False
+    working = objects.dig(conditions.get(status, "Reconciling"), "status") == "True"
+    return working and status.get("observedGeneration") != objects.generation(app)
 
 
 def _result(obj: Object) -> Object:

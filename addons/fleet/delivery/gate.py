@@ -20,6 +20,8 @@ class Case(NamedTuple):
     wanted: Revision | None
     # Whether the live stored revision is installed, if it has an install.
     installed: Condition | None
+    # The installer cannot start on the live revision, because it is still busy with an earlier one.
+    busy: bool = False
 
 
 class Choice(NamedTuple):

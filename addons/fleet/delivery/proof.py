@@ -28,6 +28,8 @@ class Proof(NamedTuple):
     condition: Condition
     # Seconds after which it may be different with no event.
     again: float = 0
+    # The installer cannot start on this revision, because it is still busy with an earlier one.
+    busy: bool = False
 
 
 def of(history: History, config: Object, revision: Revision, record: Record | None) -> Proof | None:
@@ -95,7 +97,8 @@ def _result(obj: Object) -> str | None:
 def _waiting(history: History, revision: Revision, again: float = 0) -> Proof:
     where = f"{wire.PACKAGE_INSTALL.name} {history.key(Part.INSTALL)}"
     message = f"waiting for kapp-controller to apply revision {revision.id}, through {where}"
-    return Proof(not_installed(InstallReason.IN_PROGRESS, message), again)
+    busy = bool(history.app and history.app["overtaken"])
+    return Proof(not_installed(InstallReason.IN_PROGRESS, message), again, busy)
 
 
 def _failure(obj: Object, revision: Revision) -> Condition:

@@ -32,7 +32,7 @@ class Delivery:
 def case(config: Object, history: History, rendering: Rendering | None) -> Case:
     before = proof.of(history, config, *history.live) if history.live else None
     wanted = history.revision_of(rendering) if rendering else None
-    return Case(config, history, wanted, before.condition if before else None)
+    return Case(config, history, wanted, before.condition if before else None, bool(before and before.busy))
 
 
 def deliver(gate: Gate, config: Object, history: History, rendering: Rendering | None) -> Delivery:
