@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from addons import cel
 from addons.core import limits, objects
 from addons.core.objects import Object
 from addons.core.problems import FieldPath, Problem
-from addons.templated import cel
+from addons.templated.facts import VARIABLES
 
 EXPRESSION, VALUES, LABELS = "$cel", "values", "secretLabels"
 _MOST_EXPRESSIONS = 256
@@ -30,7 +31,7 @@ def template_problems(template: Object) -> Iterator[Problem]:
             yield Problem(path, "must be a string; put the expression in quotes")
             continue
         try:
-            cel.compiled(text)
+            cel.compiled(text, VARIABLES)
         except cel.Fault as fault:
             yield Problem(path, f"does not compile: {fault}")
     for key, value in template.get(LABELS, {}).items():

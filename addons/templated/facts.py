@@ -4,14 +4,22 @@ import contextlib
 import functools
 from typing import Any, NamedTuple
 
+from addons import cel
 from addons.core import objects, redaction
 from addons.core.objects import Object
 from addons.fleet import wire
 from addons.fleet.errors import Unrenderable
 from addons.fleet.sources import network, topology
 from addons.fleet.sources.settings import Sources
-from addons.templated import cel
 
+# What an expression may read. Each is a property of `Facts`.
+VARIABLES = (
+    cel.Variable("cluster"),
+    cel.Variable("variables"),
+    cel.Variable("network", ("serviceRanges", "podRanges", "serviceDomain", "dnsIP", "ipFamily")),
+    cel.Variable("proxy", ("http", "https", "noProxy")),
+    cel.Variable("trust", ("caCerts",)),
+)
 _WITHHELD = "it fails, and the cause is withheld because it may quote a password"
 
 
@@ -28,7 +36,7 @@ class Facts:
 
     def answer(self, text: str) -> Answer:
         """Raises `cel.Fault`, or `Unrenderable` for a source that cannot be read."""
-        expression = cel.compiled(text)
+        expression = cel.compiled(text, VARIABLES)
         inputs = {name: getattr(self, name) for name in sorted(expression.reads)}
         masked = _masked(inputs)
         if masked == inputs:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from addons import cel
 from addons.core import objects, problems, redaction
 from addons.core.objects import Object
 from addons.fleet.delivery import secrecy
@@ -15,7 +16,6 @@ from addons.fleet.rendering import MOST_BYTES, Install, Rendering, Traced
 from addons.fleet.sources.settings import Origin, Source, Sources
 from addons.fleet.wire import Reason
 from addons.manifests import portable
-from addons.templated import cel
 from addons.templated.checks import EXPRESSION, LABELS, VALUES, is_expression
 from addons.templated.facts import Facts
 

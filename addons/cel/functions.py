@@ -12,8 +12,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from addons.cel.syntax import Fault
 from addons.manifests.scalars import INT64
-from addons.templated.celsyntax import Fault
 
 MAX_STEPS = 100_000
 CHARACTERS_PER_STEP = 64

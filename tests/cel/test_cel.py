@@ -6,7 +6,8 @@ import pytest
 from cel_expr_python import cel as reference
 from cel_expr_python.ext import ext_optional, ext_strings
 
-from addons.templated import cel
+from addons import cel
+from addons.templated.facts import VARIABLES
 
 FAILS = "fails"
 REFERENCE = reference.NewEnv(extensions=[ext_optional.ExtOptional(), ext_strings.ExtStrings()])
@@ -14,7 +15,7 @@ REFERENCE = reference.NewEnv(extensions=[ext_optional.ExtOptional(), ext_strings
 
 def ours(text, **inputs):
     try:
-        return cel.compiled(text).evaluate(inputs)
+        return cel.compiled(text, VARIABLES).evaluate(inputs)
     except cel.Fault:
         return FAILS
 
@@ -110,4 +111,4 @@ def test_text_with_a_nul_is_whole():
 )
 def test_faults(text, said):
     with pytest.raises(cel.Fault, match=said):
-        cel.compiled(text).evaluate({})
+        cel.compiled(text, VARIABLES).evaluate({})

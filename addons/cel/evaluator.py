@@ -8,26 +8,16 @@ import dataclasses
 import functools
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
+from addons.cel import functions, syntax
+from addons.cel.functions import TYPES, Error, Meter, Missing, Optional, mismatch
+from addons.cel.syntax import Call, Constant, Fault, Loop, Name, Node
 from addons.core.limits import DEEPEST
-from addons.fleet.rendering import MOST_BYTES
-from addons.templated import celfunctions, celsyntax
-from addons.templated.celfunctions import TYPES, Error, Meter, Missing, Optional, mismatch
-from addons.templated.celsyntax import Call, Constant, Loop, Name, Node
-from addons.templated.celsyntax import Fault as Fault
 
 LONGEST_TEXT = 4096
 
-# Each variable, with its fields if they are fixed.
-VARIABLES: Mapping[str, tuple[str, ...] | None] = {
-    "cluster": None,
-    "variables": None,
-    "network": ("serviceRanges", "podRanges", "serviceDomain", "dnsIP", "ipFamily"),
-    "proxy": ("http", "https", "noProxy"),
-    "trust": ("caCerts",),
-}
-
+_RESULT_BYTES = 2**20
 _REMEMBERED = 1024
 _STEPS_PER_ERROR = 5
 _LONGEST_QUOTE = 64
@@ -37,6 +27,12 @@ _SELECTIONS = ("_._", "_?._", "_[_]", "_[?_]", "@has")
 _LAZY = {"_&&_": 2, "_||_": 2, "_?_:_": 3, ".or": 2, ".orValue": 2, "@not_strictly_false": 1}
 # Where the macros keep their result. No expression can spell it.
 _TOTAL = "@result"
+
+
+class Variable(NamedTuple):
+    name: str
+    # Empty unless they are fixed.
+    fields: tuple[str, ...] = ()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,39 +49,40 @@ class Expression:
             raise Fault(f"{error.place}: {error}") from None
 
 
-def compiled(text: str) -> Expression:
+def compiled(text: str, variables: tuple[Variable, ...]) -> Expression:
     if len(text) > LONGEST_TEXT:
         raise Fault(f"is longer than {LONGEST_TEXT:,} characters")
-    outcome = _compile(text)
+    outcome = _compile(text, variables)
     if isinstance(outcome, str):
         raise Fault(outcome)
     return outcome
 
 
 @functools.lru_cache(maxsize=_REMEMBERED)
-def _compile(text: str) -> Expression | str:
+def _compile(text: str, variables: tuple[Variable, ...]) -> Expression | str:
     try:
         text.encode()
-        tree = celsyntax.parse(text)
-        return Expression(frozenset(_reads(tree, frozenset())), tree)
+        tree = syntax.parse(text)
+        return Expression(frozenset(_reads(tree, dict(variables), frozenset())), tree)
     except UnicodeError:
         return "is not valid Unicode"
     except Fault as fault:
         return str(fault)
 
 
-def _reads(node: Node, local: frozenset[str]) -> Iterator[str]:
+def _reads(node: Node, variables: Mapping[str, tuple[str, ...]], local: frozenset[str]) -> Iterator[str]:
     """The variables that are named. Any other name that we do not know is a Fault."""
     match node:
         case Name(place, name) if name not in local and name not in _TYPE_NAMES:
-            if name not in VARIABLES:
-                raise Fault(f"{place}: unknown variable {_quote(name)}; there are {', '.join(VARIABLES)}")
+            if name not in variables:
+                known = f"{'are' if len(variables) > 1 else 'is only'} {', '.join(variables)}"
+                raise Fault(f"{place}: unknown variable {_quote(name)}; there {known}")
             yield name
         case Call(place, function, arguments):
             for argument in arguments:
-                yield from _reads(argument, local)
+                yield from _reads(argument, variables, local)
             count = len(arguments)
-            if _LAZY.get(function) != count and not celfunctions.is_declared(function, count):
+            if _LAZY.get(function) != count and not functions.is_declared(function, count):
                 count -= function.startswith(".")
                 raise Fault(
                     f"{place}: unknown function {_quote(function)} of {count} argument{'s' * (count != 1)}"
@@ -94,16 +91,16 @@ def _reads(node: Node, local: frozenset[str]) -> Iterator[str]:
                 case (Name(name=name), Constant(value=field)) if (
                     function in _SELECTIONS and name not in local
                 ):
-                    if (fields := VARIABLES.get(name)) and field not in fields:
+                    if (fields := variables.get(name)) and field not in fields:
                         raise Fault(
                             f"{place}: {name} has no field {_quote(field)}; it has {', '.join(fields)}"
                         )
         case Loop():
-            yield from _reads(node.items, local)
-            yield from _reads(node.start, local)
-            yield from _reads(node.condition, local | {node.item, node.total})
-            yield from _reads(node.step, local | {node.item, node.total})
-            yield from _reads(node.result, local | {node.total})
+            yield from _reads(node.items, variables, local)
+            yield from _reads(node.start, variables, local)
+            yield from _reads(node.condition, variables, local | {node.item, node.total})
+            yield from _reads(node.step, variables, local | {node.item, node.total})
+            yield from _reads(node.result, variables, local | {node.total})
 
 
 def _quote(constant: Any) -> str:
@@ -148,7 +145,7 @@ class _Run:
             arguments[0] += arguments[1]  # In place, or `map` and `filter` would be quadratic.
             return arguments[0]
         self._meter.spend(1)
-        return celfunctions.apply(self._meter, function, arguments)
+        return functions.apply(self._meter, function, arguments)
 
     def _choose(self, function: str, nodes: tuple[Node, ...], scope: dict[str, Any]) -> Any:
         first = self._outcome(nodes[0], scope)
@@ -175,7 +172,7 @@ class _Run:
     def _loop(self, loop: Loop, scope: dict[str, Any]) -> Any:
         items = self.value(loop.items, scope)
         if type(items) is dict:
-            items = celfunctions.sorted_keys(self._meter, items)
+            items = functions.sorted_keys(self._meter, items)
         elif type(items) is not list:
             raise Error(f"cannot iterate over {TYPES[type(items)].name}")
         inner = scope | {loop.total: self.value(loop.start, scope)}
@@ -202,8 +199,8 @@ class _Run:
                 self._result_bytes += len(value.encode())
             except UnicodeError:
                 raise Fault("the result has text that is not valid Unicode") from None
-            if self._result_bytes > MOST_BYTES:
-                raise Fault(f"the result has more than {MOST_BYTES:,} bytes of text")
+            if self._result_bytes > _RESULT_BYTES:
+                raise Fault(f"the result has more than {_RESULT_BYTES:,} bytes of text")
         elif kind is float and not math.isfinite(value):
             raise Fault("the result has NaN or infinity, which JSON cannot hold")
         elif kind is Optional:
