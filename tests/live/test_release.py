@@ -38,7 +38,7 @@ def restored(new_plane, cleanup):
         plane.install_crds(*paths.CARVEL_CRDS)
         # Even with no component, this waits until the authorizer has caught up.
         cleanup.enter_context(plane.components(*(("install", "tenancy") if manifests_of == "today" else ())))
-        restore(plane.api)
+        release.restore(plane.api, STORED)
         return plane
 
     return make
@@ -56,30 +56,8 @@ def go_back_to_the_release(plane):
         api.apply(obj)
 
 
-def restore(api):
-    """The server chooses UIDs and drops a new object's status and managers, so those take more steps."""
-    uids = {}
-    for recorded in STORED:
-        text = json.dumps(recorded)
-        for old, new in uids.items():
-            text = text.replace(old, new)
-        obj = json.loads(text)
-        old_uid, managers = obj["metadata"].pop("uid"), obj["metadata"].pop("managedFields")
-        del obj["metadata"]["resourceVersion"]
-        uids[old_uid] = api.create(obj)["metadata"]["uid"]
-        if "status" in obj:
-            api.patch_status(obj, obj["status"])
-        back = api.patch(obj, {"metadata": {"managedFields": managers}})
-        assert back | {"metadata": None} == obj | {"metadata": None}
-        assert [each | {"time": None} for each in back["metadata"]["managedFields"]] == [
-            each | {"time": None} for each in managers
-        ]
-
-
 def everything(api):
-    """Every object of a recorded kind, so that one too many shows as well."""
-    kinds = {(obj["apiVersion"], obj["kind"]) for obj in STORED}
-    return {(obj["kind"], *objects.key(obj)): obj for kind in kinds for obj in api.list(*kind)}
+    return release.everything(api, STORED)
 
 
 def wait_until_all_is_reconciled(controller):

@@ -1,13 +1,16 @@
-"""The release at commit 9c07913, as testdata/release records it. Later ones may add to it, and never drop."""
+"""The releases, as testdata/release records them. Later ones may add to the surface, and never drop."""
 
 import base64
 import json
 
 import yaml
 
+from addons.core import objects
 from tests.support import paths
 
-FOLDER = paths.ROOT / "testdata/release"
+RECORDINGS = paths.ROOT / "testdata/release"
+# The first release, whose surface is recorded too.
+FOLDER = RECORDINGS / "9c07913"
 SURFACE = yaml.safe_load((FOLDER / "surface.yaml").read_text())
 # The `run` that made the recording had these.
 INSTALL_FLAG = "--install-packages=kapp-controller.carvel.dev"
@@ -17,11 +20,51 @@ RUN_FLAGS = (INSTALL_FLAG, "--tenancy-config", FOLDER / "tenancy.yaml")
 _OPAQUE = ("value", "old", "new")
 
 
-def load(pattern):
+def load(pattern, folder=FOLDER):
     """The objects in the recorded files that match."""
-    files = sorted(FOLDER.glob(pattern))
-    assert files, f"{FOLDER} has no {pattern}"
+    files = sorted(folder.glob(pattern))
+    assert files, f"{folder} has no {pattern}"
     return [obj for file in files for obj in yaml.load_all(file.read_text(), yaml.CSafeLoader)]
+
+
+def restore(api, stored):
+    """The server chooses UIDs and generations, and drops status and managers, so those take more steps."""
+    uids = {}
+    for recorded in stored:
+        draft = _with_uids(recorded, uids)
+        for field in ("uid", "managedFields", "resourceVersion"):
+            del draft["metadata"][field]
+        uids[objects.uid(recorded)] = objects.uid(api.create(draft))
+        # An annotation may hold the object's own UID. With the old one, it would seem to have been moved.
+        obj = _with_uids(recorded, uids)
+        if "status" in obj:
+            _restart_generations(obj)
+            api.patch_status(obj, obj["status"])
+        back = api.patch(obj, {"metadata": objects.pick(obj["metadata"], ("annotations", "managedFields"))})
+        assert back | {"metadata": None} == obj | {"metadata": None}
+        assert [each | {"time": None} for each in back["metadata"]["managedFields"]] == [
+            each | {"time": None} for each in obj["metadata"]["managedFields"]
+        ]
+
+
+def _with_uids(obj, uids):
+    text = json.dumps(obj)
+    for old, new in uids.items():
+        text = text.replace(old, new)
+    return json.loads(text)
+
+
+def _restart_generations(obj):
+    """A new object has generation 1, so a status that was up to date must say 1 too."""
+    for each in (obj["status"], *obj["status"].get("conditions", ())):
+        if "observedGeneration" in each:
+            each["observedGeneration"] -= objects.generation(obj) - 1
+
+
+def everything(api, stored):
+    """Every object of a recorded kind, so that one too many shows as well."""
+    kinds = {(obj["apiVersion"], obj["kind"]) for obj in stored}
+    return {(obj["kind"], *objects.key(obj)): obj for kind in kinds for obj in api.list(*kind)}
 
 
 def assert_kept(section, name, found):
