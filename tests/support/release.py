@@ -37,14 +37,25 @@ def restore(api, stored):
         uids[objects.uid(recorded)] = objects.uid(api.create(draft))
         # An annotation may hold the object's own UID. With the old one, it would seem to have been moved.
         obj = _with_uids(recorded, uids)
+        if objects.annotations(obj) != objects.annotations(draft):
+            api.patch(obj, {"metadata": {"annotations": objects.annotations(obj)}})
         if "status" in obj:
             _restart_generations(obj)
             api.patch_status(obj, obj["status"])
-        back = api.patch(obj, {"metadata": objects.pick(obj["metadata"], ("annotations", "managedFields"))})
-        assert back | {"metadata": None} == obj | {"metadata": None}
+        back = api.patch(obj, {"metadata": objects.pick(obj["metadata"], ["managedFields"])})
+        assert _holds(back, obj | {"metadata": {}}), f"{objects.title(obj)} did not come back whole"
         assert [each | {"time": None} for each in back["metadata"]["managedFields"]] == [
             each | {"time": None} for each in obj["metadata"]["managedFields"]
         ]
+
+
+def _holds(found, recorded):
+    """Whether nothing was lost or changed. Today's CRDs may have added defaults."""
+    if isinstance(recorded, dict) and isinstance(found, dict):
+        return all(key in found and _holds(found[key], each) for key, each in recorded.items())
+    if isinstance(recorded, list) and isinstance(found, list):
+        return len(found) == len(recorded) and all(map(_holds, found, recorded))
+    return found == recorded
 
 
 def _with_uids(obj, uids):
