@@ -33,7 +33,7 @@ spec:
             app.kubernetes.io/name: addons
       containers:
       - name: addons
-        image: addons:0.1.0
+        image: addons:0.2.0
         args:
         - run
         - --leader-elect

@@ -108,7 +108,7 @@ def build_overlay(tmp_path, text):
 
 def test_the_overlay_in_the_docs_builds(tmp_path):
     built = build_overlay(tmp_path, docs.blocks("deploy.md", "yaml")[0])
-    assert container(built)["image"] == "registry.example.com/addons:0.1.0"
+    assert container(built)["image"] == "registry.example.com/addons:0.2.0"
     assert "--install-packages=kapp-controller.carvel.dev" in container(built)["args"]
 
 
