@@ -1,7 +1,7 @@
 """Show each cluster's config, whether it is ready and why, and any drift. Problems come first.
 
 With --wait, exits 1 if some config is still not ready at the timeout, or with --for installed, if some
-install is still not proven.
+install is still not proven. With --for installed, it exits 1 at once if nothing has an install.
 """
 
 import dataclasses
@@ -56,7 +56,7 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
         return _Seen(namespace, rows)
 
     def awaited(seen: _Seen) -> str | None:
-        return _awaited(seen.rows, proof)
+        return None if proof and _has_no_install(seen.rows) else _awaited(seen.rows, proof)
 
     seen = waiting.until(query, timeout, look, awaited) if wait else waiting.once(query, look)
     namespace, rows, totals = seen.namespace, seen.rows, overview.totals(seen.rows)
@@ -67,8 +67,18 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
     live.warn_if_empty(len(rows), namespace, query)
     if not wait:
         return 0
+    if proof and _has_no_install(rows):
+        cause = f"nothing in {live.scope(namespace, query)} has an install to wait for"
+        output.notes([f"error: {cause}; add one, or use --for ready to wait for the values alone"])
+        return 1
     output.notes(_last_words(rows, totals, proof))
     return 1 if awaited(seen) else 0
+
+
+def _has_no_install(rows: list[Row]) -> bool:
+    """A config that is held, or cannot be rendered, may yet turn out to have one."""
+    known = all(row.ready is not False or row.reason == overview.PENDING for row in rows)
+    return known and all(row.installed is None for row in rows)
 
 
 def _awaited(rows: list[Row], proof: bool) -> str | None:
