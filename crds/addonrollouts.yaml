@@ -134,7 +134,7 @@ spec:
                 type: boolean
                 default: false
               checks:
-                description: What must hold on a Cluster, after its soak, for it to be proven.
+                description: What must hold on a Cluster, without a break for stableFor, for a change to be proven.
                 type: array
                 maxItems: 16
                 items:
@@ -143,18 +143,32 @@ spec:
                   - rule: has(self.cluster) != has(self.workload)
                     message: needs exactly one of cluster and workload
                   properties:
+                    addons:
+                      description: The addons whose changes it judges. All, if this is empty.
+                      type: array
+                      maxItems: 64
+                      items: {type: string, minLength: 1, maxLength: 63}
                     cluster:
-                      description: A condition of the Cluster object is True.
+                      description: A condition of the Cluster object is True, and is not for another generation.
                       type: object
                       required: [condition]
                       properties:
                         condition: &condition {type: string, minLength: 1, maxLength: 316, description: The condition's type.}
                     workload:
                       description: >-
-                        Every such object on the workload cluster has the condition True, and there is at
-                        least one. The controller needs --workload-checks.
+                        Every such object on the workload cluster is healthy, and there is at least one.
+                        A Deployment, DaemonSet or StatefulSet must be fully rolled out and ready, and a Job
+                        complete. The controller needs --workload-checks.
                       type: object
-                      required: [apiVersion, kind, condition]
+                      required: [apiVersion, kind]
+                      x-kubernetes-validations:
+                      - rule: >-
+                          has(self.condition) || has(self.expr) ||
+                          (self.apiVersion == 'apps/v1' && self.kind in ['Deployment', 'DaemonSet', 'StatefulSet']) ||
+                          (self.apiVersion == 'batch/v1' && self.kind == 'Job')
+                        message: >-
+                          needs a condition such as Ready, or an expr, unless it is for a Deployment, DaemonSet
+                          or StatefulSet of apps/v1, or a Job of batch/v1
                       properties:
                         apiVersion:
                           description: The objects' group and version.
@@ -162,7 +176,14 @@ spec:
                           maxLength: 317
                           pattern: '^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[a-z0-9]+$'
                         kind: {type: string, maxLength: 63, pattern: '^[A-Za-z][A-Za-z0-9]*$', description: Their kind.}
-                        condition: *condition
+                        condition:
+                          <<: *condition
+                          description: The type of a condition that each must have True.
+                        expr:
+                          description: A CEL expression that must be true of each, which it calls self.
+                          type: string
+                          minLength: 1
+                          maxLength: 4096
                         namespace:
                           description: Only those in this namespace.
                           type: string

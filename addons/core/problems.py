@@ -28,7 +28,7 @@ class Problem:
     path: FieldPath
     cause: str
 
-    def under(self, *parents: str) -> "Problem":
+    def under(self, *parents: str | int) -> "Problem":
         return Problem((*parents, *self.path), self.cause)
 
     def __str__(self) -> str:

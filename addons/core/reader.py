@@ -11,7 +11,7 @@ import math
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any, NamedTuple
 
-from addons.core.inspection import Inspection
+from addons.core.inspection import Health, Inspection
 from addons.core.objects import Key, Kind, Object
 from addons.core.views import Index, Store, View, readable
 
@@ -93,8 +93,8 @@ class Reader(abc.ABC):
         """Seconds since one of the view's objects may have been deleted. The commands get infinity."""
         return math.inf
 
-    def inspect(self, inspection: Inspection) -> str | None:
-        """Empty if every check held, a short cause if not, and None while there is no answer.
+    def inspect(self, inspection: Inspection) -> Health | None:
+        """What a look at the workload cluster found, or None while there is no answer.
 
         Asking starts it, and its end runs this key again. One reconcile gets the answer, and the next looks
         afresh. The commands and a standby never get one.

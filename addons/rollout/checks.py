@@ -2,15 +2,22 @@
 
 import dataclasses
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
 
-from addons.core import conditions, objects, selectors
+from addons import cel
+from addons.core import inspection, objects, readiness, selectors
+from addons.core.inspection import Health as Health
 from addons.core.inspection import Inspection, WorkloadCheck
 from addons.core.objects import CLUSTER, Key, Object
 from addons.core.problems import Problem
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.fleet import wire as fleet_wire
+
+# Where in a Cluster's status Cluster API keeps conditions, newest kind first. Each of its versions has
+# the other's conditions apart.
+_CONDITION_PLACES = (("v1beta2",), (), ("deprecated", "v1beta1"))
+_CONDITION_FIELDS = ("type", "status", "reason", "observedGeneration", "lastTransitionTime")
+_LONGEST_REASON = 64
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -30,22 +37,14 @@ class Check:
         return not self.addons or addon in self.addons
 
 
-class Health(NamedTuple):
-    """What one look at a cluster found."""
-
-    # Why a check does not hold. Empty if all do.
-    cause: str = ""
-    # Differs between two looks if a checked condition broke and recovered in between.
-    transitions: Hashable = ()
-
-
 def _conditions(cluster: Object) -> Object:
     status = cluster.get("status") or {}
-    # Cluster API's v1beta1 keeps the newer conditions apart.
-    found = (*(objects.dig(status, "v1beta2", "conditions") or ()), *(status.get("conditions") or ()))
-    return objects.trim(cluster) | {
-        "status": {"conditions": [objects.pick(each, ("type", "status", "reason")) for each in found]}
-    }
+    by_type: dict[str, Object] = {}
+    for place in _CONDITION_PLACES:
+        for each in objects.dig(status, *place, "conditions") or ():
+            by_type.setdefault(each.get("type"), objects.pick(each, _CONDITION_FIELDS))
+    kept = objects.pick(status, ["observedGeneration"]) | {"conditions": list(by_type.values())}
+    return objects.trim(cluster, "generation") | {"status": kept}
 
 
 # It is asked about when needed, and never watched.
@@ -65,30 +64,56 @@ def _check(entry: Object) -> Check:
         written["apiVersion"],
         written["kind"],
         selector=selectors.text(written.get("selector", {})),
-        **objects.pick(written, ("condition", "namespace", "name")),
+        **objects.pick(written, ("condition", "expr", "namespace", "name")),
     )
     return Check(workload=workload, addons=addons)
 
 
 def problems(spec: Object) -> Iterator[Problem]:
     """The checks that can never be judged. Paths start at the AddonRollout."""
+    governed = spec.get("addons")
     for index, check in enumerate(of(spec)):
-        if check.workload and not check.workload.condition:
-            yield Problem(("spec", "checks", index, "workload"), "needs a condition")
+        at = ("spec", "checks", index)
+        for number, addon in enumerate(check.addons):
+            if governed and addon not in governed:
+                cause = f"{addon} is not in spec.addons; add it there, or remove it here"
+                yield Problem((*at, "addons", number), cause)
+        if check.workload:
+            yield from (each.under(*at, "workload") for each in _workload_problems(check.workload))
+
+
+def _workload_problems(check: WorkloadCheck) -> Iterator[Problem]:
+    if check.is_empty:
+        yield Problem(
+            (),
+            f"say when a {check.kind} is healthy, with a condition such as Ready "
+            "or an expr such as self.status.phase == 'Running'",
+        )
+    if check.expr:
+        try:
+            cel.compiled(check.expr, (cel.Variable(inspection.SELF),))
+        except cel.Fault as fault:
+            yield Problem(("expr",), f"does not compile: {fault}")
 
 
 def health(checks: Sequence[Check], cluster: Key, occasion: Hashable, reader: Reader) -> Health | None:
-    """None while the workload cluster has not answered."""
-    for check in checks:
-        if type_ := check.cluster_condition:
-            status = objects.dig(reader.live(CLUSTER_CONDITIONS, cluster), "status")
-            found = conditions.get(status, type_) or {}
-            if found.get("status") != "True":
-                reason = f" ({str(found['reason'])[:64]})" if found.get("reason") else ""
-                return Health(f"the Cluster's condition {type_} is {found.get('status', 'absent')}{reason}")
-    workloads = tuple(check.workload for check in checks if check.workload)
-    if not workloads:
-        return Health()
-    kubeconfig = Key(cluster.namespace, cluster.name + fleet_wire.KUBECONFIG_SUFFIX)
-    cause = reader.inspect(Inspection(kubeconfig, fleet_wire.KUBECONFIG_KEY, workloads, occasion))
-    return None if cause is None else Health(cause)
+    """A look that began after the last answer for this occasion. None while there is no answer."""
+    workload: Health | None = Health()
+    if workloads := tuple(check.workload for check in checks if check.workload):
+        kubeconfig = Key(cluster.namespace, cluster.name + fleet_wire.KUBECONFIG_SUFFIX)
+        workload = reader.inspect(Inspection(kubeconfig, fleet_wire.KUBECONFIG_KEY, workloads, occasion))
+    # An answer from the Cluster alone would leave that look behind, to be taken later as if it were new.
+    if workload is None:
+        return None
+    types = [check.cluster_condition for check in checks if check.cluster_condition]
+    if not types:
+        return workload
+    found = reader.live(CLUSTER_CONDITIONS, cluster)
+    if found is None:
+        return Health("the Cluster does not exist")
+    for type_ in types:
+        if lack := next(readiness.condition_lacks(found, type_), None):
+            reason = f" ({str(lack.reason)[:_LONGEST_REASON]})" if lack.reason else ""
+            return Health(f"the Cluster's condition {lack.text}{reason}")
+    transitions = [workload.transitions, readiness.transitions(found, types)]
+    return workload._replace(transitions=inspection.digest(transitions))

@@ -1,36 +1,88 @@
-"""Whether a workload check holds. Of what the cluster says, only names and reasons are repeated."""
+"""Whether a workload check holds. Of what the cluster says, only names, reasons and counts are repeated."""
 
 import re
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
-from addons.core import objects
+from addons import cel
+from addons.core import inspection, objects, readiness
 from addons.core.inspection import WorkloadCheck
 from addons.core.objects import Object
-from addons.runtime.remote import NOT_KUBERNETES, Fault, Remote
+from addons.core.readiness import Lack
+from addons.runtime.remote import NOT_KUBERNETES, Fault, Remote, TooLarge
 from addons.runtime.resources import Resource
+from addons.runtime.turns import Turns
 
-_PAGE = 50
+# Objects in a page. After a page that is too large, the next size is tried.
+_PAGES = (50, 8, 1)
 _NAME = re.compile(r"[-A-Za-z0-9_.:]{0,100}")
 _REASON = re.compile(r"[-A-Za-z0-9_]{0,64}")
 
 
-async def require(remote: Remote, check: WorkloadCheck) -> None:
-    """Raises `Fault` unless the check holds."""
+async def require(remote: Remote, check: WorkloadCheck, turns: Turns) -> list[str]:
+    """A digest of each object's transitions. Raises `Fault` unless the check holds."""
+    digests = []
     try:
-        path = await _collection(remote, check)
-        query = {"limit": str(_PAGE)}
-        if check.selector:
-            query["labelSelector"] = check.selector
-        if check.name:
-            query["fieldSelector"] = f"metadata.name={check.name}"
-        found, rest = await _require_page(remote, check, path, query)
-        while rest:
-            more, rest = await _require_page(remote, check, path, query | {"continue": rest})
-            found += more
+        async for obj in _selected(remote, check):
+            # An expression may use all of its steps on each object.
+            await turns.take()
+            if lack := next(lacks(check, obj), None):
+                place = "/".join(_word(part, _NAME, remote.token) for part in objects.key(obj) if part)
+                reason = f" ({_word(lack.reason, _REASON, remote.token)})" if lack.reason else ""
+                raise Fault(f"{check.kind} {place}: {lack.text}{reason}")
+            digests.append(inspection.digest(readiness.transitions(obj, check.condition_types)))
     except (TypeError, KeyError, AttributeError):
         raise Fault(NOT_KUBERNETES) from None
-    if not found:
+    if not digests:
         raise Fault(f"no {check.kind} matches")
+    return sorted(digests)
+
+
+def lacks(check: WorkloadCheck, obj: Object) -> Iterator[Lack]:
+    """Why one object fails the check, most telling first."""
+    if check.is_empty:
+        yield Lack("the check needs a condition or an expr")
+    if check.condition:
+        yield from readiness.condition_lacks(obj, check.condition)
+    yield from readiness.rollout_lacks(obj)
+    if check.expr:
+        yield from readiness.staleness(obj, check.condition_types)
+        try:
+            expression = cel.compiled(check.expr, (cel.Variable(inspection.SELF),))
+            result = expression.evaluate({inspection.SELF: obj})
+        except cel.Fault as fault:
+            yield Lack(f"expr fails: {fault}")
+            return
+        if result is not True:
+            yield Lack("expr is false" if result is False else "expr must give true or false")
+
+
+async def _selected(remote: Remote, check: WorkloadCheck) -> AsyncIterator[Object]:
+    path = await _collection(remote, check)
+    query = {}
+    if check.selector:
+        query["labelSelector"] = check.selector
+    if check.name:
+        query["fieldSelector"] = f"metadata.name={check.name}"
+    size, *smaller = _PAGES
+    while True:
+        try:
+            page = await remote.get(path, query | {"limit": str(size)})
+        except TooLarge:
+            if not smaller:
+                raise
+            size, *smaller = smaller
+            continue
+        if page is None:
+            raise Fault(f"the workload cluster does not list {check.kind}")
+        for item in page["items"] or ():
+            # An aggregated API may ignore the field selector.
+            if check.name in ("", objects.name(item)):
+                # The items of a built-in kind do not say what they are.
+                yield item | {"apiVersion": check.api_version, "kind": check.kind}
+        if not (rest := page["metadata"].get("continue")):
+            return
+        query["continue"] = rest
 
 
 async def _collection(remote: Remote, check: WorkloadCheck) -> str:
@@ -46,38 +98,6 @@ async def _collection(remote: Remote, check: WorkloadCheck) -> str:
                 raise Fault(f"{check.kind} is cluster-scoped, but the check names a namespace")
             return resource.collection(check.namespace)
     raise Fault(f"the workload cluster has no kind {check.kind} in {check.api_version}")
-
-
-async def _require_page(
-    remote: Remote, check: WorkloadCheck, path: str, query: dict[str, str]
-) -> tuple[int, str]:
-    """How many objects it had, and where the next page starts."""
-    page = await remote.get(path, query)
-    if page is None:
-        raise Fault(f"the workload cluster does not list {check.kind}")
-    # An aggregated API may ignore the field selector.
-    items = [item for item in page["items"] or () if check.name in ("", objects.name(item))]
-    for item in items:
-        if lack := _lack(item, check.condition, remote.token):
-            place = "/".join(_word(part, _NAME, remote.token) for part in objects.key(item) if part)
-            raise Fault(f"{check.kind} {place}: {check.condition} {lack}")
-    return len(items), page["metadata"].get("continue", "")
-
-
-def _lack(obj: Object, type_: str, token: str) -> str:
-    status = obj.get("status") or {}
-    found = [each for each in status.get("conditions") or () if each.get("type") == type_]
-    generation = obj["metadata"].get("generation")
-    for condition in found:
-        observed = (each.get("observedGeneration") for each in (condition, status))
-        # Some kinds report it as a string.
-        if generation and any(each is not None and str(each) != str(generation) for each in observed):
-            return "is for another generation"
-        if condition.get("status") != "True":
-            state = "False" if condition.get("status") == "False" else "Unknown"
-            reason = condition.get("reason")
-            return f"is {state} ({_word(reason, _REASON, token)})" if reason else f"is {state}"
-    return "" if found else "is not reported"
 
 
 def _word(text: Any, safe: re.Pattern[str], token: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from addons.core import objects
-from addons.core.inspection import Inspection
+from addons.core.inspection import Health, Inspection, digest
 from addons.core.objects import SECRET
 from addons.runtime import checks, kubeconfig, resources
 from addons.runtime.api import Refused, RequestFailed
@@ -39,9 +39,9 @@ class Inspector:
         self._lanes = [(asyncio.Semaphore(lane.slots), lane.seconds) for lane in LANES]
         self._resolver = Resolver(sum(lane.slots for lane in LANES))
         self._under_way: dict[Inspection, tuple[asyncio.Task[None], set[Holder]]] = {}
-        self._answers: dict[Inspection, tuple[str, asyncio.TimerHandle]] = {}
+        self._answers: dict[Inspection, tuple[Health, asyncio.TimerHandle]] = {}
 
-    def take(self, inspection: Inspection, asker: Holder) -> str | None:
+    def take(self, inspection: Inspection, asker: Holder) -> Health | None:
         """The answer, which is then forgotten. Without one, the asker is woken when there is one."""
         if inspection in self._answers:
             answer, expiry = self._answers.pop(inspection)
@@ -61,30 +61,29 @@ class Inspector:
 
     async def _run(self, inspection: Inspection) -> None:
         try:
-            await self._inspect(inspection)
-            answer = ""
+            answer = await self._inspect(inspection)
         except Fault as fault:
-            answer = str(fault)
+            answer = Health(str(fault))
         except Exception as error:
             # Its words may quote the kubeconfig or the cluster.
             fields = {"object": str(inspection.secret), "error": type(error).__name__}
             log.error("an inspection raised an exception", extra=fields)
-            answer = "an internal error; see the log of addons"
+            answer = Health("an internal error; see the log of addons")
         expiry = asyncio.get_running_loop().call_later(_ANSWER_SECONDS, self._answers.pop, inspection)
         self._answers[inspection] = answer, expiry
         _, askers = self._under_way.pop(inspection)
         for asker in askers:
             self._wake(asker)
 
-    async def _inspect(self, inspection: Inspection) -> None:
+    async def _inspect(self, inspection: Inspection) -> Health:
+        turns = self._server.api.turns
         for slots, seconds in self._lanes:
             async with slots:
                 remote = await self._remote(inspection)
                 try:
                     async with asyncio.timeout(seconds), remote.connected():
-                        for check in inspection.checks:
-                            await checks.require(remote, check)
-                    return
+                        found = [await checks.require(remote, check, turns) for check in inspection.checks]
+                    return Health(transitions=digest(found))
                 except TimeoutError:
                     del remote  # The wait for the next lane may be long, and should hold no credential.
         raise Fault(f"the workload cluster took more than {seconds:g}s to answer")

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Collection, Hashable
 from typing import Any, TypeVar
 
-from addons.core.inspection import Inspection
+from addons.core.inspection import Health, Inspection
 from addons.core.objects import Key, Kind, Object
 from addons.core.reader import Access, Backlog, Body, Get, List, Query, Reader, Unread
 from addons.core.views import Store, View, readable
@@ -92,7 +92,7 @@ class ReconcileReader(CacheReader):
         self.bodies_read: set[Body] = set()
         self._references = references
         self._inspector = inspector
-        self._inspected: dict[Inspection, str | None] = {}
+        self._inspected: dict[Inspection, Health | None] = {}
         self._holder = holder
         self._leading = leading
         # Objects that are known better than the cache knows them.
@@ -103,7 +103,7 @@ class ReconcileReader(CacheReader):
         now = time.monotonic()
         return now - self.facts_asked.setdefault(fact, self._facts.get(fact, now))
 
-    def inspect(self, inspection: Inspection) -> str | None:
+    def inspect(self, inspection: Inspection) -> Health | None:
         if self._leading and inspection not in self._inspected:
             self._inspected[inspection] = self._inspector.take(inspection, self._holder)
         return self._inspected.get(inspection)

@@ -25,11 +25,16 @@ from addons.runtime.kubeconfig import Context
 _ANSWER_BYTES = 2 * 2**20
 _TOTAL_BYTES = 16 * 2**20
 _MOST_ADDRESSES = 4
+_TOO_LARGE = "the answer is too large; narrow the check"
 NOT_KUBERNETES = "the answer is not a Kubernetes API server's"
 
 
 class Fault(Exception):
     """Its words are fit for a status."""
+
+
+class TooLarge(Fault):
+    """One answer is. A smaller one may still be asked for."""
 
 
 class Resolver(AbstractResolver):
@@ -113,9 +118,11 @@ class Remote:
         body = bytearray()
         async for chunk in response.content.iter_any():
             body += chunk
-            if len(body) > min(_ANSWER_BYTES, self._bytes_left):
-                raise Fault("the answer is too large; narrow the check")
-        self._bytes_left -= len(body)
+            self._bytes_left -= len(chunk)
+            if self._bytes_left < 0:
+                raise Fault(_TOO_LARGE)
+            if len(body) > _ANSWER_BYTES:
+                raise TooLarge(_TOO_LARGE)
         return body
 
 

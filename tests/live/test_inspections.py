@@ -11,16 +11,18 @@ import socket
 import ssl
 import tempfile
 import threading
+import time
 
 import pytest
 from cryptography.hazmat.primitives import serialization
 
-from addons.core import objects
+from addons.core import objects, readiness
 from addons.core.controller import Controller
 from addons.core.inspection import Inspection, WorkloadCheck
 from addons.core.objects import CONFIG_MAP, Key
 from addons.core.plan import Plan
 from addons.core.views import View
+from addons.rollout import checks as rollout_checks
 from addons.runtime import connection, inspector, remote
 from addons.runtime.informer import Server
 from addons.runtime.inspector import Inspector, Lane
@@ -29,9 +31,9 @@ from addons.runtime.readers import ReconcileReader
 from addons.runtime.resources import Discovery
 from addons.runtime.settings import Scope, Settings
 from addons.sandbox import pki, ports
-from addons.sandbox.api import ref
+from addons.sandbox.api import ApiError, ref
 from tests.live.test_engine import Widgets
-from tests.support import fleet, manifests
+from tests.support import fleet, manifests, staging
 from tests.support.plane import Plane
 
 pytestmark = pytest.mark.flavours("ours")
@@ -101,9 +103,12 @@ class Site:
         self.until(lambda: ASKER in self.woken)
         self.woken.remove(ASKER)
 
-    def answer(self, inspection):
+    def look(self, inspection):
         self.finish(inspection)
         return self.take(inspection)
+
+    def answer(self, inspection):
+        return self.look(inspection).cause
 
     def ask(self, *checks, **options):
         return self.answer(self.inspection(*checks, **options))
@@ -170,8 +175,8 @@ def test_the_condition_must_be_true_at_the_objects_generation(site, workload, ch
         ([READY], 0, stale),
         ([READY | {"observedGeneration": 0}], 1, stale),
         ([READY | {"observedGeneration": 1}], 2, stale),
-        ([], 1, "is not reported"),
-        ([READY | {"type": "Other"}], 1, "is not reported"),
+        ([], 1, "is absent"),
+        ([READY | {"type": "Other"}], 1, "is absent"),
         ([READY, failed], 1, "is False"),
         ([READY | {"status": "hunter2"}], 1, "is Unknown"),
         ([failed | {"reason": "FetchFailed"}], 1, "is False (FetchFailed)"),
@@ -192,7 +197,7 @@ def test_every_object_that_is_selected_counts_and_none_is_not_health(site, workl
         widget(workload, check, f"good-{number}", {"conditions": [READY]}, labels={"ring": "a"})
     assert site.ask(HEALTHY, check) == ""
     widget(workload, check, "on-the-last-page", {})
-    last = f"Widget {check.namespace}/on-the-last-page: Ready is not reported"
+    last = f"Widget {check.namespace}/on-the-last-page: Ready is absent"
     assert site.ask(HEALTHY, check) == last
     for change, expected in [
         ({"selector": "ring in (a, b)"}, ""),
@@ -208,6 +213,116 @@ def test_every_object_that_is_selected_counts_and_none_is_not_health(site, workl
         ({"api_version": "v1", "kind": "Node"}, "Node is cluster-scoped, but the check names a namespace"),
     ]:
         assert site.ask(dataclasses.replace(check, **change)) == expected
+
+
+def pod_runner(kind, namespace):
+    labels = {"app": kind.lower()}
+    pod = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "c", "image": "c"}]}}
+    if kind == "Job":
+        pod["spec"]["restartPolicy"] = "Never"
+        return ref("batch/v1", kind, "a", namespace) | {"spec": {"template": pod}}
+    return ref("apps/v1", kind, "a", namespace) | {
+        "spec": {"selector": {"matchLabels": labels}, "template": pod}
+    }
+
+
+def test_kinds_that_run_pods_must_be_rolled_out(site, workload, check):
+    def counts(*fields):
+        return dict.fromkeys((*fields, "observedGeneration"), 1)
+
+    def true(type_, **more):
+        return {"type": type_, "status": "True"} | more
+
+    replicas = counts("replicas", "updatedReplicas", "readyReplicas", "availableReplicas")
+    progress = [true("Available"), true("Progressing", reason="NewReplicaSetAvailable")]
+    nodes = counts(
+        "desiredNumberScheduled",
+        "currentNumberScheduled",
+        "updatedNumberScheduled",
+        "numberReady",
+        "numberAvailable",
+    )
+    times = dict.fromkeys(("startTime", "completionTime"), "2026-01-01T00:00:00Z")
+    done = times | {"succeeded": 1, "conditions": [true("SuccessCriteriaMet"), true("Complete")]}
+    for kind, at_first, healthy in [
+        ("Job", "it has not completed", done),
+        ("Deployment", "0 of 1 Pods are created", replicas | {"conditions": progress}),
+        ("StatefulSet", "0 of 1 Pods are created", replicas),
+        ("DaemonSet", "its controller has not seen it", nodes),
+    ]:
+        made = workload.api.create(pod_runner(kind, check.namespace))
+        inspection = site.inspection(WorkloadCheck(made["apiVersion"], kind, namespace=check.namespace))
+        assert site.answer(inspection) == f"{kind} {check.namespace}/a: {at_first}"
+        workload.api.patch_status(made, healthy)
+        before = site.look(inspection)
+        assert before.cause == ""
+
+    # The server notes each write to the second.
+    time.sleep(1)
+    workload.api.patch(made, {"metadata": {"labels": {"harmless": "yes"}}})
+    assert site.look(inspection) == before
+    for ready in (0, 1):
+        workload.api.patch_status(made, {"numberReady": ready, "numberAvailable": ready})
+    after = site.look(inspection)
+    assert after.cause == "" and after.transitions != before.transitions
+    workload.api.patch(made, {"spec": {"minReadySeconds": 5}})
+    assert site.answer(inspection).endswith("its status is for another generation")
+
+
+def test_large_objects_get_smaller_pages_and_an_expr_sees_each(site, workload, check):
+    for number in range(9):
+        data = {"padding": "x" * 2**18, "last": str(number == 8)}
+        workload.api.create(ref("v1", "ConfigMap", f"m{number}", check.namespace) | {"data": data})
+    maps = WorkloadCheck("v1", "ConfigMap", namespace=check.namespace, expr="self.kind == 'ConfigMap'")
+    assert site.ask(maps) == ""
+    not_last = dataclasses.replace(maps, expr="self.data.last == 'False'")
+    assert site.ask(not_last) == f"ConfigMap {check.namespace}/m8: expr is false"
+
+
+def test_health_is_never_a_look_from_before_the_last_answer(site, workload, check):
+    made = widget(workload, check, "w", {"conditions": [READY]})
+    cluster = site.plane.api.create(fleet.cluster("c", site.namespace))
+    site.plane.api.create(
+        fleet.secret("c-kubeconfig", site.namespace, {"value": workload.kubeconfig.read_text()})
+    )
+    both = [rollout_checks.Check("Ready"), rollout_checks.Check(workload=check)]
+    cache = Manager(site.server, [], [], settings(site)).cache
+
+    def health():
+        reader = ReconcileReader(cache, None, site.inspector, ASKER, {}, leading=True)
+        return site.run(reader.evaluate(lambda: rollout_checks.health(both, objects.key(cluster), 1, reader)))
+
+    def look():
+        assert health() is None
+        site.until(lambda: site.woken)
+        site.woken.clear()
+        return health()
+
+    assert look().cause == "the Cluster's condition Ready is absent"
+    since = {"lastTransitionTime": "2026-01-01T00:00:00Z", "reason": "Fine", "message": ""}
+    site.plane.api.patch_status(cluster, {"conditions": [READY | since]})
+    first = look()
+    assert (first.cause, look()) == ("", first)
+    workload.api.patch_status(made, {"conditions": [READY | since]})
+    second = look()
+    assert second.cause == "" and second.transitions != first.transitions
+    workload.api.patch_status(made, {"conditions": [READY | {"status": "False"}]})
+    assert look().cause.endswith("Ready is False")
+
+
+def test_the_crd_refuses_the_checks_that_ask_nothing(plane):
+    def rollout(api_version, kind, **more):
+        entry = {"workload": {"apiVersion": api_version, "kind": kind} | more, "addons": ["a"]}
+        return staging.rollout("checked", labels={"no": "cluster"}, checks=[entry])
+
+    fine = [rollout(*each) for each in readiness.ROLLED_OUT_KINDS]
+    for each in (*fine, rollout("v1", "Node", condition="Ready"), rollout("v1", "Node", expr="true")):
+        stored = plane.api.create(each)
+        plane.api.delete(stored)
+        assert stored["spec"]["checks"] == each["spec"]["checks"]
+    for kind in (("v1", "Node"), ("apps/v1", "ReplicaSet"), ("apps.kruise.io/v1", "DaemonSet")):
+        with pytest.raises(ApiError, match="needs a condition such as Ready, or an expr"):
+            plane.api.create(rollout(*kind))
 
 
 def test_a_client_certificate_only_reads_and_leaves_nothing(site, workload, monkeypatch, tmp_path):
@@ -358,7 +473,7 @@ def test_dead_clusters_queue_behind_one_another(site, cleanup, monkeypatch):
     site.take(live)
     counts = []
     site.until(lambda: counts.append(still_open()) or site.woken)
-    assert (site.woken, site.take(live)) == ([ASKER], "")
+    assert (site.woken, site.take(live).cause) == ([ASKER], "")
     assert 3 <= max(counts) <= 4
     site.run(site.inspector.close())
     site.until(lambda: not still_open())
@@ -379,7 +494,8 @@ def test_an_answer_goes_to_one_reconcile_and_does_not_keep(site, monkeypatch):
     assert site.woken.pop() == ASKER
     later = reader()
     readers = [early, reader(leading=False), later, later, reader()]
-    assert site.call(lambda: [each.inspect(inspection) for each in readers]) == [None, None, "", "", None]
+    answers = site.call(lambda: [each.inspect(inspection) for each in readers])
+    assert [each and each.cause for each in answers] == [None, None, "", "", None]
 
     monkeypatch.setattr(inspector, "_ANSWER_SECONDS", 0.01)
     site.until(lambda: site.woken)
@@ -406,7 +522,7 @@ def test_the_end_of_an_inspection_reconciles_the_key_that_asked(site):
     api = site.run(connection.connect(str(site.plane.kubeconfig), None))
     manager = Manager(Server(api, Discovery(api), site.server.scope, 60), [Asking()], [], settings(site))
     site.call(manager.start)
-    site.until(lambda: "" in answers)
+    site.until(lambda: any(answers))
     site.run(manager.stop())
     site.run(api.close())
-    assert answers == [None, ""]
+    assert [each and each.cause for each in answers] == [None, ""]

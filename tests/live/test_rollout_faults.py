@@ -37,7 +37,10 @@ def watching(workload):
 
     def say(status, reason):
         condition = {"type": "Available", "status": str(status), "reason": reason, "message": "private"}
-        workload.api.patch_status(deployment, {"observedGeneration": 1, "conditions": [condition]})
+        rolled_out = {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"}
+        pods = dict.fromkeys(("replicas", "updatedReplicas", "readyReplicas", "availableReplicas"), 1)
+        said = {"observedGeneration": 1, "conditions": [condition, rolled_out]}
+        workload.api.patch_status(deployment, pods | said)
 
     where = objects.pick(deployment, ("apiVersion", "kind")) | deployment["metadata"]
     return {"workload": where | {"condition": "Available"}}, say
