@@ -19,6 +19,7 @@ from addons.manifests import applying, files, schema
 from addons.manifests.documents import FileProblem
 from addons.manifests.files import Exclusions, Manifest
 from addons.report import clusters, kustomize
+from addons.rollout import checks as rollout_checks
 from addons.rollout.wire import ROLLOUT
 from addons.tenancy import wire as tenancy
 
@@ -292,7 +293,7 @@ def _problems(kind: Kind, addon: Addon | None, obj: Object) -> Iterator[Problem]
 
 
 def _rollout_problems(rollout: Object) -> Iterator[Problem]:
-    """The CRD's CEL rules, in the same words."""
+    """The CRD's CEL rules, in the same words, and the checks that cannot be judged."""
     yield from profiles.selector_problems(rollout)
     for index, wave in enumerate(rollout["spec"].get("waves", ())):
         yield from profiles.requirement_problems(
@@ -305,6 +306,7 @@ def _rollout_problems(rollout: Object) -> Iterator[Problem]:
         yield from profiles.requirement_problems(
             objects.dig(check, "workload", "selector"), (*path, "workload", "selector")
         )
+    yield from rollout_checks.problems(rollout["spec"])
 
 
 def _name_problems(metadata: dict[str, Any]) -> Iterator[Problem]:

@@ -18,6 +18,11 @@ from addons.fleet import wire as fleet_wire
 _CONDITION_PLACES = (("v1beta2",), (), ("deprecated", "v1beta1"))
 _CONDITION_FIELDS = ("type", "status", "reason", "observedGeneration", "lastTransitionTime")
 _LONGEST_REASON = 64
+# The CRD's rule, in the same words.
+_ASKS_NOTHING = (
+    "needs a condition such as Ready, or an expr, unless it is for a Deployment, DaemonSet "
+    "or StatefulSet of apps/v1, or a Job of batch/v1"
+)
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -72,23 +77,21 @@ def _check(entry: Object) -> Check:
 def problems(spec: Object) -> Iterator[Problem]:
     """The checks that can never be judged. Paths start at the AddonRollout."""
     governed = spec.get("addons")
-    for index, check in enumerate(of(spec)):
+    for index, entry in enumerate(spec.get("checks", ())):
         at = ("spec", "checks", index)
-        for number, addon in enumerate(check.addons):
+        for number, addon in enumerate(entry.get("addons", ())):
             if governed and addon not in governed:
                 cause = f"{addon} is not in spec.addons; add it there, or remove it here"
                 yield Problem((*at, "addons", number), cause)
-        if check.workload:
-            yield from (each.under(*at, "workload") for each in _workload_problems(check.workload))
+        if "workload" in entry:
+            yield from (each.under(*at, "workload") for each in _workload_problems(entry["workload"]))
 
 
-def _workload_problems(check: WorkloadCheck) -> Iterator[Problem]:
+def _workload_problems(written: Object) -> Iterator[Problem]:
+    asked = objects.pick(written, ("condition", "expr"))
+    check = WorkloadCheck(written["apiVersion"], written["kind"], **asked)
     if check.is_empty:
-        yield Problem(
-            (),
-            f"say when a {check.kind} is healthy, with a condition such as Ready "
-            "or an expr such as self.status.phase == 'Running'",
-        )
+        yield Problem((), _ASKS_NOTHING)
     if check.expr:
         try:
             cel.compiled(check.expr, (cel.Variable(inspection.SELF),))
