@@ -9,6 +9,7 @@ from addons.fleet.addon import Addon
 from addons.fleet.admission import ConfigWebhook, ProfileWebhook
 from addons.fleet.controller import ConfigController
 from addons.fleet.counting import ProfileStatusController, TallyController
+from addons.fleet.delivery.canceling import CancelController
 from addons.fleet.delivery.gate import Gate
 from addons.fleet.generating import GeneratedConfigController
 from addons.fleet.leftovers import LeftoversController
@@ -21,6 +22,7 @@ def controllers(addon: Addon, gate: Gate, *, sharded: bool = False) -> list[Cont
         functools.partial(ConfigController, gate=gate),
         GeneratedConfigController,
         LeftoversController,
+        *([CancelController] if addon.installable else []),
         *counting,
     ]
     return [family.controller(addon, make) for make in makers]

@@ -20,7 +20,7 @@ CRD_SETTLE_SECONDS = 2
 # In a cached Secret: how much of its room other programs' keys take.
 OTHERS_BYTES = "othersBytes"
 
-_INSTALL_FIELDS = ("cluster", "noopDelete", "packageRef", "serviceAccountName", "values")
+_INSTALL_FIELDS = ("cluster", "noopDelete", "packageRef", "serviceAccountName", "values", *wire.STOPS)
 _STOPPED = "Canceled/paused"
 _NO_KUBECONFIG = re.compile(r'Preparing kapp: Getting kubeconfig secret: secrets "[^"]+" not found')
 
@@ -144,7 +144,7 @@ def _profile(obj: Object) -> Object:
 
 
 def _install(obj: Object) -> Object:
-    annotations = (wire.OVERLAY_ANNOTATION, wire.DOWNGRADABLE_ANNOTATION)
+    annotations = (wire.OVERLAY_ANNOTATION, wire.DOWNGRADABLE_ANNOTATION, wire.CANCELED_ANNOTATION)
     kept = objects.trim(obj, "labels", "ownerReferences", "generation", annotation_keys=annotations)
     status = _result(obj) | objects.pick(obj.get("status") or {}, ("version", "lastAttemptedVersion"))
     return kept | {"spec": objects.pick(obj["spec"], _INSTALL_FIELDS), "status": status}
@@ -160,7 +160,7 @@ def _app(obj: Object) -> Object:
         )
         sources += objects.dig(step, "ytt", "inline", "pathsFrom") or ()
     return objects.trim(obj, "generation", annotation_keys=[wire.VERSION_ANNOTATION]) | {
-        "spec": {field: True for field in ("paused", "canceled") if spec.get(field)},
+        "spec": {field: True for field in wire.STOPS if spec.get(field)},
         "secrets": [objects.dig(each, "secretRef", "name") for each in sources],
         # These two outlast the condition, which `Reconciling` replaces.
         "lastSucceeded": bool(status.get("consecutiveReconcileSuccesses")),
@@ -193,6 +193,10 @@ REVISIONS = View(
     SECRET, _revision, labelled=wire.REVISION_LABEL, indexes=(revision_of, addon_of), metadata_only=True
 )
 INSTALLS = View(
-    wire.PACKAGE_INSTALL, _install, labelled=wire.ADDON_LABEL, optional_crd=wire.PACKAGE_INSTALL.crd_name
+    wire.PACKAGE_INSTALL,
+    _install,
+    labelled=wire.ADDON_LABEL,
+    indexes=(addon_of,),
+    optional_crd=wire.PACKAGE_INSTALL.crd_name,
 )
 APPS = View(wire.APP, _app, optional_crd=wire.APP.crd_name, optional_rights=True)

@@ -24,6 +24,10 @@ OVERLAY_KEY = "tolerations.yaml"
 OVERLAY_ANNOTATION = "ext.packaging.carvel.dev/ytt-paths-from-secret-name.0"
 DOWNGRADABLE_ANNOTATION = "packaging.carvel.dev/downgradable"
 VERSION_ANNOTATION = "packaging.carvel.dev/package-version"
+# The fields that stop a PackageInstall, and its App.
+STOPS = ("paused", "canceled")
+# On a PackageInstall: it is we who have canceled it.
+CANCELED_ANNOTATION = "addons.internal/canceled"
 
 # On the values Secret: what it holds, since when, and which fields that changed.
 REVISION_ANNOTATION, CHANGED_AT_ANNOTATION, CHANGED_FIELDS_ANNOTATION = CHANGE_ANNOTATIONS = (

@@ -122,12 +122,34 @@ def test_only_the_app_at_its_own_generation_is_proof(site, running):
 @pytest.mark.parametrize("stop", ["paused", "canceled"])
 def test_a_stopped_app_proves_nothing(site, stop):
     site.edit(fleet.deployment(concurrency=9))
-    site.api.patch(site.carvel.app, {"spec": {stop: True}})
+    site.api.patch(site.carvel.install, {"spec": {stop: True}})
     site.carvel.pass_on()
     site.carvel.app_says(SUCCEEDED)
     assert site.becomes("InstallPaused").endswith(f"is {stop}")
-    site.api.patch(site.carvel.app, {"spec": {stop: None}})
+    site.api.patch(site.carvel.install, {"spec": {stop: None}})
+    site.carvel.pass_on()
     site.becomes("Installing")
+
+
+def test_a_fix_cancels_a_deploy_that_hangs_and_is_not_blamed_for_it(site):
+    def is_canceled():
+        return site.api.get(site.carvel.install)["spec"].get("canceled")
+
+    site.edit(fleet.deployment(concurrency=8))
+    site.carvel.run(RECONCILING)
+    fix = site.edit(fleet.deployment(concurrency=9))
+    assert not is_canceled()
+    site.carvel.run()
+    eventually(is_canceled)
+    eventually(lambda: site.installed["message"].endswith("busy with an earlier revision"))
+    site.carvel.run()
+    eventually(lambda: not is_canceled())
+    site.stays("Installing")
+    site.carvel.run()
+    site.becomes("InstallSucceeded")
+    assert site.status["installedRevision"] == fix
+    assert A + "canceled" not in objects.annotations(site.api.get(site.carvel.install))
+    assert not site.api.list("v1", "Event", site.namespace)
 
 
 @pytest.mark.parametrize(("result", "reason"), [(SUCCEEDED, "InstallSucceeded"), (FAILED, "InstallFailed")])

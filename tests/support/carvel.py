@@ -16,7 +16,10 @@ SUCCEEDED, FAILED, RECONCILING = "ReconcileSucceeded", "ReconcileFailed", "Recon
 OVERLAY = "ext.packaging.carvel.dev/ytt-paths-from-secret-name.0"
 DOWNGRADABLE = "packaging.carvel.dev/downgradable"
 VERSION = "packaging.carvel.dev/package-version"
+STOPPED = "Canceled/paused"
 _STOPS = ("paused", "canceled")
+_DESCRIPTIONS = {SUCCEEDED: "Reconcile succeeded", FAILED: "Reconcile failed", RECONCILING: "Reconciling"}
+_WAITING = {"stdout": "---- waiting on 1 changes [0/1 done] ----"}
 
 
 def spec(version="0.53.0", **install):
@@ -45,12 +48,15 @@ class Carvel:
     def install_says(self, type_, **fields):
         self._says(self.install, type_, fields)
 
-    def app_says(self, type_, error="Deploying: Error (see .status.usefulErrorMessage for details)"):
+    def app_says(
+        self, type_, error="Deploying: Error (see .status.usefulErrorMessage for details)", **fields
+    ):
         """The error and the counts of the last result stay while it is `Reconciling`."""
-        status, fields = self._api.get(self.app).get("status", {}), {}
+        status = self._api.get(self.app).get("status", {})
+        fields = {"friendlyDescription": _DESCRIPTIONS[type_], "deploy": None} | fields
         if type_ != RECONCILING:
             counts = {SUCCEEDED: "consecutiveReconcileSuccesses", FAILED: "consecutiveReconcileFailures"}
-            fields = dict.fromkeys(counts.values()) | {counts[type_]: status.get(counts[type_], 0) + 1}
+            fields |= dict.fromkeys(counts.values()) | {counts[type_]: status.get(counts[type_], 0) + 1}
             fields["usefulErrorMessage"] = error if type_ == FAILED else None
         self._says(self.app, type_, fields)
 
@@ -85,6 +91,7 @@ class Carvel:
         """One whole round, in which the PackageInstall first repeats the App's old result.
 
         A lower version never reaches the App unless that is allowed, and a stopped App applies nothing.
+        With `RECONCILING` the package never becomes ready, and the App takes up nothing until it is canceled.
         """
         install = eventually(lambda: self._api.find(self.install))
         version = _version(install)
@@ -94,11 +101,17 @@ class Carvel:
         earlier = objects.dig(self._api.find(self.app), "status", "conditions") or [{"type": RECONCILING}]
         app = self._api.apply(self._app_for(install))
         self.install_says(earlier[0]["type"], version=version, lastAttemptedVersion=version)
+        if objects.dig(app, "status", "deploy") == _WAITING:
+            if not app["spec"].get("canceled"):
+                return
+            self.app_says(FAILED, observedGeneration=app["status"]["observedGeneration"])
+            self.install_says(FAILED)
         if any(map(app["spec"].get, _STOPS)):
-            self._api.patch_status(self.app, {"observedGeneration": objects.generation(app)})
+            stopped = {"observedGeneration": objects.generation(app), "friendlyDescription": STOPPED}
+            self._api.patch_status(self.app, stopped)
             return
         for type_ in (RECONCILING, result):
-            self.app_says(type_)
+            self.app_says(type_, deploy=_WAITING if result == RECONCILING else None)
             self.install_says(type_)
 
     def is_behind(self):
@@ -118,8 +131,8 @@ def _is_refused(install):
 
 
 @contextlib.contextmanager
-def running(api, namespace, fails=lambda carvel: False):
-    """Runs each PackageInstall of a namespace that changes."""
+def running(api, namespace, fails=lambda carvel: False, hangs=lambda carvel: False):
+    """Runs each PackageInstall of a namespace that changes. One that `hangs` never becomes ready."""
     stop = threading.Event()
 
     def work():
@@ -129,7 +142,7 @@ def running(api, namespace, fails=lambda carvel: False):
                 carvel = Carvel(api, cluster, objects.labels(install)[fleet.OUR_LABEL])
                 with contextlib.suppress(ApiError):  # it may be deleted meanwhile
                     if carvel.is_behind():
-                        carvel.run(FAILED if fails(carvel) else SUCCEEDED)
+                        carvel.run(RECONCILING if hangs(carvel) else FAILED if fails(carvel) else SUCCEEDED)
 
     thread = threading.Thread(target=work)
     thread.start()

@@ -55,7 +55,8 @@ def keep(history: History, revision: Revision, record: Record | None) -> list[Wr
     wanted = objects.with_annotations(
         ownership.marked(addon, wanted, history.cluster, history.reader), annotations
     )
-    wanted["spec"] = _spec(request, objects.name(history.cluster), values.name)
+    stops = objects.pick(wanted.get("spec", {}), wire.STOPS)
+    wanted["spec"] = _spec(request, objects.name(history.cluster), values.name) | stops
     return plan.ensure(view, existing, wanted)
 
 

@@ -10,7 +10,7 @@ from addons.core import conditions, objects
 from addons.core.conditions import Condition
 from addons.core.objects import Key, Object
 from addons.fleet import wire
-from addons.fleet.delivery import install
+from addons.fleet.delivery import canceling, install
 from addons.fleet.delivery.history import History
 from addons.fleet.delivery.install import not_installed
 from addons.fleet.delivery.revisions import Record, Revision
@@ -18,7 +18,7 @@ from addons.fleet.sources import references
 from addons.fleet.wire import InstallReason, Part
 
 _SUCCEEDED, _FAILED = "ReconcileSucceeded", "ReconcileFailed"
-# A PackageInstall's failure may be the last revision's, until its App has been seen to follow.
+# A PackageInstall and its App come by two watches, so either may be seen this long before the other.
 _DOUBT_SECONDS = 3
 # A PackageInstall that is not ours is not watched either.
 _UNWATCHED_SECONDS = 60
@@ -59,7 +59,7 @@ def of(history: History, config: Object, revision: Revision, record: Record | No
 def _by_app(history: History, config: Object, app: Object, revision: Revision) -> Proof:
     title = objects.title(app)
     if app["spec"]:
-        return Proof(not_installed(InstallReason.PAUSED, f"{title} is {' and '.join(app['spec'])}"))
+        return _stopped(history, app, revision)
     applied = f"{title} has applied revision {revision.id}, at its generation {objects.generation(app)}"
     succeeded, failed = (
         Condition(wire.INSTALLED, True, InstallReason.SUCCEEDED, applied),
@@ -82,6 +82,25 @@ def _by_app(history: History, config: Object, app: Object, revision: Revision) -
     )
 
 
+def _stopped(history: History, app: Object, revision: Revision) -> Proof:
+    """Its result says nothing: a deploy that is canceled ends in `ReconcileFailed`."""
+    stops, asked = list(app["spec"]), history.install
+    assert asked
+    if canceling.is_ours(asked):
+        stops = [each for each in stops if each != "canceled"]
+    elif stops == ["canceled"] and not canceling.is_stopped_by_others(asked):
+        # It may be our cancellation, which is lifted, and which kapp-controller has yet to take off the App.
+        observed = asked["status"].get("observedGeneration", objects.generation(asked))
+        if observed != objects.generation(asked):
+            return _waiting(history, revision)
+        doubt = _DOUBT_SECONDS - history.reader.age(("canceled", objects.generation(app)))
+        if doubt > 0:
+            return _waiting(history, revision, doubt)
+    if not stops:
+        return _waiting(history, revision)
+    return Proof(not_installed(InstallReason.PAUSED, f"{objects.title(app)} is {' and '.join(stops)}"))
+
+
 def _result(obj: Object) -> str | None:
     status = obj["status"]
     if status.get("observedGeneration") != objects.generation(obj):
@@ -97,7 +116,10 @@ def _result(obj: Object) -> str | None:
 def _waiting(history: History, revision: Revision, again: float = 0) -> Proof:
     where = f"{wire.PACKAGE_INSTALL.name} {history.key(Part.INSTALL)}"
     message = f"waiting for kapp-controller to apply revision {revision.id}, through {where}"
-    busy = bool(history.app and history.app["overtaken"])
+    # The wait is the earlier revision's doing until our cancellation of it is lifted.
+    busy = bool(history.app and history.app["overtaken"]) or canceling.is_ours(history.install)
+    if busy:
+        message += "; it is still busy with an earlier revision"
     return Proof(not_installed(InstallReason.IN_PROGRESS, message), again, busy)
 
 
