@@ -54,7 +54,7 @@ def require_cluster(addon: Addon, pair: Pair) -> Object:
 
 def config_warnings(addon: Addon, config: Object) -> Iterator[Finding]:
     yield from addon.config_warnings(config)
-    version = objects.dig(config, "spec", "install", "version")
+    version = objects.dig(config, *wire.VERSION_FIELD)
     if version and not _VERSION_RANGE.fullmatch(version):
         cause = "is not a version such as 0.53.0 or a range such as >=0.45.0 <1.0.0, so no package will match"
-        yield problems.finding(config, ("spec", "install", "version"), cause)
+        yield problems.finding(config, wire.VERSION_FIELD, cause)

@@ -137,6 +137,7 @@ class ConfigController(Controller):
         try:
             arrival.check(addon, config, cluster, reader)
             rendering = results.render(addon, config, cluster, reader)
+            self._gate.check(config, history, rendering)
         except Unrenderable as error:
             return self._stalled(pair, reader, error, steps.deliver(self._gate, config, history, None))
         delivery = steps.deliver(self._gate, config, history, rendering)

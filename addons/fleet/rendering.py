@@ -19,6 +19,10 @@ class Install(NamedTuple):
     version: str
     allow_downgrade: bool = False
 
+    def selects_as(self, other: "Install | None") -> bool:
+        """Whether both ask for the same package, and for the same version or range."""
+        return other is not None and (self.package, self.version) == (other.package, other.version)
+
     @staticmethod
     def declared_in(config: Object) -> "Install | None":
         fields = config["spec"].get("install")

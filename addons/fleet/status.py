@@ -47,7 +47,7 @@ def paused(config: Object, now: datetime.datetime, cause: str) -> Plan:
 
 
 def rendered(rendering: Rendering, delivery: Delivery) -> Result:
-    notes = "".join(f" Warning: {warning}." for warning in rendering.warnings)
+    notes = "".join(f" Warning: {warning}." for warning in (*rendering.warnings, *delivery.warnings))
     if hold := delivery.choice.hold:
         return Result(Reason.HELD, f"The Secret keeps its values: {hold}.{notes}", rendering, delivery)
     return Result(Reason.RENDERED, f"The Secret holds the current values.{notes}", rendering, delivery)

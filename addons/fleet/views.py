@@ -144,7 +144,12 @@ def _profile(obj: Object) -> Object:
 
 
 def _install(obj: Object) -> Object:
-    annotations = (wire.OVERLAY_ANNOTATION, wire.DOWNGRADABLE_ANNOTATION, wire.CANCELED_ANNOTATION)
+    annotations = (
+        wire.OVERLAY_ANNOTATION,
+        wire.DOWNGRADABLE_ANNOTATION,
+        wire.CANCELED_ANNOTATION,
+        wire.RANGE_ANNOTATION,
+    )
     kept = objects.trim(obj, "labels", "ownerReferences", "generation", annotation_keys=annotations)
     status = _result(obj) | objects.pick(obj.get("status") or {}, ("version", "lastAttemptedVersion"))
     return kept | {"spec": objects.pick(obj["spec"], _INSTALL_FIELDS), "status": status}

@@ -28,6 +28,8 @@ VERSION_ANNOTATION = "packaging.carvel.dev/package-version"
 STOPS = ("paused", "canceled")
 # On a PackageInstall: it is we who have canceled it.
 CANCELED_ANNOTATION = "addons.internal/canceled"
+# On a PackageInstall that is pinned to one version: the range that its revision asks for.
+RANGE_ANNOTATION = "addons.internal/version-range"
 
 # On the values Secret: what it holds, since when, and which fields that changed.
 REVISION_ANNOTATION, CHANGED_AT_ANNOTATION, CHANGED_FIELDS_ANNOTATION = CHANGE_ANNOTATIONS = (
@@ -46,6 +48,7 @@ LABELS_ANNOTATION = "addons.internal/secret-labels"
 # Fields of a spec.
 INHERIT = "inheritProfiles"
 ADDON = "addon"
+VERSION_FIELD = ("spec", "install", "version")
 
 ADDON_LABEL = "addons.internal/addon"
 GENERATED_LABEL = "addons.internal/generated"

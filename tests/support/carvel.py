@@ -35,6 +35,8 @@ class Carvel:
 
     def __init__(self, api, cluster, addon="kapp-controller"):
         self._api = api
+        # The versions among which a range such as >=1.0.0 chooses.
+        self.published = []
         name, namespace = f"{objects.name(cluster)}-{addon}-addon", objects.namespace(cluster)
         self.install, self.app = ref(*INSTALL, name, namespace), ref(*APP, name, namespace)
 
@@ -44,6 +46,11 @@ class Carvel:
 
     def asked_version(self):
         return _version(self._api.get(self.install))
+
+    def _resolved(self, install):
+        asked = _version(install)
+        matching = [each for each in map(semver.Version.parse, self.published) if each.match(asked)]
+        return str(max(matching, default=asked))
 
     def install_says(self, type_, **fields):
         self._says(self.install, type_, fields)
@@ -79,10 +86,10 @@ class Carvel:
             template["inline"] = {"pathsFrom": [{"secretRef": {"name": overlay}}]}
         owners = [fleet.owner(install, controller=True)]
         app = objects.with_metadata(
-            self.app, annotations={VERSION: _version(install)}, ownerReferences=owners
+            self.app, annotations={VERSION: self._resolved(install)}, ownerReferences=owners
         )
         steps = {
-            "fetch": [{"imgpkgBundle": {"image": f"kc:{_version(install)}"}}],
+            "fetch": [{"imgpkgBundle": {"image": f"kc:{self._resolved(install)}"}}],
             "template": [{step: template}],
         }
         return app | {"spec": steps | objects.pick(install["spec"], _STOPS)}
@@ -94,8 +101,8 @@ class Carvel:
         With `RECONCILING` the package never becomes ready, and the App takes up nothing until it is canceled.
         """
         install = eventually(lambda: self._api.find(self.install))
-        version = _version(install)
-        if _is_refused(install):
+        version = self._resolved(install)
+        if _is_refused(install, version):
             self.install_says(FAILED, version=version)
             return
         earlier = objects.dig(self._api.find(self.app), "status", "conditions") or [{"type": RECONCILING}]
@@ -123,8 +130,8 @@ def _version(install):
     return install["spec"]["packageRef"]["versionSelection"]["constraints"]
 
 
-def _is_refused(install):
-    versions = _version(install), objects.dig(install, "status", "lastAttemptedVersion") or ""
+def _is_refused(install, version):
+    versions = version, objects.dig(install, "status", "lastAttemptedVersion") or ""
     if DOWNGRADABLE in objects.annotations(install) or not all(map(semver.Version.is_valid, versions)):
         return False
     return semver.Version.parse(versions[0]) < versions[1]

@@ -10,7 +10,7 @@ from addons.core.objects import Object
 from addons.fleet.addon import Addon
 from addons.fleet.delivery.history import History
 from addons.fleet.delivery.revisions import Record, Revision
-from addons.fleet.rendering import Install
+from addons.fleet.rendering import Install, Rendering
 
 
 class Case(NamedTuple):
@@ -42,12 +42,18 @@ class Gate:
         """What else must reconcile a config, because it can change the choice."""
         yield from ()
 
+    def check(self, config: Object, history: History, rendering: Rendering) -> None:
+        """Raise `Unrenderable` to refuse a rendering. The cluster then keeps what it has."""
+
     def choose(self, case: Case) -> Choice:
         history = case.history
         revision = case.wanted or last_good(case)
         if not revision or not revision.install:
             return Choice(case.wanted)
         record = history.record_for(revision)
+        if history.live and not revision.install.selects_as(history.live.revision.install):
+            # A pin lasts until the version is edited, so that losing a rollout releases no new package.
+            record = dataclasses.replace(record, pinned="")
         if history.live and record is history.live.record and case.installed and case.installed.holds:
             record = dataclasses.replace(record, good=True, untried=False)
         return Choice(revision, record)

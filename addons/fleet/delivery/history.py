@@ -89,14 +89,28 @@ class History:
         if values is None:
             return None
         overlay = objects.dig(self.overlay, "data", wire.OVERLAY_KEY)
-        going = self.install and objects.is_deleting(self.install)
-        package = {} if going else objects.dig(self.install, "spec", "packageRef") or {}
-        version = objects.dig(package, "versionSelection", "constraints")
-        downgradable = bool(
-            self.install and wire.DOWNGRADABLE_ANNOTATION in objects.annotations(self.install)
+        return Revision(self._learn(values), overlay and self._learn(overlay), self._requested())
+
+    def _requested(self) -> Install | None:
+        if not self.install or objects.is_deleting(self.install) or not self._constraints():
+            return None
+        annotations = objects.annotations(self.install)
+        return Install(
+            self.install["spec"]["packageRef"]["refName"],
+            annotations.get(wire.RANGE_ANNOTATION) or self._constraints(),
+            wire.DOWNGRADABLE_ANNOTATION in annotations,
         )
-        install = Install(package["refName"], version, downgradable) if version else None
-        return Revision(self._learn(values), overlay and self._learn(overlay), install)
+
+    def _constraints(self) -> str:
+        return objects.dig(self.install, "spec", "packageRef", "versionSelection", "constraints") or ""
+
+    def pin_for(self, request: Install) -> str:
+        """The version that a range was last pinned to, if any. It outlives the records, or the install."""
+        records = (record for revision, record in self.stored if request.selects_as(revision.install))
+        if (latest := next(records, None)) and latest.pinned:
+            return latest.pinned
+        is_pinned = request.selects_as(self._requested()) and self._constraints() != request.version
+        return self._constraints() if is_pinned else ""
 
     @property
     def labelled(self) -> str | None:
@@ -127,6 +141,7 @@ class History:
             since=self.reader.now.timestamp(),
             good=bool(earlier and earlier.record.good),
             untried=bool(revision.install) and (live.record.untried if live else not self.install),
+            pinned=self.pin_for(revision.install) if revision.install else "",
         )
 
     def content(self, digest: str) -> Content:

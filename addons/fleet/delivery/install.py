@@ -37,10 +37,16 @@ def obstacle(history: History, request: Install) -> Condition | None:
     return None
 
 
+def request_for(revision: Revision, record: Record | None) -> Install | None:
+    """What kapp-controller is asked for."""
+    request = revision.install
+    return request._replace(version=record.pinned) if request and record and record.pinned else request
+
+
 def keep(history: History, revision: Revision, record: Record | None) -> list[Write]:
     """It names a stored revision's own Secrets, so that the App's spec tells which revision it runs."""
-    addon, view, request = history.addon, history.addon.views.installs, revision.install
-    if not request:
+    addon, view, request = history.addon, history.addon.views.installs, request_for(revision, record)
+    if not request or not revision.install:
         return ownership.removal(addon, view, history.install)
     if obstacle(history, request):
         return []
@@ -51,6 +57,7 @@ def keep(history: History, revision: Revision, record: Record | None) -> list[Wr
     annotations = {
         wire.OVERLAY_ANNOTATION: overlay.name if overlay else None,
         wire.DOWNGRADABLE_ANNOTATION: "" if _may_downgrade(request, record) else None,
+        wire.RANGE_ANNOTATION: None if request == revision.install else revision.install.version,
     }
     wanted = objects.with_annotations(
         ownership.marked(addon, wanted, history.cluster, history.reader), annotations
@@ -89,7 +96,7 @@ def has_other_version(app: Object, request: Install) -> bool:
     # Build metadata, as in 1.2.3+vendor.1, does not count.
     return (
         all(map(semver.Version.is_valid, (has, request.version)))
-        and semver.Version.parse(has) != request.version
+        and semver.Version.parse(has).compare(request.version) != 0
     )
 
 

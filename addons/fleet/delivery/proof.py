@@ -33,18 +33,19 @@ class Proof(NamedTuple):
 
 
 def of(history: History, config: Object, revision: Revision, record: Record | None) -> Proof | None:
-    if not revision.install:
+    request = install.request_for(revision, record)
+    if not request:
         return None
-    if obstacle := install.obstacle(history, revision.install):
+    if obstacle := install.obstacle(history, request):
         return Proof(obstacle, _UNWATCHED_SECONDS if obstacle.reason == InstallReason.CONFLICT else 0)
     if history.reader.is_forbidden(history.addon.views.apps):
         cause = f"only the App can prove an install: grant list and watch on {wire.APP.crd_name}"
         return Proof(not_installed(InstallReason.MISSING_RIGHT, cause))
     name, app = history.keys(revision)[0].name, history.app
-    if refusal := install.refused_downgrade(history, revision.install, record):
+    if refusal := install.refused_downgrade(history, request, record):
         return Proof(not_installed(InstallReason.FAILED, refusal))
     going = app and any(map(objects.is_deleting, (app, history.install or app)))
-    if app and not going and name in app["secrets"] and not install.has_other_version(app, revision.install):
+    if app and not going and name in app["secrets"] and not install.has_other_version(app, request):
         return _by_app(history, config, app, revision)
     asked = objects.dig(history.install, "spec", "values") == [{"secretRef": {"name": name}}]
     if asked and history.install and _result(history.install) == _FAILED:
@@ -99,6 +100,10 @@ def _stopped(history: History, app: Object, revision: Revision) -> Proof:
     if not stops:
         return _waiting(history, revision)
     return Proof(not_installed(InstallReason.PAUSED, f"{objects.title(app)} is {' and '.join(stops)}"))
+
+
+def has_succeeded(obj: Object) -> bool:
+    return _result(obj) == _SUCCEEDED
 
 
 def _result(obj: Object) -> str | None:

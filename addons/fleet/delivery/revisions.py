@@ -44,6 +44,8 @@ class Record:
     untried: bool = False
     # It is live again after a later one, whose version may be higher.
     returned: bool = False
+    # The one version that its range stands for, or empty. It is no part of the revision's id.
+    pinned: str = ""
     # Whatever the gate needs to remember.
     gate: Object = dataclasses.field(default_factory=dict)
 
@@ -66,7 +68,11 @@ def stored_in(secret: Object) -> Stored | None:
         revision = Revision(fields["values"], fields.get("overlay"), install)
         marks = {name: bool(fields.get(name)) for name in ("good", "untried", "returned")}
         record = Record(
-            int(fields["sequence"]), float(fields["since"]), **marks, gate=dict(fields.get("gate", {}))
+            int(fields["sequence"]),
+            float(fields["since"]),
+            **marks,
+            pinned=str(fields.get("pinned", "")),
+            gate=dict(fields.get("gate", {})),
         )
     except (KeyError, TypeError, ValueError):
         return None

@@ -1,7 +1,7 @@
 """Takes a rendering through revision, admit, write and prove."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from addons.core import objects, problems
 from addons.core.conditions import Condition
@@ -57,15 +57,24 @@ def deliver(gate: Gate, config: Object, history: History, rendering: Rendering |
         return Delivery(choice, tuple(writes), None, None, (), 0)
     writes += install.keep(history, revision, record) + store.prune(history, live, choice.needed)
     shown = proof.of(history, config, revision, record)
-    cause = revision.install and install.refused_downgrade(history, revision.install, record)
     return Delivery(
         choice,
         tuple(writes),
         installed=shown.condition if shown else None,
         version=objects.dig(history.app, "metadata", "annotations", wire.VERSION_ANNOTATION),
-        warnings=(problems.finding(config, ("spec", "install", "version"), cause),) if cause else (),
+        warnings=tuple(
+            problems.finding(config, wire.VERSION_FIELD, each) for each in _of_version(history, choice)
+        ),
         again=shown.again if shown else 0,
     )
+
+
+def _of_version(history: History, choice: Choice) -> Iterator[str]:
+    request = choice.revision and install.request_for(choice.revision, choice.record)
+    if request and (refusal := install.refused_downgrade(history, request, choice.record)):
+        yield refusal
+    if choice.record and (version := choice.record.pinned):
+        yield f"is a range, which a rollout has pinned to {version}; write that version, or the one to go to"
 
 
 def _sources(fields: Sequence[Path], rendering: Rendering | None) -> str:
