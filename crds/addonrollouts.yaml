@@ -114,9 +114,19 @@ spec:
                 <<: *duration
                 description: How long a change must stand first, so that one that arrives as several objects goes whole.
                 default: 30s
+              stableFor:
+                <<: *duration
+                description: How long every check must hold without a break after the install. It overlaps the soak.
+                default: 1m
+              requireProof:
+                description: >-
+                  Whether a change that was only written, with no install and no check to prove it, needs
+                  approval before the next wave.
+                type: boolean
+                default: true
               timeout:
                 <<: *duration
-                description: How long after its soak a Cluster may stay unproven before it has failed.
+                description: How long a Cluster may stay unproven after its soak and stableFor before it has failed.
                 default: 15m
               maxFailures:
                 description: How many failures a wave tolerates, as a number or a share, rounded down.
@@ -215,10 +225,11 @@ spec:
                     pending: {type: integer, description: Those that have a change to take.}
                     updating: {type: integer, description: Those that took one and are not proven yet.}
                     proven: {type: integer, description: Those that were proven in this run.}
-                    failed: {type: integer, description: Those that failed in this run.}
+                    written: {type: integer, description: Those that took it with no install or check to prove it.}
+                    failed: {type: integer, description: Those that have failed and have no fix to take.}
                     rejected: {type: integer, description: Those that would render a rejected revision.}
                     passedOver: {type: integer, description: "Those that are paused, skipped or cannot be rendered."}
-                    new: {type: integer, description: Those that had nothing to keep.}
+                    new: {type: integer, description: Those that have yet to come up.}
               failures:
                 description: The first few Clusters that failed.
                 type: array
@@ -233,7 +244,7 @@ spec:
                 type: integer
                 format: int64
               conditions:
-                description: Ready, which is True when nothing is left to take.
+                description: Ready, which is True when nothing that it holds is waiting.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

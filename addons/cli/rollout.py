@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 _EXITS: dict[str, int] = {Reason.COMPLETE: 0, Reason.UNSUPPORTED: 2}
 _COLOURS: dict[str, str] = {
     Reason.COMPLETE: output.GREEN,
-    **dict.fromkeys((Reason.PAUSED, Reason.AWAITING_APPROVAL), output.YELLOW),
-    **dict.fromkeys((Reason.HALTED, Reason.ROLLED_BACK, Reason.UNSUPPORTED), output.RED),
+    **dict.fromkeys((Reason.PAUSED, Reason.AWAITING_APPROVAL, Reason.CLUSTERS_HELD), output.YELLOW),
+    **dict.fromkeys((Reason.HALTED, Reason.ROLLED_BACK, Reason.NO_CANARY, Reason.UNSUPPORTED), output.RED),
 }
 # The controller writes the same object, so a patch can lose a race.
 _ATTEMPTS = 5
@@ -81,7 +81,7 @@ def _command(*shared: click.Parameter, **builders: Callable[..., object]) -> Cal
 def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_config: Config | None) -> int:
     """Draw each wave, and say what is waited for.
 
-    With --wait, exits 0 when it is complete, and 1 when it is halted, rolled back or the time is up.
+    With --wait, exits 0 when it is complete, and 1 when it can go no further or the time is up.
     """
 
     def look(survey: "Survey") -> Standing:

@@ -186,3 +186,11 @@ def timestamp(moment: datetime.datetime | float) -> str:
     if not isinstance(moment, datetime.datetime):
         moment = datetime.datetime.fromtimestamp(moment, datetime.UTC)
     return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def seconds(timestamp: str | None) -> float:
+    """Since the epoch. 0 for what is no timestamp."""
+    try:
+        return datetime.datetime.fromisoformat(timestamp or "").timestamp()
+    except ValueError:
+        return 0

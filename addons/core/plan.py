@@ -126,7 +126,7 @@ class Again:
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Postponed(Again):
-    """Nothing could be worked out this time, so the last plan's samples and notes stand."""
+    """Nothing could be worked out this time, so the last plan's samples, notes and ages stand."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)

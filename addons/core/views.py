@@ -36,6 +36,8 @@ class View:
     lazy: bool = False
     # It starts no watch, and is not served, until one of these has an object.
     after: tuple["View", ...] = ()
+    # Which of their objects count for that.
+    needed_by: Callable[[Object], bool] = lambda obj: True
     # `--watch-filter` narrows it.
     sharded: bool = False
     # The name of the CRD, for a kind that may be missing or come later.

@@ -49,7 +49,8 @@ def paused(config: Object, now: datetime.datetime, cause: str) -> Plan:
 def rendered(rendering: Rendering, delivery: Delivery) -> Result:
     notes = "".join(f" Warning: {warning}." for warning in (*rendering.warnings, *delivery.warnings))
     if hold := delivery.choice.hold:
-        return Result(Reason.HELD, f"The Secret keeps its values: {hold}.{notes}", rendering, delivery)
+        has = "The Secret keeps its values" if delivery.choice.revision else "There are no values yet"
+        return Result(Reason.HELD, f"{has}: {hold}.{notes}", rendering, delivery)
     return Result(Reason.RENDERED, f"The Secret holds the current values.{notes}", rendering, delivery)
 
 
@@ -80,9 +81,10 @@ def report(addon: Addon, pair: Pair, now: datetime.datetime, result: Result) -> 
 def _fields(addon: Addon, pair: Pair, result: Result) -> Object:
     """None removes a field, and one that is left out stays."""
     fields: Object = {"clusterName": pair.link.cluster.name if pair.link else None}
-    if pair.link and result.rendering and result.reason != Reason.WRITE_FAILED:
-        fields["secretRef"] = addon.key(pair.link.cluster, Part.VALUES).name
     delivery = result.delivery
+    if pair.link and result.rendering and result.reason != Reason.WRITE_FAILED:
+        has_values = not delivery or delivery.choice.revision
+        fields["secretRef"] = addon.key(pair.link.cluster, Part.VALUES).name if has_values else None
     if result.reason != Reason.WRITE_FAILED:
         # Other configs go without, or each rotation of a CA would cost them a second write.
         stored = delivery and delivery.choice.record and delivery.choice.revision

@@ -65,22 +65,27 @@ class Views:
             optional_crd=profile.crd_name,
             optional_rights=family,
         )
-        after = (self.configs, self.profiles) if family else ()
+        # Stored revisions count, since a rollout may have to return or release what is left of an addon.
+        after = (self.configs, self.profiles, REVISIONS) if family else ()
+        waking: Object = {"after": after, "needed_by": self._is_members}
         self.clusters = View(
             CLUSTER,
             self._cluster,
             indexes=(selection.by_namespace, selection.by_label),
             sharded=True,
-            after=after,
+            **waking,
         )
-        self.config_crd = View(CRD, _crd, name=config.crd_name, optional_rights=family, after=after)
-        self.crds = (self.config_crd, View(CRD, name=profile.crd_name, optional_rights=family, after=after))
+        self.config_crd = View(CRD, _crd, name=config.crd_name, optional_rights=family, **waking)
+        self.crds = (self.config_crd, View(CRD, name=profile.crd_name, optional_rights=family, **waking))
         self.secrets, self.revisions, self.installs, self.apps = SECRETS, REVISIONS, INSTALLS, APPS
 
     def by_cluster(self, config: Object) -> list[Key]:
         """The index behind `cluster_to_config`."""
         addon = self._addon.named(config["spec"].get(wire.ADDON, "") if self._addon.is_of_family else "")
         return links.clusters(addon, config)
+
+    def _is_members(self, obj: Object) -> bool:
+        return not SECRET.describes(obj) or self._addon.taken.isdisjoint(addon_of(obj))
 
     def _config(self, obj: Object) -> Object:
         metadata = ("labels", "ownerReferences", "finalizers", "generation", "creationTimestamp")

@@ -20,6 +20,8 @@ from addons.rollout.gate import RolloutGate
 class UsersGate(RolloutGate):
     """What the user may not read says nothing of the controller. Then only a cluster's own mark counts."""
 
+    waits_for_state = False
+
     def choose(self, case: Case) -> Choice:
         if not case.history.reader.is_forbidden(views.POLICIES):
             return super().choose(case)

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from addons.core import objects
 from addons.fleet import wire
 from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import Revision
+from addons.fleet.delivery.revisions import NOTHING, Revision
 from addons.fleet.errors import Unrenderable
 from addons.report import changes
 from addons.report.changes import FieldChange
+from addons.rollout import marks
+from addons.rollout.marks import Marks
 
 
 class LastChange(NamedTuple):
@@ -38,18 +40,24 @@ def last_change(history: History) -> LastChange | None:
 
 def stored(history: History) -> list[PastRevision]:
     """The latest first."""
-    earlier = [each.revision for each in history.stored[1:]]
+    had = [each for each in history.stored if each.revision != NOTHING]
+    earlier = [each.revision for each in had[1:]]
     return [
         PastRevision(
             each.revision.id,
             objects.timestamp(each.record.since),
             live=each is history.live,
-            good=each.record.good,
+            good=each.record.good and has_proof(each.revision, marks.of(each.record.gate)),
             version=each.revision.install.version if each.revision.install else None,
             changes=between(history, before, each.revision) if before else [],
         )
-        for each, before in zip(history.stored, [*earlier, None], strict=False)
+        for each, before in zip(had, [*earlier, None], strict=False)
     ]
+
+
+def has_proof(revision: Revision, its: Marks) -> bool:
+    """Whether an install or a check had a say in its trial, if that has ended well."""
+    return not its.written and bool(revision.install or its.tried)
 
 
 def between(history: History, old: Revision, new: Revision) -> list[FieldChange]:

@@ -8,6 +8,7 @@ from addons.core.objects import Object
 from addons.core.problems import UserError
 from addons.report import standing
 from addons.rollout import run, wire
+from addons.rollout.wire import Reason
 
 
 class Request(NamedTuple):
@@ -25,7 +26,9 @@ def pause(rollout: Object) -> Request:
 def resume(rollout: Object) -> Request:
     _require_no_undo(rollout)
     state, asked = run.state_of(rollout), wire.RESUME_ANNOTATION in objects.annotations(rollout)
-    rejects = any(each.rejects for each in state.runs.values())
+    # Some rejections are known only to the clusters, and show in the status.
+    stuck = standing.reported(rollout).get("reason") == Reason.HALTED
+    rejects = stuck or any(each.halted or each.failed for each in state.runs.values())
     moved = state.uid not in ("", objects.uid(rollout))
     patch = _annotating(wire.RESUME_ANNOTATION, "true") if (rejects or moved) and not asked else {}
     if rollout["spec"]["paused"]:

@@ -10,13 +10,13 @@ from addons.core.snapshot import Snapshot
 from addons.fleet import family
 from addons.fleet.addon import Addon
 from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import Stored
+from addons.fleet.delivery.revisions import Revision, Stored
 from addons.report import past
 from addons.rollout import marks, run
 from addons.rollout.run import Run
 from addons.rollout.wire import Reason
 
-PROVEN, UNPROVEN, FAILED = "proven", "unproven", "failed"
+PROVEN, WRITTEN, UNPROVEN, FAILED = "proven", "written", "unproven", "failed"
 
 
 class Change(NamedTuple):
@@ -92,7 +92,7 @@ def _changes(taken: Sequence[_Taken], snapshot: Snapshot) -> dict[int, Change]:
 
 def _change(history: History, stored: Stored, its: marks.Marks) -> Change:
     revision, before = stored.revision, history.find(its.before)
-    result = FAILED if its.failed == revision.id else UNPROVEN if its.trial else PROVEN
+    result = FAILED if its.failed == revision.id else UNPROVEN if its.trial else _finished(revision, its)
     return Change(
         str(objects.key(history.cluster)),
         its.before,
@@ -103,10 +103,15 @@ def _change(history: History, stored: Stored, its: marks.Marks) -> Change:
         its.cause if result == FAILED else "",
         returned=bool(
             before
+            and not marks.of(before.record.gate).trial
             and before.record.sequence > stored.record.sequence
             and marks.of(before.record.gate).run == its.run
         ),
     )
+
+
+def _finished(revision: Revision, its: marks.Marks) -> str:
+    return PROVEN if past.has_proof(revision, its) else WRITTEN
 
 
 def _outcome(changes: Sequence[Change], current: Run) -> str:
@@ -116,8 +121,7 @@ def _outcome(changes: Sequence[Change], current: Run) -> str:
         return str(Reason.ROLLED_BACK if back else Reason.HALTED) if current.halted else "Open"
     if latest and all(each.returned for each in latest):
         return "Returned"
-    return (
-        "Proven"
-        if latest and all(each.result == PROVEN and not each.returned for each in latest)
-        else "Ended"
-    )
+    results = {UNPROVEN if each.returned else each.result for each in latest}
+    if results and results <= {PROVEN, WRITTEN}:
+        return "Written" if WRITTEN in results else "Proven"
+    return "Ended"

@@ -21,17 +21,17 @@ from addons.fleet.addon import Addon
 from addons.fleet.delivery.history import History
 from addons.fleet.generating import GeneratedConfigController
 from addons.report import forecast
+from addons.report.holding import UsersGate
 from addons.rollout import run, views
 from addons.rollout.controller import RolloutController
-from addons.rollout.gate import RolloutGate
 from addons.rollout.member_controller import MemberController
-from addons.rollout.members import Group
+from addons.rollout.members import Member
 from addons.rollout.status import Result
 
 UNSEEN_INSTALL = "the controller has yet to prove its install"
 _UNJUDGED = "the controller has yet to record how it did"
 # A request, the end of a halt and the start or end of a run take one each.
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 10
 _TICK = 0.01
 
 
@@ -49,7 +49,7 @@ class _Onlooker(MemberController):
     def reconcile(self, cluster: Object, reader: Reader) -> Plan:
         planned = self.observe(cluster, reader)
         seat = views.SEATS.value(planned.notes[0].obj) if planned.notes else None
-        if not seat or seat.member.note or Group.UNPROVEN not in seat.member.groups:
+        if not seat or seat.member.note or not _is_on_trial(seat.member):
             return planned
         seat = seat._replace(member=seat.member._replace(note=self._lack(cluster, reader)))
         return dataclasses.replace(
@@ -61,7 +61,11 @@ class _Onlooker(MemberController):
         if live and live.revision.install and live.revision.install.package not in self._addon.installable:
             return UNSEEN_INSTALL
         judged = views.SEATS.value(super().reconcile(cluster, reader).notes[0].obj).member
-        return judged.note if Group.UNPROVEN in judged.groups else _UNJUDGED
+        return judged.note if _is_on_trial(judged) else _UNJUDGED
+
+
+def _is_on_trial(member: Member) -> bool:
+    return bool(member.marks.trial) and not member.runs_a_failure
 
 
 def stage(addons: Sequence[Addon], fleet: Snapshot, *, adopting: bool = False) -> Staging:
@@ -90,7 +94,7 @@ def _adopt(addons: Sequence[Addon], snapshot: Snapshot, controller: Controller, 
     for key in names:
         if (rollout := snapshot.whole(controller.view.kind, key)) and not objects.finalizers(rollout):
             snapshot.put(objects.with_metadata(rollout, finalizers=[controller.finalizer]))
-    configs = forecast.forecast(addons, snapshot, gate=RolloutGate()).configs
+    configs = forecast.forecast(addons, snapshot, gate=UsersGate()).configs
     writes = (
         write
         for each in configs
@@ -120,6 +124,8 @@ def _states(snapshot: Snapshot) -> list[run.State]:
 
 def _tick(snapshot: Snapshot, states: Sequence[run.State]) -> None:
     """The rules compare times, so what is noticed here must come last, even if this clock is slow."""
-    times = (max(each.era, each.last_halt) for state in states for each in state.runs.values())
+    times = (
+        max(each.resumed_at, each.started, each.last_halt) for state in states for each in state.runs.values()
+    )
     latest = max([snapshot.now.timestamp(), *times])
     snapshot.now = datetime.datetime.fromtimestamp(latest + _TICK, datetime.UTC)

@@ -11,27 +11,27 @@ from addons.core.problems import UserError, some
 from addons.core.snapshot import Snapshot
 from addons.fleet import family
 from addons.fleet.addon import Addon
-from addons.fleet.delivery.history import History
 from addons.fleet.selection import NAMESPACES
 from addons.fleet.wire import READY
 from addons.report import bars, scope, staging, trees
 from addons.report.staging import Staging
-from addons.rollout import policy, progress, run, views, wire
-from addons.rollout.members import Group, Member
+from addons.rollout import policy, run, views, wire
+from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.wire import Reason
 from addons.tenancy.config import Config
 
-# A cluster is in the first of these that it belongs to.
 _STATES = {
-    Group.FAILED: "failed",
-    Group.NEW: "new",
-    Group.UNTRIED: "passedOver",
-    Group.UNPROVEN: "updating",
-    Group.REJECTED: "rejected",
-    Group.PENDING: "pending",
-    Group.UNKNOWN: "unknown",
+    **dict.fromkeys((Phase.PROVEN, Phase.WRITTEN, Phase.UP_TO_DATE), "upToDate"),
+    **dict.fromkeys(ON_TRIAL, "updating"),
+    **dict.fromkeys(WAITING, "pending"),
+    **dict.fromkeys(ASIDE, "passedOver"),
+    **dict.fromkeys(UNTOLD, "unknown"),
+    Phase.FAILED: "failed",
+    Phase.REJECTED: "rejected",
+    Phase.NEW: "new",
 }
+_ENDS = (Reason.COMPLETE, Reason.CLUSTERS_HELD, Reason.HALTED, Reason.ROLLED_BACK, Reason.UNSUPPORTED)
 
 
 class Failure(NamedTuple):
@@ -51,11 +51,13 @@ class Standing:
     waves: list[bars.Wave]
     failures: list[Failure]
     notes: list[str]
+    # Some addon's run is open.
+    running: bool
 
     @property
     def has_ended(self) -> bool:
         """Whether waiting longer is of no use. A rollback that is under way is seen through."""
-        stopped = self.reason in (Reason.COMPLETE, Reason.HALTED, Reason.ROLLED_BACK, Reason.UNSUPPORTED)
+        stopped = self.reason in _ENDS or (self.reason == Reason.NO_CANARY and not self.running)
         return stopped and not self.rolling_back
 
 
@@ -95,21 +97,21 @@ def of(addons: Sequence[Addon], fleet: Snapshot, name: str, tenancy: Config | No
     if reason != Reason.COMPLETE and playout.written:
         notes.append(f"Tenancy has yet to update {some(sorted(playout.written))}.")
     front = next((each.verdict.tally for each in found if each.reason == reason), None)
-    by_name = {addon.name: addon for addon in family.members(addons, staged.snapshot)}
-    in_use = [each for each in found if each.addon in by_name]
+    names = {addon.name for addon in family.members(addons, staged.snapshot)}
     return Standing(
         name,
         str(reason),
         message,
         wave=front.wave.name if front else None,
-        rolling_back=reason == Reason.HALTED and any(each.verdict.send_back for each in found),
-        waves=[wave for each in in_use for wave in _waves(by_name[each.addon], each, staged.snapshot)],
+        rolling_back=reason == Reason.HALTED and any(each.is_returning for each in found),
+        waves=[wave for each in found if each.addon in names for wave in _waves(each)],
         failures=[
             Failure(each.addon, str(member.cluster), member.marks.cause)
             for each in found
-            for member in progress.everyone(each.tallies, Group.CULPRIT)
+            for member in each.failures
         ],
         notes=notes,
+        running=any(each.run.open for each in found),
     )
 
 
@@ -138,22 +140,18 @@ def _doubts(rollout: Object, staged: Staging, playout: trees.Playout) -> Iterato
 
 def _only_the_controller_sees(rollout: Object, found: Sequence[Progress]) -> bool:
     checked = any(check.is_workload for check in policy.of(rollout).checks)
-    on_trial = (member for each in found for tally in each.tallies for member in tally(Group.UNPROVEN))
+    on_trial = (member for each in found for tally in each.tallies for member in tally.members(*ON_TRIAL))
     return any(checked or member.note == staging.UNSEEN_INSTALL for member in on_trial)
 
 
-def _waves(addon: Addon, found: Progress, snapshot: Snapshot) -> Iterator[bars.Wave]:
+def _waves(found: Progress) -> Iterator[bars.Wave]:
     for tally in found.tallies:
-        counted = collections.Counter(_state(addon, member, snapshot) for member in tally(Group.ALL))
+        counted = collections.Counter(map(_state, tally.members()))
         if counted or tally.wave.name != wire.LAST_WAVE:
             states = {state: counted[state] for state in bars.STATES}
-            yield bars.Wave(addon.name, tally.wave.name, counted.total(), states)
+            yield bars.Wave(found.addon, tally.wave.name, counted.total(), states)
 
 
-def _state(addon: Addon, member: Member, snapshot: Snapshot) -> str:
-    if state := next((state for group, state in _STATES.items() if group in member.groups), None):
-        return state
-    # A tolerated failure outlasts its run.
-    cluster = snapshot.get(addon.views.clusters, member.cluster) if member.marks.failed else None
-    live = History(addon, cluster, snapshot).live if cluster else None
-    return "failed" if live and live.revision.id == member.marks.failed else "upToDate"
+def _state(member: Member) -> str:
+    untouched = not (member.marks.pending or member.marks.trial or member.in_error)
+    return "upToDate" if member.phase in ASIDE and untouched else _STATES[member.phase]

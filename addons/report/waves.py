@@ -1,7 +1,7 @@
 """In what order the changes of a diff would go out, by the rules that `run` follows."""
 
 import collections
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from addons.core import objects
@@ -12,17 +12,27 @@ from addons.fleet.addon import Addon
 from addons.report import staging, standing
 from addons.report.holding import Hold
 from addons.rollout import policy, run, views, wire
-from addons.rollout.members import Group
+from addons.rollout.members import WAITING, Member, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.rules import Wait
 from addons.rollout.run import Run
 from addons.rollout.wire import Reason
 
 # While it waits for one of these, no wave is next.
-_STOPPED = (Wait.HALT, Wait.REJECTED, Wait.UNTRIED, Wait.MOVE, Wait.UNSEEN)
+_STOPPED = (Wait.HALT, Wait.REJECTED, Wait.NO_CANARY, Wait.MOVE, Wait.UNSEEN)
+
+
+def _is_rejected(member: Member) -> bool:
+    return member.rejected
+
+
+def _is_reverted(member: Member) -> bool:
+    return member.phase is Phase.RETURNING and member.marks.pending == member.marks.before
+
+
 _MEMBER_NOTES = {
-    Group.REJECTED: "rejected at a halt, so not taken unless the rollout is resumed",
-    Group.REVERTED: "a return to what it had before the run, which waits for no wave",
+    _is_rejected: "rejected at a halt, so not taken unless the rollout is resumed",
+    _is_reverted: "a return to what it had before the run, which waits for no wave",
 }
 
 
@@ -54,7 +64,7 @@ def of(
     for (name, wave, addon), members in blocks.items():
         progress = progresses.get((name, addon.name))
         names = [each.name for each in _policy(snapshot, name).waves] if wave else []
-        returning = bool(progress and members.keys() <= _among(progress, Group.REVERTED))
+        returning = bool(progress and members.keys() <= _among(progress, _is_reverted))
         notes = list(_rollout_notes(snapshot, name, wave, addon, progress)) if wave and not returning else []
         if not wave and snapshot.is_forbidden(views.POLICIES):
             notes.append(f"you may not list {wire.ROLLOUT.name}s, so the order is not known")
@@ -76,7 +86,7 @@ def _policy(snapshot: Snapshot, name: str) -> policy.Policy:
 
 
 def _front(progress: Progress) -> str | None:
-    _, wait, tally, _, _ = progress.verdict
+    _, wait, tally, _ = progress.verdict
     return tally.wave.name if tally and wait not in _STOPPED else None
 
 
@@ -111,17 +121,17 @@ def _lacks_approval(progress: Progress, wave: str) -> bool:
     tally = next((each for each in progress.tallies if each.wave.name == wave), None)
     if not tally:
         return True
-    times = [each.marks.pending_since for each in tally(Group.WAITING)]
+    times = [each.marks.pending_since for each in tally.members(*WAITING)]
     return (
         not times or tally.approved_until <= progress.run.approvals_from or tally.approved_until < max(times)
     )
 
 
 def _member_notes(progress: Progress, members: Collection[Key]) -> Iterator[str]:
-    for group, note in _MEMBER_NOTES.items():
-        if names := sorted(map(str, _among(progress, group).intersection(members))):
+    for test, note in _MEMBER_NOTES.items():
+        if names := sorted(map(str, _among(progress, test).intersection(members))):
             yield f"{some(names)}: {note}"
 
 
-def _among(progress: Progress, group: Group) -> set[Key]:
-    return {each.cluster for tally in progress.tallies for each in tally(group)}
+def _among(progress: Progress, test: Callable[[Member], bool]) -> set[Key]:
+    return {each.cluster for tally in progress.tallies for each in tally.members() if test(each)}

@@ -13,9 +13,22 @@ from addons.core.reader import Reader
 from addons.fleet import binding, family, triggers
 from addons.fleet.addon import Addon
 from addons.fleet.wire import READY
-from addons.rollout import copies, member_controller, policy, progress, run, status, views, wire
+from addons.rollout import (
+    checks,
+    clusters,
+    copies,
+    member_controller,
+    policy,
+    progress,
+    run,
+    seats,
+    status,
+    tally,
+    views,
+    wire,
+)
 from addons.rollout.member_controller import MemberController
-from addons.rollout.members import Group
+from addons.rollout.members import UNTOLD, Phase
 from addons.rollout.policy import Policy
 from addons.rollout.progress import Progress
 from addons.rollout.rules import Wait
@@ -55,26 +68,33 @@ class RolloutController(Controller):
         self._workload_checks = workload_checks
         self.watches = (
             Watch(views.SEATS.view, _rollouts_of, delay=_SOON),
+            Watch(views.CLUSTERS, triggers.every(self.view), delay=_SOON),
             *(Watch(view, triggers.every(self.view)) for addon in addons for view in addon.neighbour.signs),
         )
 
     def reconcile(self, rollout: Object, reader: Reader) -> Plan:
         rules = policy.of(rollout)
-        if cause := self._unsupported(rules):
-            return status.report(rollout, reader, Condition(READY, False, Reason.UNSUPPORTED, cause), [])
+        before = run.state_of(rollout)
+        if cause := self._unsupported(rollout, rules):
+            planned = status.report(rollout, reader, Condition(READY, False, Reason.UNSUPPORTED, cause), [])
+            # New clusters wait until there is a state.
+            started = dataclasses.replace(before, uid=objects.uid(rollout) or "")
+            return (
+                planned if before.uid else dataclasses.replace(planned, writes=self._saving(rollout, started))
+            )
         reported = reader.age(("counts", repr(objects.dig(rollout, "status", "waves"))))
         if wait := self._unsteady(rules, reader):
             return Plan(outcome=Postponed(wait))
 
-        before = run.state_of(rollout)
         state = _requested(rollout, before, reader.now.timestamp())
         # The members must hear of a request before anything is decided from their seats.
         found = self._progress(rollout, rules, state, reader) if state == before else []
         runs = {**state.runs, **{each.addon: each.run for each in found}}
-        after = dataclasses.replace(
-            state, runs={addon: each for addon, each in runs.items() if each != Run()}
-        )
-        if not any(each.run.open and each.verdict.wait in (Wait.MOVE, Wait.UNSEEN) for each in found):
+        kept = {addon: each for addon, each in runs.items() if self._is_kept(addon, each, reader)}
+        after = dataclasses.replace(state, runs=kept)
+        if state == before and not any(
+            each.run.open and each.verdict.wait in (Wait.MOVE, Wait.UNSEEN) for each in found
+        ):
             after = dataclasses.replace(after, uid=objects.uid(rollout) or "")
         writes, events = self._saving(rollout, after), tuple(status.events(rollout, before, after, found))
         for name in sorted(_undo_names(rollout) - before.runs.keys()):
@@ -91,7 +111,7 @@ class RolloutController(Controller):
             planned,
             writes=writes,
             events=events,
-            notes=tuple(_permits(found)),
+            notes=tuple(_permits(found, reader)),
             outcome=Again(again) if again else Done(),
         )
 
@@ -100,7 +120,7 @@ class RolloutController(Controller):
         return Plan(samples=(plan.Sample(status.BY_REASON, reason),) if reason else ())
 
     def finalize(self, rollout: Object, reader: Reader) -> Plan:
-        """Rule 9: its clusters are let go only if it is this rollout that someone has deleted."""
+        """Its clusters are let go only if it is this rollout that someone has deleted."""
         going = any(map(objects.is_deleting, reader.live_list(views.ROLLOUT_CRD)))
         if going or binding.is_moving(rollout):
             return Plan()
@@ -117,7 +137,14 @@ class RolloutController(Controller):
             return Plan(events=(plan.Event(rollout, Reason.PAUSED, cause),), outcome=Stalled(waiting))
         return Plan()
 
-    def _unsupported(self, rules: Policy) -> str | None:
+    def _is_kept(self, name: str, its: Run, reader: Reader) -> bool:
+        """A closed run goes with the last trace of its addon."""
+        may_exist = (addon.forbidden(reader) or name in addon.names(reader) for addon in self.members)
+        return its != Run() and (its.open or any(may_exist))
+
+    def _unsupported(self, rollout: Object, rules: Policy) -> str | None:
+        for problem in checks.problems(rollout["spec"]):
+            return f"{problem}. Its clusters stay held."
         if self._sharded:
             return "A shard sees part of the fleet, so it holds its clusters and advances no rollout."
         if any(check.is_workload for check in rules.checks) and not self._workload_checks:
@@ -128,14 +155,14 @@ class RolloutController(Controller):
         return any(reader.backlog(each.name).busy for each in (*self.members.values(), *self._copiers))
 
     def _unsteady(self, rules: Policy, reader: Reader) -> float:
-        """Rule 3: seconds to wait until the seats are all of one moment, and no passing one."""
+        """Seconds to wait until the seats are all of one moment, and no passing one."""
         paused = sum(
-            len(views.SEATS.group(reader, (rules.name, addon.name, wave.name, Group.PAUSED), id))
+            len(views.SEATS.group(reader, (rules.name, addon.name, wave.name, Phase.PAUSED), id))
             for addon in family.members(self.members, reader)
             for wave in rules.waves
         )
         return max(
-            _SOON if self._is_behind(reader) else 0,
+            _SOON if self._is_behind(reader) or not reader.serves(views.CLUSTERS) else 0,
             _TAKEOVER_SECONDS - reader.age("leading"),
             min(_PAUSING_SECONDS - reader.age(("paused", paused)), 1) if paused else 0,
         )
@@ -147,13 +174,17 @@ class RolloutController(Controller):
             if cause := in_use and _unseen(addon, known, reader):
                 found.append(progress.unseen(addon.name, known, cause))
                 continue
-            unknown = list(member_controller.failing(addon, rules, reader))
+            failing = list(member_controller.failing(addon, rules, reader))
             arriving = list(copies.awaiting(self._copiers, rules.name, addon.name, reader))
-            tallies = progress.tallies(rollout, rules, addon.name, reader, unknown, arriving)
+            tallies = seats.tallies(rollout, rules, addon.name, known, reader, failing, arriving)
             # Of a family, only the members that its clusters have.
-            if not addon.family or known.open or unknown or any(each(Group.ALL) for each in tallies):
+            if not addon.family or known.open or tally.size(tallies):
+                now, able = (
+                    reader.now.timestamp(),
+                    known.open and clusters.has_canary(rules, addon.name, reader),
+                )
                 found.append(
-                    progress.of(rules, addon.name, known, tallies, reader.now.timestamp(), moved=moved)
+                    progress.of(rules, addon.name, known, tallies, now, moved=moved, has_canary=able)
                 )
         return found
 
@@ -168,12 +199,21 @@ class RolloutController(Controller):
             f" Of the clusters that it selects, {len(taken)} belong to others, such as {seat.rollout}."
             for seat in itertools.islice(taken, 1)
         )
-        missing = set(rules.addons) - {addon.name for addon in addons} - {each.addon for each in found}
-        if unknown := sorted(name for name in missing if all(each.is_chosen(name) for each in self.members)):
+        known = {addon.name for addon in addons} | {each.addon for each in found}
+        in_checks = [name for check in rules.checks for name in check.addons]
+        for field, names in (("spec.addons", rules.addons), ("spec.checks", in_checks)):
+            for name in sorted(set(names) - known):
+                if all(each.is_chosen(name) for each in self.members):
+                    return Condition(READY, False, Reason.UNSUPPORTED, f"{field}: there is no addon {name}.")
+        ready = status.ready(found, remark)
+        order = list(Reason)
+        milder = order.index(Reason(ready.reason)) > order.index(Reason.NO_CANARY)
+        if milder and clusters.lacks_first_wave(rules, reader):
+            cause = f"Wave {rules.waves[0].name} selects no cluster, so nothing would try a change first."
             return Condition(
-                READY, False, Reason.UNSUPPORTED, f"spec.addons: there is no addon {unknown[0]}."
+                READY, False, Reason.NO_CANARY, f"{cause} Correct its selector, or label a Cluster."
             )
-        return status.ready(found, remark)
+        return ready
 
     def _saving(self, rollout: Object, state: State) -> tuple[Write, ...]:
         annotations = {
@@ -193,7 +233,9 @@ def _governed(
         in_use = set(addon.names(reader))
         running = {name for name, each in state.runs.items() if each.open and addon.is_of_family}
         for name in sorted(in_use.union(filter(addon.is_chosen, running - addon.taken))):
-            if rules.covers(name) and not addon.neighbour.is_present(reader):
+            # It still holds the clusters of an addon that it no longer names.
+            holds = rules.covers(name) or name in running or views.SEATS.group(reader, (rules.name, name), id)
+            if holds and not addon.neighbour.is_present(reader):
                 found.append((addon.named(name), name in in_use))
     return found
 
@@ -225,16 +267,20 @@ def _requested(rollout: Object, state: State, now: float) -> State:
         return dataclasses.replace(state, runs={**state.runs, **runs})
     if wire.RESUME_ANNOTATION in asked:
         runs = {addon: each.resumed(now) for addon, each in state.runs.items()}
-        return dataclasses.replace(state, runs=runs, uid=objects.uid(rollout) or "")
+        return dataclasses.replace(state, runs=runs, uid=state.uid and (objects.uid(rollout) or ""))
     return state
 
 
-def _permits(found: Sequence[Progress]) -> Iterator[Note]:
+def _permits(found: Sequence[Progress], reader: Reader) -> Iterator[Note]:
     for each in found:
-        for members, back in ((each.verdict.admit, False), (each.verdict.send_back, True)):
-            for member in members:
-                permit = Permit(member.marks.pending, member.marks.pending_since, back)
-                yield views.PERMITS.note(family.place(each.addon, member.cluster), permit)
+        for member, canary in each.verdict.admit:
+            permit = Permit(member.marks.pending, member.marks.pending_since, canary)
+            yield views.PERMITS.note(family.place(each.addon, member.cluster), permit)
+        # One whose write was refused keeps its permit, and its place.
+        for member in tally.members(each.tallies, Phase.UPDATING, Phase.FAILED):
+            place = family.place(each.addon, member.cluster)
+            if member.marks.pending and not each.run.halted and (held := views.PERMITS.get(reader, place)):
+                yield views.PERMITS.note(place, held)
 
 
 def _next_look(rules: Policy, found: Sequence[Progress], now: float) -> float:
@@ -244,6 +290,6 @@ def _next_look(rules: Policy, found: Sequence[Progress], now: float) -> float:
         if each.verdict.wait is Wait.SETTLING and each.verdict.tally
         else _POLL_SECONDS
         for each in found
-        if each.reason is Reason.PROGRESSING
+        if each.reason is Reason.PROGRESSING or tally.size(each.tallies, *UNTOLD)
     ]
     return max(min(_POLL_SECONDS, *seconds), _SOON / 10) if seconds else 0

@@ -1,4 +1,4 @@
-"""Rule 3: whether tenancy has yet to bring some member's namespace a copy, or a label."""
+"""Whether tenancy has yet to bring some member's namespace a copy, or a label."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,24 +1,32 @@
 """The admit step under rollouts: a governed cluster has its live revision, and nothing else."""
 
-import dataclasses
 from collections.abc import Iterator
+from dataclasses import replace
 
+from addons.core import objects
 from addons.core.controller import Watch
 from addons.core.objects import Key, Object
 from addons.core.reader import Reader
 from addons.fleet import selection, triggers
+from addons.fleet import wire as fleet_wire
 from addons.fleet.addon import Addon
 from addons.fleet.delivery.gate import Case, Choice, Gate
 from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import Revision
-from addons.fleet.wire import UNFINISHED, InstallReason
-from addons.rollout import placement, views
+from addons.fleet.delivery.revisions import NOTHING, Record, Revision, Stored
+from addons.fleet.rendering import Rendering
+from addons.rollout import changes, clusters, marks, migration, placement, ranges, views, wire
 from addons.rollout.marks import Marks
 from addons.rollout.placement import Place
 
+# Kubernetes' timestamps drop the fraction of a second.
+_ROUNDING = 1
+
 
 class RolloutGate(Gate):
-    """Only the member controller makes another revision live, and only with a permit."""
+    """Only the member controller makes another revision live, unless the cluster is new or free."""
+
+    # A new cluster waits until its rollout knows what has failed. Only a running controller ends that wait.
+    waits_for_state = True
 
     def __init__(self, *, sharded: bool = False) -> None:
         self._sharded = sharded
@@ -27,77 +35,164 @@ class RolloutGate(Gate):
         yield Watch(views.POLICIES, triggers.every_config(addon))
         yield Watch(selection.NAMESPACES, triggers.configs_of(addon, clusters_in(addon)))
 
+    def check(self, config: Object, history: History, rendering: Rendering) -> None:
+        ranges.check(config, history, rendering)
+
     def choose(self, case: Case) -> Choice:
+        return ranges.pinned(case.history, self._choose(case))
+
+    def _choose(self, case: Case) -> Choice:
         history = case.history
         place = placement.of(history)
-        if place is None:
-            free = super().choose(case)
-            return free._replace(record=free.record and dataclasses.replace(free.record, gate={}))
-        if not history.stored and not history.values:
+        if place is None or (place.released and not is_waiting(case)):
+            return _free(case, super().choose(case))
+        if not history.values and not history.live_values:
             # A Secret without our label is not cached, and is the live revision all the same.
             history.look()
-        if is_new(case):
-            return self._for_new(case, place)
-        if not history.stored and not place.marks and case.wanted and case.wanted.id in _known(history):
-            # With nothing stored to repair it from, it can still be given what it is known to have had.
-            return super().choose(case)
-        choice = _what_it_has(case, place)
+        if case.wanted and not history.live_values and case.wanted.id in _known(case):
+            return self._restored(case, case.wanted, place)
+        new = bool(clusters.new_for(case))
+        choice = _what_it_has(case, place, new=new)
         if not case.wanted or (choice.revision and choice.revision.id == case.wanted.id):
             # The same id may still differ in whether it allows a downgrade.
             return choice._replace(revision=case.wanted or choice.revision)
-        return choice._replace(hold=self._why(case.wanted, place, placement.marks_in(history)))
+        hold = self._why_not_new(case, case.wanted, place) if new else self._why(case.wanted, place, history)
+        return choice._replace(hold=hold) if hold else _for_new(case, case.wanted, place)
 
-    def _for_new(self, case: Case, place: Place) -> Choice:
-        free = super().choose(case)
-        if not free.revision or not (place.policy and place.marks):
-            return free
-        record = free.record or dataclasses.replace(case.history.record_for(free.revision), good=True)
-        return Choice(free.revision, dataclasses.replace(record, gate=Marks(place.policy.name).as_stored()))
+    def _restored(self, case: Case, wanted: Revision, place: Place) -> Choice:
+        """With no stored revision to repair it from, it can still be given what it is known to have had."""
+        if not place.marks and not case.history.stored:
+            return super().choose(case)
+        return _adopted(case, wanted, place)
 
-    def _why(self, wanted: Revision, place: Place, marks: Marks) -> str:
+    def _why(self, wanted: Revision, place: Place, history: History) -> str:
         held = f"revision {wanted.id} is held" + (f" by {place}" if place.policy else "")
         if place.doubt:
             return f"{held}: {place.doubt}"
         if self._sharded:
             return f"{held}: a shard sees part of the fleet, so it cannot advance a rollout"
-        return f"{held}, and was rejected at a halt" if wanted.id in marks.rejected else held
+        noted = placement.marks_in(history)
+        rejected = noted.pending == wanted.id and noted.rejects(noted.pending_change, correcting=True)
+        return f"{held}, and was rejected at a halt" if rejected else held
+
+    def _why_not_new(self, case: Case, wanted: Revision, place: Place) -> str:
+        history = case.history
+        if place.failed is None and self.waits_for_state:
+            return f"revision {wanted.id} is held until {place} has learnt what has failed on its clusters"
+        rejected = (*placement.marks_in(history).rejections, *(place.failed or ()))
+        if not rejected:
+            return ""
+        change = changes.between(history, history.live_values, wanted)
+        if not any(changes.may_share(each, change) for each in rejected):
+            return ""
+        cure = f"Correct it, resume, or annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
+        return f"revision {wanted.id} is held: it has a value that failed on another cluster. {cure}"
 
 
-def is_new(case: Case) -> bool:
-    """Rule 8: it has nothing to keep."""
-    history, installed = case.history, case.installed
-    if not history.live:
-        return not history.stored and not history.written
-    # Of an install that we cannot keep or cannot see, we do not know that it has never succeeded.
-    trying = installed and installed.reason in (*UNFINISHED, InstallReason.FAILED)
-    return history.live.record.untried and bool(trying)
+def is_waiting(case: Case) -> bool:
+    """Whether it has a change to take, other than to go back from a revision that is not proven."""
+    noted, live = placement.marks_in(case.history), case.history.live
+    if not case.wanted:
+        return bool(noted.pending and case.config)
+    has = live.revision if live else case.history.written
+    return case.wanted.id not in (has and has.id, noted.trial and noted.before)
 
 
-def _what_it_has(case: Case, place: Place) -> Choice:
-    history, marks = case.history, placement.marks_in(case.history)
+def _free(case: Case, choice: Choice) -> Choice:
+    history, revision = case.history, choice.revision
+    noted = marks.freed(placement.marks_in(history))
+    if revision and noted != Marks() and revision.id != history.stored[0].revision.id:
+        noted = _carried(history, noted, revision)
+    if not revision or not noted.trial:
+        return choice._replace(record=choice.record and replace(choice.record, gate={}))
+    return _marked(revision, choice.record or history.record_for(revision), noted)
+
+
+def _carried(history: History, noted: Marks, revision: Revision) -> Marks:
+    """A doubt is kept for the next rollout, for as long as the cluster has one of the doubted values."""
+    proven = history.find(noted.last_proven(history.stored[0].revision.id))
+    change = changes.between(history, proven.revision if proven else None, revision)
+    doubted = (noted.change, *noted.rejections) if noted.trial else noted.rejections
+    if not any(changes.may_share(each, change) for each in doubted):
+        return Marks()
+    return marks.unproven(noted, proven.revision.id if proven else "", history.reader.now.timestamp())
+
+
+def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
+    history = case.history
     if history.live:
         revision, record = history.live
-        if record.untried and case.installed and case.installed.holds:
-            record = dataclasses.replace(record, good=True, untried=False)
-    elif history.written and (history.stored or place.marks):
-        # Rule 1: it counts as proven, unless someone has deleted the record that could say otherwise.
-        revision = history.written
-        record = dataclasses.replace(history.record_for(revision), good=not marks.rollout)
-        if marks.rollout:
-            # These are the marks of the revision before it, which is the way back if it worked.
-            earlier = history.stored[0]
-            before = earlier.revision.id if earlier.record.good else marks.before
-            marks = dataclasses.replace(marks, trial=record.since, before=before)
-    else:
-        return Choice(None)
-    if place.policy and place.marks and marks.rollout != place.policy.name:
-        # From another rollout, only what says that it is not proven carries over.
-        marks = Marks(place.policy.name, trial=marks.trial, failed=marks.failed, cause=marks.cause)
-    return Choice(revision, dataclasses.replace(record, gate=marks.as_stored()), needed=(marks.before,))
+        noted = placement.marks_in(history)
+        if not (noted.rollout or noted.trial or new) and _changed_in_run(history, place):
+            noted = marks.unproven(noted, _last_good(history), record.since)
+        return _marked(revision, record if new else no_longer_new(case, record), _governed(noted, place))
+    if history.written and (history.stored or place.marks):
+        return _adopted(case, history.written, place)
+    if case.wanted and (history.stored or place.marks):
+        # First values wait like any other change, and this is where that is recorded.
+        record = Record(sequence=0, since=history.reader.now.timestamp(), untried=new)
+        return _marked(NOTHING, record, _governed(placement.marks_in(history), place))
+    return Choice(None)
 
 
-def _known(history: History) -> tuple[str | None, ...]:
-    return history.labelled, history.written.id if history.written else None
+def no_longer_new(case: Case, record: Record) -> Record:
+    if not record.untried:
+        return record
+    return replace(record, untried=False, good=record.good or bool(case.installed and case.installed.holds))
+
+
+def _adopted(case: Case, revision: Revision, place: Place) -> Choice:
+    """What it has counts as proven, unless a record that could say otherwise may have been deleted."""
+    history = case.history
+    record, noted = replace(history.record_for(revision), untried=False), placement.marks_in(history)
+    if noted.rollout or noted.trial:
+        # These are the marks of the revision before it, which is the way back if it was proven.
+        noted = marks.unproven(noted, noted.last_proven(history.stored[0].revision.id), record.since)
+    elif _changed_in_run(history, place):
+        noted = marks.unproven(noted, "", record.since)
+    return _marked(revision, replace(record, good=not noted.trial), _governed(noted, place))
+
+
+def _for_new(case: Case, wanted: Revision, place: Place) -> Choice:
+    history = case.history
+    if not (place.marks or history.stored or wanted.install):
+        return Choice(wanted)
+    holder = Marks(placement.marks_in(history).rollout)
+    return _marked(wanted, replace(history.record_for(wanted), untried=True), _governed(holder, place))
+
+
+def _governed(noted: Marks, place: Place) -> Marks:
+    return marks.under(noted, place.policy.name) if place.policy and place.marks else noted
+
+
+def _marked(revision: Revision, record: Record, noted: Marks) -> Choice:
+    if migration.marks_of(Stored(revision, record)) != noted:
+        record = replace(record, gate=migration.unread(record.gate) | noted.as_stored())
+    return Choice(revision, record, needed=(noted.before, noted.base))
+
+
+def _changed_in_run(history: History, place: Place) -> bool:
+    """Whether its values were, or may have been, written while the rollout's present run was open."""
+    run = views.run_of(place.policy.name, history.addon.name, history.reader) if place.policy else None
+    if not run or not run.open:
+        return False
+    if not history.values:
+        return True
+    changed_at = objects.annotations(history.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
+    return objects.seconds(changed_at) + _ROUNDING >= run.started
+
+
+def _last_good(history: History) -> str:
+    return next((each.revision.id for each in history.stored[1:] if each.record.good), "")
+
+
+def _known(case: Case) -> Iterator[str | None]:
+    """The ids by which other objects name the revision that it had."""
+    history = case.history
+    yield from (history.labelled, history.written.id if history.written else None)
+    if not history.values:
+        yield objects.dig(case.config, "status", "revision")
+        yield from (name[-fleet_wire.ID_LENGTH :] for name in history.named_by_install)
 
 
 def clusters_in(addon: Addon) -> triggers.Keys:

@@ -1,12 +1,19 @@
-"""What a rollout remembers of one cluster, in the record of its live revision, and how that changes."""
+"""The facts that are kept with one cluster, in the record of its live revision, and how they change.
+
+They hold under whichever run or AddonRollout is looking.
+"""
 
 import dataclasses
+from collections.abc import Callable
+from dataclasses import replace
 
 from addons.core.objects import Object
-from addons.rollout.run import Run, loaded
+from addons.rollout import changes, stored
+from addons.rollout.changes import Change, Changes
+from addons.rollout.run import Run
 
-# Enough for any real run. Each takes a halt to add.
-_MOST_REJECTED = 32
+# The change from one revision to another, by their ids.
+Compare = Callable[[str, str], Change]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -15,105 +22,176 @@ class Marks:
 
     # It holds the cluster even if it no longer selects it, or is missing.
     rollout: str = ""
+    # That rollout was deleted on purpose, so the cluster is held only for as long as a change waits.
+    orphaned: bool = False
+
+    # What waits. In another wave it starts afresh, so that no approval covers it unseen.
     pending: str = ""
+    pending_change: Change = frozenset()
     pending_since: float = 0.0
-    # The wave in which it is pending. In another it starts afresh, so that no approval covers it unseen.
     wave: str = ""
-    # The last run in which the cluster changed, and what it had before that.
+
+    # The last run in which the cluster changed, and the proven revision that it had before that.
     run: float = 0.0
     before: str = ""
-    # When the live revision went on trial, for as long as it is neither proven nor failed.
+    # A later one that it has proven in that run.
+    base: str = ""
+
+    # How the live revision differs from the last proven one, and when a rollout admitted it.
+    change: Change = frozenset()
+    admitted_at: float = 0.0
+    # No cluster had tried all of that change.
+    canary: bool = False
+    # When the live revision went on trial, for as long as it is not proven.
     trial: float = 0.0
+
+    # What it has proven in that run, and whether with neither an install nor a check.
+    tried: Change = frozenset()
+    written: bool = False
+
+    # Its last failure, until it takes another change or is resumed.
     failed: str = ""
+    failed_at: float = 0.0
     cause: str = ""
-    rejected: tuple[str, ...] = ()
-    # That of the run in which they were rejected.
-    era: float = 0.0
-    # The last halt during which it came to render something other than a rejected revision.
-    moved_on: float = 0.0
+
+    # The changes that it may not take, and the halt that last added to them.
+    rejections: Changes = ()
+    rejected_at: float = 0.0
 
     def as_stored(self) -> Object:
-        return {
-            name: list(value) if isinstance(value, tuple) else value
-            for name, value in vars(self).items()
-            if value
-        }
+        return stored.dump(self)
 
     def took_part(self, run: Run) -> bool:
         return run.open and self.run == run.started
 
     def has_changed(self, run: Run, live: str) -> bool:
-        return self.took_part(run) and self.before not in ("", live)
+        return self.took_part(run) and self.before != live
 
-    def rejects(self, run: Run, revision: str) -> bool:
-        return run.rejects and revision in self.rejected
+    def last_proven(self, live: str) -> str:
+        """Empty if that is not known."""
+        return self.base or self.before if self.trial else live
+
+    def rejects(self, change: Change, *, correcting: bool = False) -> bool:
+        """What it runs already does no new harm. If `correcting`, it may try part of a rejected change."""
+        running = self.change if self.trial else frozenset()
+        rejected = filter(None, (each - running for each in self.rejections))
+        return any(each <= change if correcting else changes.may_share(each, change) for each in rejected)
 
 
-def of(stored: Object) -> Marks:
+def of(gate: Object) -> Marks:
     try:
-        return loaded(Marks(), stored)
+        return stored.load(Marks(), gate)
     except (TypeError, ValueError):
-        return Marks(rollout=str(stored.get("rollout", "")))
+        return Marks(rollout=str(gate.get("rollout", "")))
 
 
-def noticing(marks: Marks, run: Run, wave: str, live: str, wanted: str | None, now: float) -> Marks:
-    """Catch up with the run, and then with what the cluster would render, if that is known."""
-    if marks.rejected and marks.era != run.era:
-        if marks.took_part(run) and marks.failed in marks.rejected:
-            # The run was resumed, so what failed gets another try.
-            trial = now if marks.failed == live else marks.trial
-            marks = dataclasses.replace(marks, failed="", cause="", trial=trial)
-        marks = dataclasses.replace(marks, rejected=(), era=0)
-    if run.open and marks.trial and marks.before:
-        # Its run may have ended while it was passed over. The trial goes on in this one, with its way back.
-        marks = dataclasses.replace(marks, run=run.started)
-    if run.rejects:
-        marks = _rejecting(marks, run, live)
-    last_wanted = marks.pending or live
-    if run.halted and marks.rejects(run, last_wanted) and wanted not in (None, last_wanted):
-        marks = dataclasses.replace(marks, moved_on=run.last_halt)
-    return _wanting(marks, wave, live, wanted or last_wanted, now)
+def under(marks: Marks, rollout: str) -> Marks:
+    same = marks.rollout == rollout and not marks.orphaned
+    return marks if same else replace(marks, rollout=rollout, orphaned=False, wave="")
 
 
-def _wanting(marks: Marks, wave: str, live: str, wanted: str, now: float) -> Marks:
-    if wanted == live:
-        return dataclasses.replace(marks, pending="", pending_since=0, wave="")
-    if (wanted, wave) != (marks.pending, marks.wave):
-        return dataclasses.replace(marks, pending=wanted, pending_since=now, wave=wave)
+def freed(marks: Marks) -> Marks:
+    """With no rollout, only what the next one must know is kept."""
+    return under(marks, "") if marks.trial or (marks.pending and marks.rejections) else Marks()
+
+
+def caught_up(marks: Marks, run: Run, live: str, now: float) -> Marks:
+    """With what has happened since the cluster last heard: a halt, a resume, or a lifted rejection."""
+    if marks.rejected_at < run.last_halt:
+        marks = rejecting(marks, run, *_caught_at_halt(marks, run, live))
+    if marks.rejected_at < run.resumed_at:
+        marks = replace(marks, rejections=())
+    if marks.failed and marks.failed_at < run.resumed_at:
+        trial = now if marks.failed == live else marks.trial
+        marks = replace(marks, failed="", failed_at=0, cause="", trial=trial)
+    lifted = {field for field, time in run.lifted.items() if time > marks.rejected_at}
+    marks = replace(marks, rejections=changes.without(marks.rejections, lifted))
+    if run.open and _is_unsettled(marks, run, live):
+        # Its own run may have ended, or been another rollout's. It goes on in this one, with its way back.
+        marks = replace(marks, run=run.started)
     return marks
 
 
-def _rejecting(marks: Marks, run: Run, live: str) -> Marks:
-    """Rule 5: whatever was pending, unproven or failed at the halt. Rule 6: whatever a rollback leaves."""
-    found = list(marks.rejected)
-    # What it had before the run is the way back, and stays open.
-    before = marks.before if marks.took_part(run) else ""
-    if marks.pending_since <= run.last_halt and marks.pending != before:
-        found.append(marks.pending)
-    if run.halted and marks.took_part(run):
-        found.append(marks.failed)
-    if live != before and (0 < marks.trial <= run.last_halt or (before and run.rolling_back)):
-        found.append(live)
-    rejected = tuple(dict.fromkeys(filter(None, found)))[-_MOST_REJECTED:]
-    return dataclasses.replace(marks, rejected=rejected, era=run.era) if rejected else marks
+def _caught_at_halt(marks: Marks, run: Run, live: str) -> list[Change]:
+    found = []
+    if marks.pending_since <= run.last_halt:
+        found.append(marks.pending_change)
+    if marks.trial <= run.last_halt and _is_unsettled(marks, run, live):
+        found.append(marks.change)
+    return found
 
 
-def admitted(marks: Marks, run: Run, live: str, now: float) -> Marks:
-    before = marks.before if marks.took_part(run) and marks.before else live
-    return Marks(
-        marks.rollout, run=run.started, before=before, trial=now, rejected=marks.rejected, era=marks.era
+def _is_unsettled(marks: Marks, run: Run, live: str) -> bool:
+    """Its live revision is not proven, and is not just a failure that an earlier run tolerated."""
+    tolerated = marks.failed == live and marks.change not in (*marks.rejections, *run.failed)
+    return bool(marks.trial) and (marks.took_part(run) or not tolerated)
+
+
+def rejecting(marks: Marks, run: Run, *more: Change) -> Marks:
+    if not any(more):
+        return marks
+    rejections = changes.joined(marks.rejections, more)
+    return replace(marks, rejections=rejections, rejected_at=max(marks.rejected_at, run.last_halt))
+
+
+def wanting(marks: Marks, run: Run, wave: str, live: str, wanted: str, compare: Compare, now: float) -> Marks:
+    """With what the cluster would render. If some of that has failed elsewhere, it keeps that fact too."""
+    if wanted == live:
+        return replace(marks, pending="", pending_change=frozenset(), pending_since=0, wave="")
+    if (wanted, wave) != (marks.pending, marks.wave):
+        marks = replace(marks, pending_since=now, wave=wave)
+    if wanted != marks.pending or not marks.pending_change:
+        marks = replace(marks, pending=wanted, pending_change=compare(marks.last_proven(live), wanted))
+    shared = (each for each in run.failed if changes.may_share(each, marks.pending_change))
+    return rejecting(marks, run, *shared)
+
+
+def admitted(marks: Marks, run: Run, live: str, now: float, *, canary: bool) -> Marks:
+    proven, continuing = marks.last_proven(live), marks.took_part(run)
+    return replace(
+        _starting(marks, now),
+        run=run.started,
+        before=marks.before if continuing else proven,
+        base=proven if continuing and proven != marks.before else "",
+        change=marks.pending_change,
+        admitted_at=now,
+        canary=canary,
+        tried=marks.tried if continuing else frozenset(),
+        written=marks.written and continuing,
     )
 
 
-def returned(marks: Marks, wave: str, live: str, now: float) -> Marks:
-    """A failure is remembered, since the halt lasts until that cluster would render something else."""
-    return dataclasses.replace(_wanting(marks, wave, marks.before, marks.pending or live, now), trial=now)
+def returned(marks: Marks, now: float) -> Marks:
+    """What it had proven in the run is withdrawn, and its failure is not."""
+    failure = {"failed": marks.failed, "failed_at": marks.failed_at, "cause": marks.cause}
+    return replace(_starting(marks, now), run=marks.run, before=marks.before, **failure)  # type: ignore[arg-type]
 
 
-def proven(marks: Marks) -> Marks:
-    return dataclasses.replace(marks, trial=0)
+def unproven(marks: Marks, before: str, now: float) -> Marks:
+    """For a revision that went live with no rollout's leave, or whose record is lost."""
+    return replace(_starting(marks, now), run=marks.run, before=before)
 
 
-def failed(marks: Marks, run: Run, live: str, cause: str) -> Marks:
-    before = marks.before if marks.took_part(run) else ""
-    return dataclasses.replace(marks, trial=0, failed=live, cause=cause, run=run.started, before=before)
+def _starting(marks: Marks, now: float) -> Marks:
+    return Marks(marks.rollout, trial=now, rejections=marks.rejections, rejected_at=marks.rejected_at)
+
+
+def proven(marks: Marks, live: str, *, written: bool) -> Marks:
+    tried = marks.tried | marks.change
+    if marks.failed == live:
+        # Only a return is judged again after it has failed.
+        marks = replace(marks, failed="", failed_at=0, cause="")
+    return replace(
+        marks,
+        trial=0,
+        base="",
+        canary=False,
+        tried=tried if len(tried) <= changes.MOST_VALUES else marks.change,
+        written=written and bool(marks.change),
+        # What waits is now a change from this revision.
+        pending_change=frozenset(),
+    )
+
+
+def failed(marks: Marks, live: str, cause: str, now: float) -> Marks:
+    return marks if marks.failed == live else replace(marks, failed=live, failed_at=now, cause=cause)

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from addons.core import objects
 from addons.core.controller import Controller, Watch
@@ -14,36 +13,26 @@ from addons.fleet.addon import Addon
 from addons.fleet.delivery import steps, store
 from addons.fleet.delivery.gate import Case
 from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import Stored
+from addons.fleet.delivery.revisions import NOTHING, Stored
 from addons.fleet.errors import Unrenderable
 from addons.fleet.generating import GeneratedConfigController
-from addons.fleet.rendering import Rendering
 from addons.fleet.sources import settings
 from addons.fleet.views import addon_of, revision_of
 from addons.fleet.wire import Part
-from addons.rollout import gate, marks, members, placement, trial, turn, views, wire
-from addons.rollout.members import Group, Member
-from addons.rollout.placement import Place
+from addons.rollout import (
+    gate,
+    marks,
+    migration,
+    placement,
+    ranges,
+    standing,
+    views,
+)
+from addons.rollout.gate import RolloutGate
+from addons.rollout.members import Member, Phase
 from addons.rollout.policy import Policy, Wave
-from addons.rollout.run import Run
+from addons.rollout.standing import Inputs, Standing
 from addons.rollout.views import Seat
-
-
-class _Inputs(NamedTuple):
-    config: Object | None
-    rendering: Rendering | None = None
-    # Why there is no rendering, if there should be one.
-    cause: str = ""
-    # What it would be rendered from is about to change.
-    arriving: bool = False
-    again: float = 0
-
-
-class _Progress(NamedTuple):
-    groups: set[Group]
-    note: str = ""
-    live: Stored | None = None
-    again: float = 0
 
 
 class MemberController(Controller):
@@ -65,6 +54,7 @@ class MemberController(Controller):
         )
         self.watches = (
             *(dataclasses.replace(each, keys=_if_governed(each.keys), owned=False) for each in inputs),
+            Watch(views.CLUSTERS, self._if_new),
             Watch(views.POLICIES, every),
             Watch(views.RUNS, every),
             Watch(views.PERMITS.view, self._permitted),
@@ -84,6 +74,12 @@ class MemberController(Controller):
         configured = (key for each in addon.configs(reader) for key in addon.views.by_cluster(each))
         return {*configured, *(key for each in stored for _, key in revision_of(each))}
 
+    def _if_new(self, cluster: Object, reader: Reader) -> list[Key]:
+        """Whether a Cluster has come up matters only to an addon that it has, and is new to."""
+        key = objects.key(cluster)
+        seat = views.SEATS.get(reader, family.place(self._addon.name, key))
+        return [key] if seat and seat.member.phase in (Phase.NEW, Phase.UNKNOWN) else []
+
     def _permitted(self, permit: Object, reader: Reader) -> list[Key]:
         return list(filter(None, [family.cluster_at(objects.key(permit), self._addon.name)]))
 
@@ -101,63 +97,61 @@ class MemberController(Controller):
         if binding.is_moving(config, cluster):
             frozen = "clusterctl is moving it"
         place = placement.of(history)
+        if objects.is_deleting(cluster) or (place and not place.policy and not place.released):
+            return Plan()
         if not place:
-            return self._release(history, frozen)
-        if not place.policy or not place.wave:
-            return Plan()
-
-        inputs = self._inputs(cluster, config, reader)
-        if not (inputs.config or inputs.cause or history.stored):
-            # The Cluster does not have this addon.
-            return Plan()
+            return self._release(history, frozen, waiting=False)
+        inputs = self._inputs(history, config)
+        if not (inputs.config or inputs.cause or any(each.revision != NOTHING for each in history.stored)):
+            # The Cluster does not have this addon, and waits for it no longer.
+            return Plan(writes=tuple(store.prune(history, None)) if history.stored and not frozen else ())
         case = steps.case(inputs.config or {}, history, inputs.rendering)
-        run = objects.dig(reader.get(views.RUNS, Key("", place.policy.name)), "runs", addon.name) or Run()
-        skipped = objects.annotations(cluster).get(wire.CLUSTER_ANNOTATION) == wire.SKIP
-        aside = frozen or place.doubt or ("it is skipped" if skipped else "")
-        progress = _progress(case, inputs, place, run, aside, frozen=bool(frozen), judging=judging)
+        if not place.policy or not place.wave:
+            return self._release(history, frozen, waiting=inputs.arriving or gate.is_waiting(case))
+
         writes: list[Write] = []
         try:
-            if progress.live and progress.live != history.live and not frozen:
-                writes = store.keep(history, progress.live)
+            found = standing.of(case, inputs, place, frozen, judging=judging)
+            if found.live and not frozen:
+                writes = _keeping(case, found.live)
         except Unrenderable as error:
-            progress = _Progress({Group.ALL, Group.UNKNOWN}, str(error))
-        record = progress.live.record if progress.live else None
-        member = Member(
-            key,
-            frozenset(progress.groups),
-            marks.of(record.gate) if record else marks.Marks(),
-            record.since if record else 0,
-            progress.note,
-        )
+            found = Standing(Member(key, Phase.UNKNOWN, note=str(error)))
         references = inputs.rendering.references if inputs.rendering else frozenset()
-        seat = Seat(place.policy.name, addon.name, place.wave.name, member, place.rivals, references)
+        member, _, finding = found
+        seat = Seat(
+            place.policy.name, addon.name, place.wave.name, member, place.rivals, references, finding.seen
+        )
+        again = inputs.again or finding.again
         return Plan(
             writes=tuple(writes),
             notes=(views.SEATS.note(family.place(addon.name, key), seat),),
-            outcome=Again(progress.again) if progress.again else Done(),
+            outcome=Again(again) if again else Done(),
         )
 
-    def _release(self, history: History, frozen: str | None) -> Plan:
-        """Take off the mark of a rollout that no longer governs it."""
-        holder, key = placement.marks_in(history).rollout, objects.key(history.cluster)
-        if not holder or not history.live:
+    def _release(self, history: History, frozen: str | None, *, waiting: bool) -> Plan:
+        """Take off the mark of a rollout that no longer governs it, or say that only a change holds it."""
+        noted, key = placement.marks_in(history), objects.key(history.cluster)
+        after = dataclasses.replace(noted, orphaned=True) if waiting else marks.freed(noted)
+        if not noted.rollout or after == noted:
             return Plan()
         if frozen:
             # A rollout that is being deleted waits for this seat to go.
-            seat = Seat(holder, self._addon.name, "", Member(key, frozenset(), note=frozen))
+            seat = Seat(noted.rollout, self._addon.name, "", Member(key, Phase.PAUSED, note=frozen))
             return Plan(notes=(views.SEATS.note(family.place(self._addon.name, key), seat),))
-        revision, record = history.live
-        return Plan(writes=tuple(store.keep(history, Stored(revision, dataclasses.replace(record, gate={})))))
+        revision, record = history.stored[0]
+        unread = migration.unread(record.gate) if waiting else {}
+        record = dataclasses.replace(record, gate=unread | after.as_stored())
+        return Plan(writes=tuple(store.keep(history, Stored(revision, record))))
 
-    def _inputs(self, cluster: Object, config: Object | None, reader: Reader) -> _Inputs:
-        addon = self._addon
+    def _inputs(self, history: History, config: Object | None) -> Inputs:
+        addon, cluster, reader = self._addon, history.cluster, history.reader
         generating = (
             self._generator.reconcile(cluster, reader) if reader.serves(addon.views.profiles) else Plan()
         )
         if isinstance(generating.outcome, Stalled):
-            return _Inputs(config, cause=str(generating.outcome.cause))
+            return Inputs(config, cause=str(generating.outcome.cause))
         if generating.writes or isinstance(generating.outcome, Again):
-            return _Inputs(
+            return Inputs(
                 config,
                 cause="its generated config is not up to date",
                 arriving=True,
@@ -166,16 +160,17 @@ class MemberController(Controller):
         if not config:
             # Profiles give it another as soon as that one has gone.
             awaited = profiles.selecting(addon, cluster, reader)
-            return _Inputs(None, cause="its config is being deleted" if awaited else "")
+            return Inputs(None, cause="its config is being deleted" if awaited else "")
         try:
             checks.require_renderable(addon, binding.bind(addon, config, reader))
             arrival.check(addon, config, cluster, reader)
             rendering = results.render(addon, config, cluster, reader)
+            ranges.check(config, history, rendering)
         except Unrenderable as error:
-            return _Inputs(config, cause=str(error))
+            return Inputs(config, cause=str(error))
         if seconds := patience.for_values(addon, config, rendering, reader):
-            return _Inputs(config, cause="a burst of deletions may not be over", arriving=True, again=seconds)
-        return _Inputs(config, rendering)
+            return Inputs(config, cause="a burst of deletions may not be over", arriving=True, again=seconds)
+        return Inputs(config, rendering)
 
 
 def _name(addon: Addon) -> str:
@@ -184,16 +179,17 @@ def _name(addon: Addon) -> str:
 
 def failing(addon: Addon, policy: Policy, reader: Reader) -> Iterator[tuple[Wave, Member]]:
     """The rollout's clusters whose seats may be out of date, or missing."""
-    clusters = reader.store(addon.views.clusters)
-    for key in filter(
-        None, (family.cluster_at(each, addon.name) for each in reader.backlog(_name(addon)).failing)
-    ):
+    known = reader.store(addon.views.clusters)
+    for place in reader.backlog(_name(addon)).failing:
+        key = family.cluster_at(place, addon.name)
+        if not (key and known and (cluster := known.objects.get(key))):
+            continue
         seat = views.SEATS.get(reader, family.place(addon.name, key))
-        if clusters and (cluster := clusters.objects.get(key)):
-            selected = profiles.match(policy.cluster_selector, policy.namespace_selector, cluster, reader)
-            if seat.rollout == policy.name if seat else selected:
-                member = Member(key, frozenset(), note="its reconcile is failing; see its Events and the log")
-                yield policy.wave_of(objects.labels(cluster)), member
+        selected = profiles.match(policy.cluster_selector, policy.namespace_selector, cluster, reader)
+        if seat.rollout == policy.name if seat else selected:
+            last = seat.member if seat else Member(key, Phase.UNKNOWN)
+            note = "its reconcile is failing; see its Events and the log"
+            yield policy.wave_of(objects.labels(cluster)), last._replace(phase=Phase.UNKNOWN, note=note)
 
 
 def _if_governed(keys: triggers.Keys) -> triggers.Keys:
@@ -201,51 +197,11 @@ def _if_governed(keys: triggers.Keys) -> triggers.Keys:
     return lambda obj, reader: keys(obj, reader) if reader.all(views.POLICIES) else ()
 
 
-def _progress(
-    case: Case, inputs: _Inputs, place: Place, run: Run, aside: str, *, frozen: bool, judging: bool
-) -> _Progress:
-    history, reader = case.history, case.history.reader
-    assert place.policy and place.wave
-    if gate.is_new(case) and not frozen:
-        # A Secret without our label may yet turn up.
-        settled = history.live or history.foreign or not (inputs.rendering and history.addon.adopts)
-        return _Progress({Group.ALL, Group.NEW if settled else Group.UNKNOWN}, "it is new")
-    if not history.live or placement.marks_in(history).rollout != place.policy.name:
-        if not frozen and (inputs.config or inputs.arriving):
-            return _Progress({Group.ALL, Group.UNKNOWN}, "its live revision is not stored yet")
-        unchanged = not inputs.cause and (not case.wanted or case.wanted == history.written)
-        return _Progress(
-            members.passed_over(marks.Marks(), run, "", "" if unchanged else None, paused=frozen), aside
-        )
-
-    live, policy, wave = history.live, place.policy, place.wave
-    facts = turn.Facts(
-        marks.of(live.record.gate),
-        wave.name,
-        live.revision.id,
-        # A Cluster that has lost its config keeps what it has.
-        case.wanted.id if case.wanted else None if inputs.cause else live.revision.id,
-        [each.revision.id for each in history.stored],
-        aside=bool(aside),
-        paused=frozen,
-        arriving=inputs.arriving,
-        returning=live.record.returned and not trial.is_written(case, live),
-    )
-    permit = views.PERMITS.get(reader, family.place(history.addon.name, objects.key(history.cluster)))
-    judge = (lambda since: trial.judge(case, live, since, policy, wave)) if judging else None
-    taken = turn.take(policy, run, facts, permit, judge, reader.now.timestamp())
-    finding = taken.finding or trial.Finding()
-    note = aside or inputs.cause or finding.cause
-    return _Progress(taken.groups, note, _live_after(taken, case, live), inputs.again or finding.again)
-
-
-def _live_after(taken: turn.Turn, case: Case, live: Stored) -> Stored:
-    revision, record = live
-    if taken.live != revision.id:
-        before = case.history.find(taken.live) if taken.back else None
-        revision = before.revision if before else case.wanted or revision
-        record = dataclasses.replace(case.history.record_for(revision), untried=False, returned=taken.back)
-    proven = taken.finding is not None and not (taken.finding.cause or taken.finding.failed)
-    return Stored(
-        revision, dataclasses.replace(record, good=record.good or proven, gate=taken.marks.as_stored())
-    )
+def _keeping(case: Case, live: Stored) -> list[Write]:
+    history = case.history
+    if live != history.live:
+        return store.keep(history, live)
+    if not case.config and live.record.returned and placement.marks_in(history).trial:
+        # With its config gone, nobody else will carry the return out.
+        return list(steps.deliver(RolloutGate(), {}, history, None).writes)
+    return []

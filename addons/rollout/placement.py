@@ -1,4 +1,4 @@
-"""Which rollout governs a Cluster. Rule 9: in any doubt, it stays held."""
+"""Which rollout governs a Cluster. In any doubt, it stays held."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,8 @@ from addons.core.objects import Object
 from addons.core.reader import Reader
 from addons.fleet import profiles
 from addons.fleet.delivery.history import History
-from addons.rollout import marks, views, wire
+from addons.rollout import migration, views, wire
+from addons.rollout.changes import Changes
 from addons.rollout.marks import Marks
 from addons.rollout.policy import Policy, Wave
 
@@ -21,6 +22,10 @@ class Place(NamedTuple):
     rivals: tuple[str, ...] = ()
     # Whether the cluster may be marked as the rollout's. Only its finalizer can take a mark off again.
     marks: bool = False
+    # Its rollout was deleted on purpose, so it is held only while a change waits.
+    released: bool = False
+    # The changes that have failed on any cluster. None until the rollout has learnt that from its clusters.
+    failed: Changes | None = ()
 
     def __str__(self) -> str:
         return (
@@ -31,12 +36,13 @@ class Place(NamedTuple):
 
 
 def marks_in(history: History) -> Marks:
-    return marks.of(history.stored[0].record.gate) if history.stored else Marks()
+    return migration.marks_of(history.stored[0]) if history.stored else Marks()
 
 
 def of(history: History) -> Place | None:
     addon, cluster, reader = history.addon, history.cluster, history.reader
-    holder = marks_in(history).rollout
+    marks = marks_in(history)
+    holder = marks.rollout
     if not (holder or reader.all(views.POLICIES) or reader.is_forbidden(views.POLICIES)):
         return None
     if objects.annotations(cluster).get(
@@ -48,13 +54,18 @@ def of(history: History) -> Place | None:
     rollouts = {objects.name(each): each for each in reader.all(views.POLICIES)}
     names = sorted(name for name, each in rollouts.items() if _selects(each, addon.name, cluster, reader))
     if names:
-        policy = rollouts[names[0]]["policy"]
-        return Place(
-            policy, policy.wave_of(objects.labels(cluster)), "", tuple(names[1:]), rollouts[names[0]]["marks"]
-        )
-    if not holder or (holder in rollouts and rollouts[holder]["released"]):
+        first = rollouts[names[0]]
+        policy, failed = first["policy"], first["failed"]
+        wave = policy.wave_of(objects.labels(cluster))
+        failed = None if failed is None else failed.get(addon.name, ())
+        return Place(policy, wave, rivals=tuple(names[1:]), marks=first["marks"], failed=failed)
+    if not holder:
         return None
-    cure = f"Bring that back, or annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
+    exempt = f"annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
+    if marks.orphaned or (holder in rollouts and rollouts[holder]["released"]):
+        cure = f"Revert the change, create another rollout, or {exempt}"
+        return Place(None, None, f"its {wire.ROLLOUT.name}, {holder}, was deleted. {cure}", released=True)
+    cure = f"Bring that back, or {exempt}"
     if holder not in rollouts:
         return Place(None, None, f"its {wire.ROLLOUT.name}, {holder}, is missing. {cure}")
     policy = rollouts[holder]["policy"]

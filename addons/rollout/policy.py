@@ -40,12 +40,21 @@ class Policy:
     # Empty for all.
     addons: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
+    stable_for: float = 0
+    require_proof: bool = False
 
     def covers(self, addon: str) -> bool:
         return not self.addons or addon in self.addons
 
     def wave_of(self, labels: Mapping[str, str]) -> Wave:
         return next(wave for wave in self.waves if selectors.matches(wave.selector, labels))
+
+    def checks_of(self, addon: str) -> list[Check]:
+        return [each for each in self.checks if each.covers(addon)]
+
+    def soak(self, wave: Wave, *, canary: bool) -> float:
+        """A cluster that is the first to try a value soaks no less than the first wave would have."""
+        return max(wave.soak, self.waves[0].soak) if canary else wave.soak
 
     def tolerates(self, size: int) -> int:
         return _clusters(self.max_failures, size, math.floor)
@@ -78,6 +87,8 @@ def of(rollout: Object) -> Policy:
         namespace_selector=spec.get("namespaceSelector", {}),
         addons=tuple(spec.get("addons", ())),
         checks=checks.of(spec),
+        stable_for=_seconds(spec["stableFor"]),
+        require_proof=spec["requireProof"],
     )
 
 

@@ -2,32 +2,31 @@
 
 import dataclasses
 import itertools
-import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from addons.core import objects
-from addons.core.objects import Object
 from addons.core.problems import NAMED
-from addons.core.reader import Reader
-from addons.rollout import rules, views, wire
-from addons.rollout.members import Group, Member
-from addons.rollout.policy import Policy, Wave
-from addons.rollout.rules import Tally, Verdict, Wait
+from addons.rollout import rules, tally
+from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
+from addons.rollout.policy import Policy
+from addons.rollout.rules import Verdict, Wait
 from addons.rollout.run import Run
+from addons.rollout.tally import Tally
 from addons.rollout.wire import Reason
 
 _CURE = "Revert or correct the change, or resume"
 # Makes an approval later than the start or the halt that it follows.
 _TICK = 0.001
-_TAKING_PART = (Group.PENDING, Group.UNPROVEN, Group.PROVEN, Group.CULPRIT)
+_TAKING_PART = (*WAITING, *ON_TRIAL, Phase.PROVEN, Phase.WRITTEN, Phase.FAILED, Phase.REJECTED)
 _REASONS = {
-    Wait.NOTHING_LEFT: Reason.COMPLETE,
     Wait.HALT: Reason.HALTED,
     Wait.REJECTED: Reason.HALTED,
     Wait.UNSEEN: Reason.UNSUPPORTED,
     Wait.PAUSE: Reason.PAUSED,
+    Wait.NO_CANARY: Reason.NO_CANARY,
     Wait.APPROVAL: Reason.AWAITING_APPROVAL,
+    Wait.UNPROVABLE: Reason.AWAITING_APPROVAL,
 }
 
 
@@ -41,146 +40,133 @@ class Progress(NamedTuple):
     @property
     def run(self) -> Run:
         """What to remember."""
-        run, _, tally, admit, _ = self.verdict
-        return dataclasses.replace(run, wave=tally.wave.name) if tally and (admit or not run.wave) else run
+        run, _, front, admit = self.verdict
+        return dataclasses.replace(run, wave=front.wave.name) if front and (admit or not run.wave) else run
 
     @property
     def is_blocked(self) -> bool:
         """Whether it waits for something that neither a timeout nor an expected step will end."""
-        _, wait, tally, admit, _ = self.verdict
-        idle = wait is Wait.PROOF and not admit and not (tally and tally(Group.UNPROVEN))
-        return idle or wait in (Wait.MOVE, Wait.UNSEEN, Wait.COPY, Wait.UNTRIED)
+        _, wait, front, admit = self.verdict
+        on_trial = tally.size(self.tallies, *ON_TRIAL, Phase.FIXING)
+        idle = wait is Wait.PROOF and not admit and not (front and on_trial)
+        return idle or wait in (Wait.MOVE, Wait.UNSEEN, Wait.COPY, Wait.NO_CANARY)
+
+    @property
+    def is_returning(self) -> bool:
+        return self.verdict.run.rolling_back and tally.size(self.tallies, Phase.RETURNING) > 0
 
     @property
     def approval(self) -> float | None:
         """The value that approves what is pending in the waiting wave now, and nothing that comes later."""
-        tally = self.verdict.tally
-        if self.verdict.wait is not Wait.APPROVAL or not tally:
+        front = self.verdict.tally
+        if self.verdict.wait not in rules.APPROVABLE or not front:
             return None
-        times = (each.marks.pending_since for each in tally(Group.WAITING))
+        times = (each.marks.pending_since for each in front.members(*WAITING))
         return max(self.verdict.run.approvals_from + _TICK, *times)
 
-
-def tallies(
-    rollout: Object,
-    policy: Policy,
-    addon: str,
-    reader: Reader,
-    unknown: Sequence[tuple[Wave, Member]],
-    arriving: Sequence[Member],
-) -> list[Tally]:
-    """From the seats, with the members that are `unknown` or `arriving` though their seats cannot say so."""
-    found: list[Tally] = []
-    for wave in policy.waves:
-        groups: dict[Group, Collection[Member]] = {
-            group: views.SEATS.group(reader, (policy.name, addon, wave.name, group), lambda seat: seat.member)
-            for group in Group
-        }
-        if failing := [member for its, member in unknown if its == wave]:
-            groups[Group.UNKNOWN] = [*failing, *groups[Group.UNKNOWN]]
-        if arriving and not found:
-            groups[Group.ARRIVING] = [*arriving, *groups[Group.ARRIVING]]
-        found.append(Tally(wave, groups, _approved_until(rollout, wave, reader.now.timestamp())))
-    return found
+    @property
+    def failures(self) -> list[Member]:
+        """The first few."""
+        return list(itertools.islice(rules.culprits(self.tallies), NAMED))
 
 
-def _approved_until(rollout: Object, wave: Wave, now: float) -> float:
-    try:
-        until = float(objects.annotations(rollout).get(wire.APPROVAL_PREFIX + wave.name, 0))
-    except ValueError:
-        return 0
-    # One for the future would cover what nobody has seen.
-    return until if math.isfinite(until) and until <= now + 1 else 0
-
-
-def of(policy: Policy, addon: str, run: Run, found: list[Tally], now: float, *, moved: bool) -> Progress:
-    verdict = rules.decide(policy, run, found, now)
-    reached = next((tally for tally in found if tally.wave.name == run.wave), None)
-    if moved and run.open and reached and not any(reached.groups[group] for group in _TAKING_PART):
-        # Rule 9: a wave whose clusters have not arrived yet is not an empty one.
+def of(
+    policy: Policy, addon: str, run: Run, tallies: list[Tally], now: float, *, moved: bool, has_canary: bool
+) -> Progress:
+    verdict = rules.decide(policy, run, tallies, now, has_canary=has_canary)
+    reached = next((each for each in tallies if each.wave.name == run.wave), None)
+    if moved and run.open and reached and not reached.size(*_TAKING_PART):
+        # A wave whose clusters have not arrived yet is not an empty one.
         verdict = Verdict(run, Wait.MOVE, reached)
-    reason = _REASONS.get(verdict.wait, Reason.PROGRESSING)
-    if verdict.wait is Wait.HALT and run.rolling_back and not verdict.send_back:
-        reason = Reason.ROLLED_BACK
-    elif verdict.wait is Wait.MOVE and run.halted:
-        reason = Reason.HALTED
-    elif verdict.wait is Wait.NOTHING_LEFT and (everyone(found, Group.UNKNOWN) or _none_renders(found)):
-        reason = Reason.PROGRESSING
-    return Progress(addon, found, verdict, reason, _message(policy, verdict, reason, found))
-
-
-def _none_renders(found: Sequence[Tally]) -> bool:
-    """As after a slip in a profile. That starts no run, and is no success either."""
-    untried, size = (sum(len(tally(group)) for tally in found) for group in (Group.UNTRIED, Group.ALL))
-    return 0 < untried == size and not (everyone(found, Group.BEHIND) or everyone(found, Group.PAUSED))
+    if verdict.wait is Wait.NOTHING_LEFT:
+        return Progress(addon, tallies, verdict, *_idle(tallies))
+    if verdict.wait is Wait.HALT:
+        return Progress(addon, tallies, verdict, *_halted(verdict.run, tallies))
+    reason = Reason.HALTED if verdict.run.halted else _REASONS.get(verdict.wait, Reason.PROGRESSING)
+    return Progress(addon, tallies, verdict, reason, _message(policy, verdict, tallies))
 
 
 def unseen(addon: str, run: Run, cause: str) -> Progress:
-    """Rule 9: its clusters have no seats, which says nothing of them. So its run stays as it is."""
+    """Its clusters have no seats, which says nothing of them. So its run stays as it is."""
     return Progress(addon, [], Verdict(run, Wait.UNSEEN), _REASONS[Wait.UNSEEN], cause)
 
 
-def everyone(found: Iterable[Tally], group: Group) -> list[Member]:
-    """The first few."""
-    return list(itertools.islice((each for tally in found for each in tally(group)), NAMED))
+def _idle(tallies: Sequence[Tally]) -> tuple[Reason, str]:
+    if unknown := _noted(tally.members(tallies, *UNTOLD)):
+        return Reason.PROGRESSING, f"waiting for {unknown}"
+    if held := _noted(filter(_is_held, tally.members(tallies, Phase.NEW, *ASIDE))):
+        return Reason.CLUSTERS_HELD, f"a change is waiting or unproven on {held}"
+    in_error = [each for each in tally.members(tallies, *ASIDE) if each.in_error]
+    if in_error and len(in_error) == tally.size(tallies):
+        # As after a slip in a profile. That starts no run, and is no success either.
+        return Reason.PROGRESSING, f"every cluster is passed over: {_noted(in_error)}"
+    return Reason.COMPLETE, "nothing is left to take" + (
+        f"; passed over {_noted(in_error)}" if in_error else ""
+    )
 
 
-def _message(policy: Policy, verdict: Verdict, reason: Reason, found: list[Tally]) -> str:
-    tally = verdict.tally
-    wave = f"wave {tally.wave.name}" if tally else "the run"
+def _is_held(member: Member) -> bool:
+    return member.rejected if member.phase is Phase.NEW else bool(member.marks.pending or member.marks.trial)
+
+
+def _halted(run: Run, tallies: Sequence[Tally]) -> tuple[Reason, str]:
+    cause = rules.cause_of(rules.culprits(tallies)) or run.cause
+    because = f" because {cause}" if cause else ""
+    if not run.rolling_back:
+        return Reason.HALTED, f"halted{because}. {_CURE}"
+    if left := _noted(rules.not_returned(run, tallies)):
+        return Reason.HALTED, f"rolling back{because}. Not back yet: {left}. {_CURE}"
+    return Reason.ROLLED_BACK, f"rolled back{because}. {_CURE}"
+
+
+def _message(policy: Policy, verdict: Verdict, tallies: Sequence[Tally]) -> str:
+    front = verdict.tally
+    wave = f"wave {front.wave.name}" if front else "the run"
     match verdict.wait:
-        case Wait.NOTHING_LEFT:
-            unknown, passed = everyone(found, Group.UNKNOWN), everyone(found, Group.UNTRIED)
-            if unknown:
-                return f"waiting for {_noted(unknown)}"
-            if reason is not Reason.COMPLETE:
-                return f"every cluster is passed over: {_noted(passed)}"
-            return "nothing is left to take" + (f"; passed over {_noted(passed)}" if passed else "")
-        case Wait.HALT:
-            failures = "; ".join(
-                f"{each.cluster} failed: {each.marks.cause}" for each in everyone(found, Group.CULPRIT)
-            )
-            doing = (
-                "rolled back"
-                if reason is Reason.ROLLED_BACK
-                else "rolling back"
-                if verdict.run.rolling_back
-                else "halted"
-            )
-            return f"{doing}{f' because {failures}' if failures else ''}. {_CURE}"
-        case Wait.REJECTED:
-            names = ", ".join(
-                str(each.cluster) for each in everyone([tally] if tally else [], Group.REJECTED)
-            )
-            return f"{wave} is left with rejected revisions ({names}). {_CURE}"
+        case Wait.REJECTED if front:
+            stuck = list(front.members(Phase.FAILED, Phase.REJECTED))
+            names = ", ".join(str(each.cluster) for each in stuck[:NAMED])
+            cause = rules.cause_of(rules.culprits(tallies))
+            return f"{wave} is left with rejected revisions ({names}){f'; {cause}' if cause else ''}. {_CURE}"
         case Wait.PAUSE:
             return "spec.paused is set"
         case Wait.MOVE:
             return f"it was moved, and waits for the clusters of {wave}. If they are not coming, resume"
         case Wait.COPY:
-            return f"waiting for {_noted(everyone(found, Group.ARRIVING))}"
-        case Wait.UNTRIED if tally:
-            passed = everyone([tally], Group.UNTRIED)
-            return f"{wave} has not tried the change, because it passed over {_noted(passed)}"
+            return f"waiting for {_noted(tally.members(tallies, Phase.ARRIVING))}"
+        case Wait.NO_CANARY:
+            unable = _noted(tallies[0].members())
+            return (
+                f"{wave} has a change that no cluster has tried, and wave {tallies[0].wave.name} has no "
+                f"cluster that can take part{f': {unable}' if unable else ''}. "
+                "Give it one, or approve the change as untried"
+            )
         case Wait.APPROVAL:
             return f"{wave} is waiting for approval"
-        case Wait.SETTLING if tally:
-            until = objects.timestamp(settled_at(policy, tally))
+        case Wait.UNPROVABLE:
+            return (
+                f"{wave} is waiting for approval, since the change was only written before it: there is "
+                "neither an install nor a check. Add a check, or set spec.requireProof to false"
+            )
+        case Wait.SETTLING if front:
+            until = objects.timestamp(settled_at(policy, front))
             return f"{wave} starts when the change has settled, at {until}"
-        case Wait.PROOF if awaited := [
-            each
-            for group in (Group.UNPROVEN, Group.UNKNOWN, Group.INTERRUPTED)
-            for each in everyone([tally] if tally else found, group)
-        ]:
-            return f"{wave} is waiting for {_noted(awaited)}"
+        case Wait.PROOF if awaited := _noted(_awaited(policy, front, tallies)):
+            return f"{wave} is waiting for {awaited}"
     return f"{wave} is under way"
 
 
-def settled_at(policy: Policy, tally: Tally) -> float:
-    return min(each.marks.pending_since for each in tally(Group.WAITING)) + policy.settle
+def _awaited(policy: Policy, front: Tally | None, tallies: Sequence[Tally]) -> Iterator[Member]:
+    own = [*rules.exposed(policy, front), *front.members(Phase.UNKNOWN)] if front else []
+    elsewhere = (each for each in tally.members(tallies, *ON_TRIAL, Phase.PAUSED) if each.marks.trial)
+    return iter(own) if own else itertools.chain(elsewhere, tally.members(tallies, Phase.UNKNOWN))
 
 
-def _noted(members: list[Member]) -> str:
-    return "; ".join(
-        f"{each.cluster} ({each.note})" if each.note else str(each.cluster) for each in members[:NAMED]
-    )
+def settled_at(policy: Policy, front: Tally) -> float:
+    return min(each.marks.pending_since for each in front.members(*WAITING)) + policy.settle
+
+
+def _noted(members: Iterable[Member]) -> str:
+    """The first few, each with what it lacks."""
+    notes = ((each.cluster, each.note or each.marks.cause) for each in itertools.islice(members, NAMED))
+    return "; ".join(f"{cluster} ({note})" if note else str(cluster) for cluster, note in notes)

@@ -1,31 +1,22 @@
-"""Who may go next. The numbers are those of the rules in docs/rollout.md."""
+"""Who may go next, and when a run starts, halts and ends. docs/rollout.md gives the same rules in words."""
 
 import dataclasses
 import enum
 import itertools
-import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from addons.rollout.members import Group, Member
-from addons.rollout.policy import Policy, Wave
+from addons.core.problems import NAMED
+from addons.rollout import changes, evidence, tally
+from addons.rollout.evidence import Evidence
+from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
+from addons.rollout.policy import Policy
 from addons.rollout.run import Run
-
-
-class Tally(NamedTuple):
-    """A wave's members. Each group is in order of name, and its size costs nothing to ask."""
-
-    wave: Wave
-    groups: Mapping[Group, Collection[Member]]
-    # Its approval covers the revisions that have been pending since this time, or earlier.
-    approved_until: float = 0
-
-    def __call__(self, group: Group) -> Collection[Member]:
-        return self.groups.get(group, ())
+from addons.rollout.tally import Tally
 
 
 class Wait(enum.Enum):
-    """Why no more clusters may go."""
+    """Why no more clusters may go. Where a wave's clusters differ, the first of these is the wave's."""
 
     NOTHING_LEFT = enum.auto()
     HALT = enum.auto()
@@ -33,11 +24,22 @@ class Wait(enum.Enum):
     MOVE = enum.auto()
     UNSEEN = enum.auto()
     COPY = enum.auto()
-    UNTRIED = enum.auto()
+    NO_CANARY = enum.auto()
     APPROVAL = enum.auto()
+    # The same, because the change was only written in an earlier wave.
+    UNPROVABLE = enum.auto()
     SETTLING = enum.auto()
     PROOF = enum.auto()
     REJECTED = enum.auto()
+
+
+APPROVABLE = (Wait.NO_CANARY, Wait.APPROVAL, Wait.UNPROVABLE)
+
+
+class Admission(NamedTuple):
+    member: Member
+    # It is the first to try some value, though it is not in the first wave.
+    canary: bool = False
 
 
 class Verdict(NamedTuple):
@@ -45,112 +47,169 @@ class Verdict(NamedTuple):
     wait: Wait
     # The wave that the wait is about.
     tally: Tally | None = None
-    admit: Sequence[Member] = ()
-    send_back: Sequence[Member] = ()
+    admit: Sequence[Admission] = ()
 
 
-def decide(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -> Verdict:
-    """The tallies must come from one consistent view, and from `run` as it is given."""
+def decide(policy: Policy, run: Run, tallies: Sequence[Tally], now: float, *, has_canary: bool) -> Verdict:
+    """The tallies must come from one consistent view, and from `run` as it is given.
+
+    `has_canary` says whether some cluster of the first wave can take part.
+    """
     if (after := _advanced(policy, run, tallies, now)) != run or not run.open:
         # Nobody moves until every member has heard of that.
         return Verdict(
             after, Wait.HALT if after.halted else Wait.SETTLING if after.open else Wait.NOTHING_LEFT
         )
-
-    # 6. A return waits for nothing.
-    send_back = list(_all(tallies, Group.CHANGED if run.rolling_back else Group.REVERTED))
-    # 2, 3. Only the first wave with anything left may admit.
-    front = next((tally for tally in tallies if _has_work(policy, tally)), None)
+    # Only the first wave with anything left may admit.
+    front = next((each for each in tallies if _has_work(policy, each) or each.size(*UNTOLD)), None)
     if run.halted:
-        return Verdict(run, Wait.HALT, front, (), send_back)
+        return Verdict(run, Wait.HALT, front)
     if policy.paused:
-        return Verdict(run, Wait.PAUSE, front, (), send_back)
-    if front is None or _any(tallies, Group.ARRIVING):
-        return Verdict(run, Wait.COPY if front else Wait.PROOF, front, (), send_back)
+        return Verdict(run, Wait.PAUSE, front)
+    if front is None or tally.size(tallies, Phase.ARRIVING):
+        return Verdict(run, Wait.COPY if front else Wait.PROOF, front)
+    return _admitting(policy, run, front, Evidence(run, tallies, front), now, has_canary=has_canary)
 
-    earlier = tallies[: [tally.wave for tally in tallies].index(front.wave)]
-    doubtful = min((tally for tally in earlier if tally(Group.UNTRIED)), key=_tried_until, default=None)
-    approved = front.approved_until if front.approved_until > run.approvals_from else 0
-    # A revision may go if it has been pending since each of these times, or earlier.
-    limits = {
-        Wait.UNTRIED: _tried_until(doubtful) if doubtful else math.inf,
-        Wait.APPROVAL: approved if front.wave.approval else math.inf,
-        Wait.SETTLING: now - policy.settle,
-    }
-    latest = min(limits.values())
-    admit = [each for each in front(Group.NEEDS_NO_SLOT) if each.marks.pending_since <= latest]
-    free = front.wave.slots(len(front(Group.ALL))) - len(front(Group.UNPROVEN))
-    eligible = (
-        each
-        for each in front(Group.WAITING)
-        if each.marks.pending_since <= latest and Group.NEEDS_NO_SLOT not in each.groups
-    )
-    admit += itertools.islice(eligible, max(0, free))
 
-    if admit or free <= 0 or not front(Group.WAITING):
-        stuck = not (admit or send_back or front(Group.UNPROVEN) or front(Group.UNKNOWN))
-        return Verdict(run, Wait.REJECTED if stuck else Wait.PROOF, front, admit, send_back)
-    oldest = min(each.marks.pending_since for each in front(Group.WAITING))
-    wait = next(wait for wait, limit in limits.items() if oldest > limit)
-    return Verdict(run, wait, doubtful if wait is Wait.UNTRIED else front, (), send_back)
+def _admitting(
+    policy: Policy, run: Run, front: Tally, shown: Evidence, now: float, *, has_canary: bool
+) -> Verdict:
+    approved_until = front.approved_until if front.approved_until > run.approvals_from else 0
+    free = front.wave.slots(front.size()) - len(exposed(policy, front))
+    on_trial = shown.on_trial()
+    claimed: set[str] = set()
+    admit, waits = [], set()
+
+    def obstacle(member: Member, untried: changes.Change) -> Wait | None:
+        since = member.marks.pending_since
+        if since > approved_until:
+            if untried and not has_canary:
+                return Wait.NO_CANARY
+            if front.wave.approval:
+                return Wait.APPROVAL
+            if policy.require_proof and shown.was_only_written(member):
+                return Wait.UNPROVABLE
+        if since > now - policy.settle:
+            return Wait.SETTLING
+        running = member.marks.change if member.marks.trial else frozenset()
+        if not (on_trial.isdisjoint(untried - running) and claimed.isdisjoint(untried)):
+            return Wait.PROOF
+        return None
+
+    for member in front.members(*WAITING):
+        # One that is unproven or has failed is counted already, so it may always take a fix.
+        if member.phase is Phase.PENDING and free <= 0:
+            waits.add(Wait.PROOF)
+            break
+        untried = frozenset() if shown.is_first_wave else shown.untried(member)
+        if wait := obstacle(member, untried):
+            waits.add(wait)
+            continue
+        admit.append(Admission(member, canary=bool(untried)))
+        claimed |= untried
+        free -= member.phase is Phase.PENDING
+
+    if admit or (not waits and front.size(*ON_TRIAL, *UNTOLD)):
+        return Verdict(run, Wait.PROOF, front, admit)
+    return Verdict(run, min(waits, key=lambda each: each.value, default=Wait.REJECTED), front)
+
+
+def exposed(policy: Policy, wave: Tally) -> list[Member]:
+    """Those that `maxUpdating` counts: on an unproven or failed revision, but for tolerated failures."""
+    found = [each for each in wave.members(*ON_TRIAL, Phase.FIXING, Phase.FAILED, *ASIDE) if each.marks.trial]
+    failures = [each for each in found if each.runs_a_failure]
+    return [each for each in found if not each.runs_a_failure] + failures[policy.tolerates(wave.size()) :]
 
 
 def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -> Run:
-    busy = _any(tallies, Group.PENDING) or _any(tallies, Group.UNPROVEN)
+    if (lifted := evidence.lifting(run, tallies)) != run:
+        return lifted
+    busy = any(_has_work(policy, each) for each in tallies)
+    if (recalled := _recalling(policy, run, tallies, now)) != run:
+        return recalled
     if not run.open:
-        return Run(started=now, open=True, era=now) if busy else run
+        return run.next(now) if busy else run
     if run.halted:
-        if _halt_is_over(run, tallies):
-            return run.going_on()
-        busy = busy or _any(tallies, Group.REJECTED) or (run.rolling_back and _any(tallies, Group.CHANGED))
-    elif any(_fails(policy, tally) for tally in tallies):
-        return run.halt(now, roll_back=policy.rolls_back)
-    # A move pauses every cluster, and must not end the run.
-    present = sum(len(tally(Group.ALL)) - len(tally(Group.PAUSED)) for tally in tallies)
-    moving = _any(tallies, Group.INTERRUPTED) or (_any(tallies, Group.PAUSED) and not present)
-    if busy or moving or _any(tallies, Group.ARRIVING) or any(_has_work(policy, each) for each in tallies):
+        return run.going_on() if _halt_is_over(policy, run, tallies) else run
+    if failures := [each for wave in tallies for each in _intolerable(policy, run, wave)]:
+        failed = changes.joined(run.failed, (each.marks.change for each in failures))
+        halted = run.halt(now, roll_back=policy.rolls_back, cause=cause_of(failures))
+        return dataclasses.replace(halted, failed=failed)
+    return run if busy or tally.size(tallies, *UNTOLD) or _is_moving(tallies) else run.ended()
+
+
+def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -> Run:
+    """The run, with a halt that only the clusters remember, as after its rollout was replaced."""
+    failures = [each for each in culprits(tallies) if each.rejected]
+    latest = max((each.marks.rejected_at for each in failures), default=0)
+    if latest > max(run.last_halt, run.resumed_at):
+        run = (run if run.open else run.next(now)).halt(latest, roll_back=policy.rolls_back)
+    elif run.failed or not run.halted:
         return run
-    return dataclasses.replace(run.going_on(), open=False)
+    remembered = (change for each in failures for change in each.marks.rejections)
+    return dataclasses.replace(run, failed=changes.joined(run.failed, remembered))
 
 
-def _halt_is_over(run: Run, tallies: Sequence[Tally]) -> bool:
-    """5. A failed cluster would render something else; any rejected one, if none is left."""
-    watched = _all(tallies, Group.CULPRIT if _any(tallies, Group.CULPRIT) else Group.MOVED_ON)
-    if _any(tallies, Group.ARRIVING) or not any(Group.MOVED_ON in each.groups for each in watched):
+def _intolerable(policy: Policy, run: Run, wave: Tally) -> list[Member]:
+    """Its new failures, if they are past `maxFailures`, or the wave is through and has proven nothing."""
+    new = [
+        each
+        for each in wave.members(Phase.FAILED)
+        if each.marks.failed_at > run.last_halt and not each.rejected
+    ]
+    in_this_run = [each for each in new if each.marks.took_part(run)]
+    if _has_too_many_failures(policy, wave):
+        return in_this_run or new
+    hope = wave.size(Phase.PROVEN, Phase.WRITTEN, Phase.UPDATING, *WAITING, *UNTOLD)
+    return [] if hope else in_this_run
+
+
+def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
+    """A failed cluster has a fix to try; or any held one has, if none is left; or all is taken back."""
+    if tally.size(tallies, *UNTOLD):
         return False
-    # 6. But first a rollback returns those that would otherwise stay on a rejected revision.
-    to_return = _all(tallies, Group.CHANGED) if run.rolling_back else ()
-    return not any(
-        Group.REJECTED in each.groups and Group.PASSED_OVER not in each.groups for each in to_return
+    corrected = [each for each in tally.members(tallies, *WAITING) if each.marks.rejected_at >= run.last_halt]
+    still_failed = any(each.rejected or each.phase is Phase.FAILED for each in culprits(tallies))
+    if any(each.marks.failed or not still_failed for each in corrected):
+        return True
+    if still_failed or _is_moving(tallies) or (run.rolling_back and any(not_returned(run, tallies))):
+        return False
+    return not any(each.rejected for each in tally.members(tallies, Phase.REJECTED, *ON_TRIAL, *ASIDE))
+
+
+def culprits(tallies: Iterable[Tally]) -> Iterator[Member]:
+    """Those that have failed, and have no fix to take."""
+    found = tally.members(tallies, Phase.FAILED, Phase.RETURNING, *ASIDE)
+    return (each for each in found if each.marks.failed)
+
+
+def cause_of(failures: Iterable[Member]) -> str:
+    return "; ".join(
+        f"{each.cluster} failed: {each.marks.cause}" for each in itertools.islice(failures, NAMED)
     )
 
 
-def _fails(policy: Policy, tally: Tally) -> bool:
-    """5. Past maxFailures, or the wave is through and all that it admitted have failed."""
-    hope = any(tally(group) for group in (Group.PROVEN, Group.UNPROVEN, Group.WAITING, Group.UNKNOWN))
-    return bool(tally(Group.NEWLY_FAILED)) and (_has_too_many_failures(policy, tally) or not hope)
+def not_returned(run: Run, tallies: Iterable[Tally]) -> Iterator[Member]:
+    """Those that still run, or may run, something that the run gave them."""
+    for each in tally.members(tallies):
+        if each.marks.has_changed(run, each.live) or (each.marks.took_part(run) and each.marks.trial):
+            yield each
 
 
-def _has_too_many_failures(policy: Policy, tally: Tally) -> bool:
-    return len(tally(Group.FAILED)) > policy.tolerates(len(tally(Group.ALL)))
+def _is_moving(tallies: Sequence[Tally]) -> bool:
+    """A move pauses every cluster, and must end neither a run nor a halt."""
+    paused = tally.size(tallies, Phase.PAUSED)
+    interrupted = any(
+        each.marks.trial and not each.runs_a_failure for each in tally.members(tallies, Phase.PAUSED)
+    )
+    return interrupted or 0 < paused == tally.size(tallies)
 
 
-def _has_work(policy: Policy, tally: Tally) -> bool:
-    unfinished = tally(Group.PENDING) or tally(Group.UNPROVEN) or tally(Group.UNKNOWN)
-    return bool(unfinished) or _has_too_many_failures(policy, tally)
+def _has_too_many_failures(policy: Policy, wave: Tally) -> bool:
+    return wave.size(Phase.FAILED) > policy.tolerates(wave.size())
 
 
-def _tried_until(tally: Tally) -> float:
-    """8. Of a wave that passed clusters over, only what another of them took later, and proved, is tried."""
-    latest = max((each.live_since for each in tally(Group.WITNESS)), default=0)
-    missed = tally(Group.UNTRIED)
-    all_tried = all(Group.BEHIND in each.groups and 0 < each.marks.pending_since <= latest for each in missed)
-    return math.inf if all_tried else latest
-
-
-def _any(tallies: Sequence[Tally], group: Group) -> bool:
-    return any(tally(group) for tally in tallies)
-
-
-def _all(tallies: Sequence[Tally], group: Group) -> Iterator[Member]:
-    return itertools.chain.from_iterable(tally(group) for tally in tallies)
+def _has_work(policy: Policy, wave: Tally) -> bool:
+    if wave.size(*WAITING, *ON_TRIAL, Phase.REJECTED) or _has_too_many_failures(policy, wave):
+        return True
+    return any(each.rejected for each in wave.members(Phase.FAILED))

@@ -3,42 +3,51 @@
 import dataclasses
 import json
 from collections.abc import Collection, Mapping
-from typing import TypeVar
 
 from addons.core import objects
 from addons.core.objects import Object
-from addons.rollout import policy, wire
-
-Remembered = TypeVar("Remembered")
+from addons.rollout import policy, stored, wire
+from addons.rollout.changes import Changes
 
 
 @dataclasses.dataclass(frozen=True)
 class Run:
-    """One addon's current or last run. Times are seconds since the epoch, by the controller's clock."""
+    """One addon's current or last run, and what failed before it. Times are seconds since the epoch."""
 
     # It is also the run's name.
     started: float = 0.0
     open: bool = False
-    # When it started or was last resumed. Nothing from before is rejected.
-    era: float = 0.0
     halted: bool = False
-    last_halt: float = 0.0
     rolling_back: bool = False
+    # Why it halted, in case the clusters that failed can no longer say.
+    cause: str = ""
     # The wave that it has reached.
     wave: str = ""
+    # By field: when a cluster took a change to it that it then proved. That lifts earlier rejections.
+    lifted: Mapping[str, float] = dataclasses.field(default_factory=dict)
 
-    def halt(self, now: float, *, roll_back: bool) -> "Run":
-        return dataclasses.replace(self, open=True, halted=True, last_halt=now, rolling_back=roll_back)
+    # These outlive the run.
+    last_halt: float = 0.0
+    resumed_at: float = dataclasses.field(default=0.0, metadata={stored.KEY: "era"})
+    # The changes that have failed and are still rejected, on every cluster.
+    failed: Changes = ()
+
+    def next(self, now: float) -> "Run":
+        return Run(now, open=True, last_halt=self.last_halt, resumed_at=self.resumed_at, failed=self.failed)
+
+    def halt(self, now: float, *, roll_back: bool, cause: str = "") -> "Run":
+        return dataclasses.replace(
+            self, open=True, halted=True, last_halt=now, rolling_back=roll_back, cause=cause
+        )
 
     def going_on(self) -> "Run":
-        return dataclasses.replace(self, halted=False, rolling_back=False)
+        return dataclasses.replace(self, halted=False, rolling_back=False, cause="")
 
     def resumed(self, now: float) -> "Run":
-        return dataclasses.replace(self.going_on(), era=now) if self.rejects else self
+        return dataclasses.replace(self.going_on(), resumed_at=now, failed=(), lifted={})
 
-    @property
-    def rejects(self) -> bool:
-        return self.open and self.last_halt > self.era
+    def ended(self) -> "Run":
+        return dataclasses.replace(self.going_on(), open=False, lifted={})
 
     @property
     def approvals_from(self) -> float:
@@ -50,20 +59,16 @@ class Run:
 class State:
     # By addon.
     runs: Mapping[str, Run] = dataclasses.field(default_factory=dict)
-    # Of the AddonRollout that wrote this. Another means that it was moved or restored.
+    # Of the AddonRollout that wrote this. Another means that it was moved or restored, and none that it has
+    # yet to learn from its clusters what has failed.
     uid: str = ""
     # It is being deleted on purpose, so its clusters may go.
     released: bool = False
 
     @property
     def annotation(self) -> str:
-        return json.dumps(dataclasses.asdict(self), separators=(",", ":"), sort_keys=True)
-
-
-def loaded(blank: Remembered, fields: Object) -> Remembered:
-    """An annotation may have been edited, so each field is made the type of its default."""
-    typed = {name: type(default)(fields[name]) for name, default in vars(blank).items() if name in fields}
-    return type(blank)(**typed)
+        fields = vars(self) | {"runs": {addon: stored.dump(each) for addon, each in self.runs.items()}}
+        return json.dumps(fields, separators=(",", ":"), sort_keys=True)
 
 
 def to_undo(rollout: Object, named: Collection[str]) -> list[str]:
@@ -80,10 +85,10 @@ def to_undo(rollout: Object, named: Collection[str]) -> list[str]:
 
 
 def state_of(rollout: Object) -> State:
-    """Without it, each cluster's own record still keeps that cluster held."""
+    """Without it, each cluster's own record still says what is held, unproven and rejected there."""
     try:
         fields = json.loads(objects.annotations(rollout)[wire.STATE_ANNOTATION])
-        runs = {addon: loaded(Run(), each) for addon, each in fields["runs"].items()}
+        runs = {addon: stored.load(Run(), each) for addon, each in fields["runs"].items()}
         return State(runs, str(fields["uid"]), fields["released"] is True and objects.is_deleting(rollout))
     except (AttributeError, KeyError, TypeError, ValueError):
         return State()

@@ -11,11 +11,10 @@ from addons.core.plan import Event, Gauge, Plan, Sample
 from addons.core.problems import NAMED
 from addons.core.reader import Reader
 from addons.fleet.wire import READY
-from addons.rollout import progress
-from addons.rollout.members import Group
+from addons.rollout.members import ASIDE, ON_TRIAL, WAITING, Phase
 from addons.rollout.progress import Progress
-from addons.rollout.rules import Tally
 from addons.rollout.run import Run, State
+from addons.rollout.tally import Tally
 from addons.rollout.wire import Reason
 
 BY_REASON = Gauge(
@@ -32,17 +31,19 @@ class Result(NamedTuple):
 
 
 def counts(tally: Tally) -> dict[str, int]:
-    groups = {
-        "clusters": Group.ALL,
-        "pending": Group.PENDING,
-        "updating": Group.UNPROVEN,
-        "proven": Group.PROVEN,
-        "failed": Group.FAILED,
-        "rejected": Group.REJECTED,
-        "passedOver": Group.PASSED_OVER,
-        "new": Group.NEW,
+    failed = list(tally.members(Phase.FAILED))
+    fixing = sum(not each.runs_a_failure for each in tally.members(Phase.FIXING))
+    return {
+        "clusters": tally.size(),
+        "pending": tally.size(*WAITING, Phase.REJECTED) + sum(bool(each.marks.pending) for each in failed),
+        "updating": tally.size(*ON_TRIAL) + fixing,
+        "proven": tally.size(Phase.PROVEN),
+        "written": tally.size(Phase.WRITTEN),
+        "failed": len(failed),
+        "rejected": tally.size(Phase.REJECTED) + sum(each.rejected for each in failed),
+        "passedOver": tally.size(*ASIDE),
+        "new": tally.size(Phase.NEW),
     }
-    return {name: len(tally(group)) for name, group in groups.items()}
 
 
 def ready(found: Sequence[Progress], remark: str = "") -> Condition:
@@ -79,7 +80,7 @@ def _status(
     failures = [
         {"addon": each.addon, "cluster": str(member.cluster), "cause": member.marks.cause}
         for each in found
-        for member in progress.everyone(each.tallies, Group.CULPRIT)
+        for member in each.failures
     ]
     return conditions.updated(rollout, now, [condition]) | {
         "wave": (front.verdict.tally.wave.name if front and front.verdict.tally else None),

@@ -1,23 +1,37 @@
-"""Rule 4: whether a revision that has gone live is proven, has failed, or must be waited for."""
+"""Whether a revision that has gone live is proven, has failed, or must be waited for."""
 
-import datetime
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from addons.core import conditions, objects
-from addons.fleet import family
 from addons.fleet import wire as fleet_wire
 from addons.fleet.delivery.gate import Case
 from addons.fleet.delivery.revisions import Stored
 from addons.fleet.wire import InstallReason
-from addons.rollout import checks, views
+from addons.rollout import checks
+from addons.rollout.checks import Health
+from addons.rollout.marks import Marks
 from addons.rollout.policy import Policy, Wave
 
 _SHORTEST_POLL, _LONGEST_POLL = 1, 15
+_LOOKS_WHILE_STABLE = 10
 # After a restart or a pause, a cluster whose time ran out meanwhile gets this long to show that it is well.
 _LAST_CHANCE = 30
 # Kubernetes' timestamps drop the fraction of a second.
 _ROUNDING = 1
-_UNMET = "a check does not hold: "
+
+
+class Seen(NamedTuple):
+    """What the looks at one trial have found so far. It is kept in memory, so a restart proves nothing."""
+
+    trial: float = 0
+    # When the installer was last busy with an earlier revision.
+    busy_until: float = 0
+    # Since when every check has held, and their `Health.transitions` then.
+    stable_since: float = 0
+    transitions: Hashable = ()
+    # Why they last did not.
+    unmet: str = ""
 
 
 class Finding(NamedTuple):
@@ -26,46 +40,75 @@ class Finding(NamedTuple):
     failed: bool = False
     # Seconds after which to look again.
     again: float = 0
+    # It had neither an install nor a check to prove it.
+    only_written: bool = False
+    seen: Seen = Seen()
 
 
-def judge(case: Case, live: Stored, since: float, policy: Policy, wave: Wave) -> Finding:
-    reader = case.history.reader
-    now, watched = reader.now.timestamp(), reader.age(("trial", live.revision.id, since))
+def judge(case: Case, live: Stored, marks: Marks, policy: Policy, wave: Wave, seen: Seen) -> Finding:
+    history, reader = case.history, case.history.reader
+    now, watched = reader.now.timestamp(), reader.age(("trial", live.revision.id, marks.trial))
     if case.installed and case.installed.reason == InstallReason.FAILED:
         return Finding(case.installed.message, failed=True)
-    # What it had before needs no second soak.
-    soak = 0 if live.record.returned else wave.soak
+    seen = seen if seen.trial == marks.trial else Seen(marks.trial)
+    seen = seen._replace(busy_until=now) if case.busy else seen
+
+    # What it had before needs no second soak, and no check.
+    asked = () if live.record.returned else policy.checks_of(history.addon.name)
+    soak = 0 if live.record.returned else policy.soak(wave, canary=marks.canary)
+    stable_for = policy.stable_for if asked else 0
     arrived = _arrival(case, live)
-    soaked = max(since, arrived or 0) + (soak + _ROUNDING if soak else 0)
-    cause: str | None
+    start = max(marks.trial, seen.busy_until, arrived or 0)
+    soaked = start + soak + _ROUNDING if soak else start
+    due = max(soaked, start + stable_for)
+    left = max(due + policy.timeout - now, min(policy.timeout, _LAST_CHANCE) - watched)
+    poll = min(max((now - due) / 4, stable_for / _LOOKS_WHILE_STABLE, _SHORTEST_POLL), _LONGEST_POLL)
+
+    def lacking(cause: str, seen: Seen) -> Finding:
+        if left <= 0:
+            return Finding(f"timed out: {cause}", failed=True)
+        return Finding(cause, again=max(min(poll, left), _SHORTEST_POLL), seen=seen)
+
     if arrived is None:
-        cause = (
-            case.installed.message
-            if case.installed and not case.installed.holds
-            else "its values are not written yet"
-        )
-    elif now < soaked:
-        return Finding(f"it soaks until {objects.timestamp(soaked)}", again=soaked - now)
-    else:
-        cause = "" if live.record.returned else _checks(case, policy, since)
-        cause = cause and _UNMET + cause
-    if cause == "":
+        return lacking(_not_arrived(case), Seen(seen.trial, seen.busy_until))
+    soaking = f"it soaks until {objects.timestamp(soaked)}"
+    if now < soaked - stable_for:
+        return Finding(soaking, again=soaked - stable_for - now, seen=seen)
+    if not asked:
+        return Finding(only_written=not _is_installed(case))
+
+    health = checks.health(asked, objects.key(history.cluster), marks.trial, reader)
+    if health and (unmet := _unmet(health, seen)):
+        return lacking(unmet, Seen(seen.trial, seen.busy_until, unmet=unmet))
+    if health and not seen.stable_since:
+        seen = seen._replace(stable_since=now, transitions=health.transitions, unmet="")
+    if not seen.stable_since:
+        # The last answer stands until the next one, or the rollout's status would change at every poll.
+        return Finding(seen.unmet or "its checks are running", again=poll, seen=seen)
+    proven_at = max(soaked, seen.stable_since + stable_for)
+    if health and now >= proven_at:
         return Finding()
-    left = max(soaked + policy.timeout - now, min(policy.timeout, _LAST_CHANCE) - watched)
-    if left <= 0 and cause:
-        return Finding(f"timed out: {cause}", failed=True)
-    poll = min(max((now - soaked) / 4, _SHORTEST_POLL), _LONGEST_POLL)
-    return Finding(cause or _last_answer(case), again=max(min(poll, left), _SHORTEST_POLL))
+    cause = soaking if proven_at == soaked else f"its checks must hold until {objects.timestamp(proven_at)}"
+    return Finding(cause, again=min(poll, proven_at - now) if now < proven_at else poll, seen=seen)
 
 
-def _last_answer(case: Case) -> str:
-    """It stands until the next one, or the rollout's status would change at every poll."""
-    history = case.history
-    seat = views.SEATS.get(history.reader, family.place(history.addon.name, objects.key(history.cluster)))
-    return seat.member.note if seat and seat.member.note.startswith(_UNMET) else "its checks are running"
+def _unmet(health: Health, seen: Seen) -> str:
+    if health.cause:
+        return f"a check does not hold: {health.cause}"
+    broke = seen.stable_since and health.transitions != seen.transitions
+    return "a check has not held without a break" if broke else ""
 
 
-def is_written(case: Case, live: Stored) -> bool:
+def _not_arrived(case: Case) -> str:
+    installed = case.installed
+    return installed.message if installed and not installed.holds else "its values are not written yet"
+
+
+def _is_installed(case: Case) -> bool:
+    return bool(case.installed and case.installed.holds)
+
+
+def _is_written(case: Case, live: Stored) -> bool:
     written, revision = case.history.written, live.revision
     return bool(written and (written.values, written.overlay) == (revision.values, revision.overlay))
 
@@ -73,23 +116,16 @@ def is_written(case: Case, live: Stored) -> bool:
 def _arrival(case: Case, live: Stored) -> float | None:
     """When the revision reached the cluster. A status only ever makes that later."""
     history, installed = case.history, case.installed
-    if not history.values or not is_written(case, live):
+    now = history.reader.now.timestamp()
+    if not history.values or not _is_written(case, live):
         return None
     if not installed or installed.reason == InstallReason.MANAGED_BY_NEIGHBOUR:
         time = objects.annotations(history.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
+    elif installed.holds and not case.config:
+        # There is no status to say since when.
+        return now - history.reader.age(("installed", live.revision.id))
     elif installed.holds and conditions.stands(case.config, installed):
         time = objects.dig(conditions.get(case.config["status"], installed.type), "lastTransitionTime")
     else:
         return None
-    try:
-        return min(datetime.datetime.fromisoformat(time or "").timestamp(), history.reader.now.timestamp())
-    except ValueError:
-        return 0
-
-
-def _checks(case: Case, policy: Policy, since: float) -> str | None:
-    """Empty if all hold, and None while there is no answer."""
-    history = case.history
-    covering = [check for check in policy.checks if check.covers(history.addon.name)]
-    found = checks.health(covering, objects.key(history.cluster), since, history.reader)
-    return None if found is None else found.cause
+    return min(objects.seconds(time), now)

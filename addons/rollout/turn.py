@@ -1,12 +1,13 @@
-"""One cluster's turn: it catches up with the run, acts on its permit, and has its trial judged."""
+"""One cluster's turn: it catches up with the run, goes back or uses its permit, and has its trial judged."""
 
-from collections.abc import Callable, Container
+import dataclasses
+from collections.abc import Callable
 from typing import NamedTuple
 
-from addons.rollout import marks, members
-from addons.rollout.marks import Marks
-from addons.rollout.members import Group
-from addons.rollout.policy import Policy
+from addons.rollout import marks
+from addons.rollout.marks import Compare, Marks
+from addons.rollout.members import WAITING, Phase
+from addons.rollout.policy import Policy, Wave
 from addons.rollout.run import Run
 from addons.rollout.trial import Finding
 from addons.rollout.views import Permit
@@ -16,28 +17,66 @@ class Facts(NamedTuple):
     """Of a cluster that has a live revision. Revisions are named by their ids."""
 
     marks: Marks
-    wave: str
+    wave: Wave
     live: str
     # What it would render. None if that cannot be told.
     wanted: str | None
-    stored: Container[str]
-    # It must keep its live revision. If it is paused as well, not even its marks are written.
-    aside: bool = False
-    paused: bool = False
-    # What it would be rendered from is about to change.
-    arriving: bool = False
-    # Its live revision is a return that has yet to reach the plain Secrets.
-    returning: bool = False
+    compare: Compare
+    # Whether `marks.before` can be put back.
+    can_return: bool
+    # Its live revision is one that it went back to.
+    returned: bool = False
+    # Why it must keep its live revision, if so.
+    aside: Phase | None = None
 
 
 class Turn(NamedTuple):
-    live: str
-    marks: Marks
-    groups: set[Group]
-    # Whether a new `live` is a return.
-    back: bool
+    facts: Facts
     # None if there was no trial to judge.
-    finding: Finding | None
+    finding: Finding | None = None
+
+
+def phase(policy: Policy, run: Run, facts: Facts) -> Phase:
+    noted = facts.marks
+    if facts.aside:
+        return facts.aside
+    if _must_return(run, facts):
+        return Phase.RETURNING
+    if noted.pending and facts.wanted and not is_rejected(policy, run, facts):
+        return Phase.FIXING if noted.trial else Phase.PENDING
+    if noted.failed == facts.live:
+        return Phase.FAILED
+    if noted.trial:
+        return Phase.RETURNING if facts.returned else Phase.UPDATING
+    if not facts.wanted:
+        return Phase.PASSED_OVER
+    if noted.pending:
+        return Phase.FAILED if noted.failed else Phase.REJECTED
+    if noted.has_changed(run, facts.live):
+        return Phase.WRITTEN if noted.written else Phase.PROVEN
+    return Phase.UP_TO_DATE
+
+
+def is_rejected(policy: Policy, run: Run, facts: Facts) -> bool:
+    noted = facts.marks
+    if not noted.pending:
+        return bool(noted.trial) and noted.change in noted.rejections
+    # Somebody must be able to try a correction, and these are the clusters that are there to be risked.
+    risked = facts.wave == policy.waves[0] or noted.took_part(run) or bool(noted.failed)
+    return noted.rejects(noted.pending_change, correcting=risked and facts.aside is not Phase.NEW)
+
+
+def notice(run: Run, facts: Facts, now: float) -> Facts:
+    noted, proven = facts.marks, facts.marks.last_proven(facts.live)
+    # Whoever marked it may not have known these.
+    if noted.trial and not noted.change and not facts.returned:
+        noted = dataclasses.replace(noted, change=facts.compare(proven, facts.live))
+    if noted.pending and not noted.pending_change:
+        noted = dataclasses.replace(noted, pending_change=facts.compare(proven, noted.pending))
+    if facts.aside is Phase.NEW:
+        # It is denied only what has failed, and not whatever it was waiting for at a halt.
+        noted = dataclasses.replace(noted, pending_change=frozenset())
+    return _with(marks.caught_up(noted, run, facts.live, now), run, facts, now)
 
 
 def take(
@@ -45,46 +84,50 @@ def take(
     run: Run,
     facts: Facts,
     permit: Permit | None,
-    judge: Callable[[float], Finding] | None,
+    judge: Callable[[Marks], Finding],
     now: float,
 ) -> Turn:
-    """`judge` says how the trial of `facts.live` stands, given when it began."""
-    live, wanted = facts.live, facts.wanted
-    noted = marks.noticing(facts.marks, run, facts.wave, live, wanted, now)
-    back = False
-    if permit and not facts.aside:
-        if back := permit.back and _may_return(run, facts, noted):
-            live, noted = noted.before, marks.returned(noted, facts.wave, live, now)
-        elif wanted and _may_take(policy, run, permit, wanted, noted):
-            live, noted = wanted, marks.admitted(noted, run, live, now)
-
-    finding = None
-    if noted.trial and run.open and judge and not facts.aside:
-        # Our own write wakes nobody but the config controller, whose writes then wake us.
-        finding = judge(noted.trial) if live == facts.live else Finding("it has just been admitted", again=1)
-        if finding.failed:
-            noted = marks.failed(noted, run, live, finding.cause)
-        elif not finding.cause:
-            noted = marks.proven(noted)
-
-    if facts.arriving and not facts.aside:
-        groups = {Group.ALL, Group.ARRIVING, Group.UNKNOWN}
-    elif facts.aside or wanted is None:
-        groups = members.passed_over(noted, run, live, wanted, paused=facts.paused)
-    else:
-        groups = members.taking_part(noted, run, live, wanted)
-    if noted.has_changed(run, live) or back or (facts.returning and noted.trial and live == facts.live):
-        groups.add(Group.CHANGED)
-    return Turn(live, noted, groups, back, finding)
+    """`facts` are as noticed. `judge` says how the trial of their live revision stands."""
+    noted, live = facts.marks, facts.live
+    if facts.aside:
+        return Turn(facts)
+    # Our own write wakes nobody but the config controller, whose writes then wake us.
+    started = Finding("its values are not written yet", again=1)
+    if _must_return(run, facts):
+        if run.rolling_back:
+            noted = marks.rejecting(noted, run, facts.compare(noted.before, live))
+        back = facts._replace(live=noted.before, returned=True)
+        return Turn(
+            _with(marks.returned(noted, now), run, back, now, last_wanted=noted.pending or live), started
+        )
+    if permit and _may_take(policy, run, facts, permit):
+        taken = marks.admitted(noted, run, live, now, canary=permit.canary)
+        return Turn(facts._replace(marks=taken, live=noted.pending, returned=False), started)
+    if not noted.trial or (noted.failed == live and not facts.returned):
+        return Turn(facts)
+    finding = judge(noted)
+    if finding.failed:
+        noted = marks.failed(noted, live, finding.cause, now)
+    elif not finding.cause:
+        noted = marks.proven(noted, live, written=finding.only_written)
+    return Turn(_with(noted, run, facts, now), finding)
 
 
-# A permit may be older than the run, the policy and the inputs, so each is asked again.
+def _with(noted: Marks, run: Run, facts: Facts, now: float, last_wanted: str = "") -> Facts:
+    wanted = facts.wanted or last_wanted or noted.pending or facts.live
+    return facts._replace(
+        marks=marks.wanting(noted, run, facts.wave.name, facts.live, wanted, facts.compare, now)
+    )
 
 
-def _may_return(run: Run, facts: Facts, noted: Marks) -> bool:
-    asked = run.rolling_back or facts.wanted == noted.before
-    return asked and noted.has_changed(run, facts.live) and noted.before in facts.stored
+def _must_return(run: Run, facts: Facts) -> bool:
+    noted = facts.marks
+    changed = noted.has_changed(run, facts.live)
+    reverted = facts.wanted == noted.before != facts.live and (changed or bool(noted.trial))
+    return reverted or (changed and run.rolling_back and facts.can_return)
 
 
-def _may_take(policy: Policy, run: Run, permit: Permit, wanted: str, noted: Marks) -> bool:
-    return permit == Permit(wanted, noted.pending_since) and not (run.halted or policy.paused)
+def _may_take(policy: Policy, run: Run, facts: Facts, permit: Permit) -> bool:
+    """A permit may be older than the run, the policy and the inputs, so each is asked again."""
+    current = (permit.pending, permit.pending_since) == (facts.marks.pending, facts.marks.pending_since)
+    return current and run.open and not (run.halted or policy.paused) and phase(policy, run, facts) in WAITING

@@ -4,11 +4,16 @@ import dataclasses
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from addons.core import boards, objects
-from addons.core.objects import CRD, Object
+from addons.core import boards, conditions, objects
+from addons.core.objects import CLUSTER, CRD, Key, Object
+from addons.core.reader import Reader
 from addons.core.views import View
+from addons.fleet import selection
+from addons.fleet import wire as fleet_wire
 from addons.rollout import policy, run, wire
 from addons.rollout.members import Member
+from addons.rollout.run import Run
+from addons.rollout.trial import Seen
 
 _ANNOTATIONS = (wire.STATE_ANNOTATION, wire.RESUME_ANNOTATION, wire.UNDO_ANNOTATION)
 
@@ -20,11 +25,13 @@ def _whole(obj: Object) -> Object:
 
 
 def _policy(obj: Object) -> Object:
-    ready = wire.FINALIZER in objects.finalizers(obj)
+    state = run.state_of(obj)
+    failed = {addon: each.failed for addon, each in state.runs.items() if each.failed}
     return objects.trim(obj) | {
         "policy": policy.of(obj),
-        "marks": ready,
-        "released": run.state_of(obj).released,
+        "marks": wire.FINALIZER in objects.finalizers(obj),
+        "released": state.released,
+        "failed": failed if state.uid else None,
     }
 
 
@@ -38,10 +45,32 @@ def _rollouts(keep: Callable[[Object], Object]) -> View:
     return View(wire.ROLLOUT, keep, optional_crd=wire.ROLLOUT.crd_name, optional_rights=True)
 
 
+def _cluster(obj: Object) -> Object:
+    annotations = objects.annotations(obj)
+    # Cluster API's v1beta1 calls it Ready. In v1beta2 there is none of that name.
+    ready = "Ready" if obj["apiVersion"].endswith("/v1beta1") else "Available"
+    found = (conditions.get(obj.get("status"), each) for each in ("Available", ready))
+    paused = objects.dig(obj, "spec", "paused") or fleet_wire.PAUSED_ANNOTATION in annotations
+    exempt = annotations.get(wire.CLUSTER_ANNOTATION) in (wire.SKIP, wire.IMMEDIATE)
+    return objects.trim(obj, "labels") | {
+        "available": any(each and each.get("status") == "True" for each in found),
+        "aside": bool(paused or exempt or objects.is_deleting(obj)),
+        "created": objects.seconds(obj["metadata"].get("creationTimestamp")),
+    }
+
+
 # They share one watch. Each controller has the view that changes only when it must act.
 ROLLOUTS, POLICIES, RUNS = _rollouts(_whole), _rollouts(_policy), _rollouts(_runs)
 # It is asked about when needed, and never watched.
 ROLLOUT_CRD = View(CRD, name=wire.ROLLOUT.crd_name, metadata_only=True)
+# A fleet with no rollout does not watch the status of its Clusters.
+CLUSTERS = View(
+    CLUSTER, _cluster, indexes=(selection.by_namespace, selection.by_label), sharded=True, after=(POLICIES,)
+)
+
+
+def run_of(rollout: str, addon: str, reader: Reader) -> Run:
+    return objects.dig(reader.get(RUNS, Key("", rollout)), "runs", addon) or Run()
 
 
 class Seat(NamedTuple):
@@ -55,20 +84,22 @@ class Seat(NamedTuple):
     rivals: tuple[str, ...] = ()
     # The names of the Secrets and ConfigMaps that it refers to.
     references: frozenset[str] = frozenset()
+    seen: Seen = Seen()
 
 
 class Permit(NamedTuple):
-    """Leave to take the revision that has been pending since then, or with `back` to return."""
+    """Leave to take the revision that has been pending since then."""
 
     pending: str
     pending_since: float
-    back: bool = False
+    canary: bool = False
 
 
 def _places(seat: Seat) -> Iterator[Hashable]:
     yield seat.rollout
     yield from (("rival", name) for name in seat.rivals)
-    yield from ((seat.rollout, seat.addon, seat.wave, group) for group in seat.member.groups)
+    yield seat.rollout, seat.addon
+    yield seat.rollout, seat.addon, seat.wave, seat.member.phase
 
 
 SEATS: boards.Board[Seat] = boards.Board("Seat", _places)

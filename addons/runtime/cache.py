@@ -67,7 +67,8 @@ class Cache:
     def is_due(self, view: View) -> bool:
         """Whether its watch should run by now."""
         stores = filter(None, map(self.store, view.after))
-        return not view.lazy and (not view.after or any(store.objects for store in stores))
+        needed = any(view.needed_by(obj) for store in stores for obj in store.objects.values())
+        return not view.lazy and (not view.after or needed)
 
     def _rouse(self) -> None:
         for view in list(filter(self.is_due, self._dormant)):
@@ -96,7 +97,8 @@ class Cache:
         return max((time.monotonic() - each.last_contact for each in self.informers.values()), default=0)
 
     def _notify(self, change: Change) -> None:
-        if not change.old and any(change.view in view.after for view in self._dormant):
+        awaiting = (view for view in self._dormant if change.view in view.after)
+        if not change.old and change.new and any(view.needed_by(change.new) for view in awaiting):
             self._rouse()
         for listener in self.listeners:
             try:

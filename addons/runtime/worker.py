@@ -155,8 +155,8 @@ class Worker:
             self._metrics.panics.inc()
             planned = await self._give_up(key, reconcile, "an internal error; see the log of addons", leading)
 
-        if reader.facts_asked:
-            self._facts[key] = reader.facts_asked
+        if facts := (facts if isinstance(planned.outcome, Postponed) else {}) | reader.facts_asked:
+            self._facts[key] = facts
         if not reconcile.is_gone:
             self._fights.put_back(key, fight, time.monotonic())
         retrying, postponed = isinstance(planned.outcome, Retry), isinstance(planned.outcome, Postponed)

@@ -170,7 +170,6 @@ def test_a_fix_ends_the_halt_and_starts_at_the_canary(restored, upgrade):
         scene.becomes("Complete")
 
 
-@pytest.mark.xfail(strict=False, reason="a failure does not yet outlive its rollout")
 @pytest.mark.parametrize("name", ["halted", "renamed"], ids=["replaced", "renamed"])
 def test_what_has_failed_stays_failed_under_the_next_rollout(name, restored, upgrade):
     scene = restored("halted")

@@ -23,7 +23,7 @@ _QUIET_ROUNDS = 2
 class Fleet:
     def __init__(self, *contents, **spec):
         self.rollout = schema.with_defaults(staging.rollout("r", **spec), schema.of(wire.ROLLOUT))
-        self.world = offline.world(self.rollout, CANARY, OTHER, *contents)
+        self.world = offline.world(CANARY, OTHER, *contents)
         self.rollouts = RolloutController([KAPP, TEMPLATED])
         self.controllers = [
             *(each for addon in (KAPP, TEMPLATED) for each in parts.controllers(addon, RolloutGate())[:2]),
@@ -32,6 +32,7 @@ class Fleet:
         ]
         self.notes = {}
         self.settle()
+        self.put(self.rollout)
 
     def settle(self):
         quiet = 0
@@ -86,7 +87,7 @@ def test_a_canary_whose_config_is_stuck_in_deletion_has_not_tried_the_change():
     made = Fleet(profile("p", {"v": 1}))
     going = {"deletionTimestamp": objects.timestamp(made.world.now), "finalizers": ["example.com/backup"]}
     made.put(objects.with_metadata(made.get(config_of(CANARY)), **going), profile("p", {"v": 2}))
-    assert (made.reason, made.has()) == ("Progressing", [1, 1])
+    assert (made.reason, made.has()) == ("NoCanary", [1, 1])
     made.delete(config_of(CANARY))
     made.settle()
     assert (made.reason, made.has()) == ("Complete", [2, 2])

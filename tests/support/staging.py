@@ -14,7 +14,13 @@ AVAILABLE = {"cluster": {"condition": "Available"}}
 
 
 def rollout(name, *, labels=None, **spec):
-    defaults = {"clusterSelector": {"matchLabels": labels or {}}, "waves": [CANARY, REST], "settle": "0s"}
+    defaults = {
+        "clusterSelector": {"matchLabels": labels or {}},
+        "waves": [CANARY, REST],
+        "settle": "0s",
+        "stableFor": "0s",
+        "requireProof": False,
+    }
     return ref(*ROLLOUT, name) | {"spec": defaults | spec}
 
 

@@ -11,7 +11,7 @@ from addons.core.reader import Reader
 from addons.fleet import ownership, wire
 from addons.fleet.addon import Addon
 from addons.fleet.delivery import revisions
-from addons.fleet.delivery.revisions import Record, Revision, Stored
+from addons.fleet.delivery.revisions import NO_TEXT, NOTHING, Record, Revision, Stored
 from addons.fleet.errors import Unrenderable
 from addons.fleet.rendering import Install, Rendering
 from addons.fleet.wire import Part, Reason
@@ -34,7 +34,7 @@ class History:
         self.secrets: dict[Key, Object] = {}
         # The latest to have gone live comes first.
         self.stored: list[Stored] = []
-        self._contents: dict[str, Content] = {}
+        self._contents: dict[str, Content] = {NO_TEXT.digest: NO_TEXT}
         for secret in addon.revisions(objects.key(cluster), reader):
             self._load(objects.key(secret))
 
@@ -120,7 +120,7 @@ class History:
     @property
     def live(self) -> Stored | None:
         """None too if the live one's Secret has been deleted, lest the one before it pass for live."""
-        if not self.stored:
+        if not self.stored or (self.stored[0].revision == NOTHING and self.written):
             return None
         lost = (
             self.labelled
@@ -129,6 +129,18 @@ class History:
             and self.written.id == self.labelled
         )
         return None if lost else self.stored[0]
+
+    @property
+    def live_values(self) -> Revision | None:
+        """The live revision, unless that is `NOTHING`."""
+        return self.live.revision if self.live and self.live.revision != NOTHING else None
+
+    @property
+    def named_by_install(self) -> set[str]:
+        """The Secrets that the PackageInstall takes text from."""
+        values = objects.dig(self.install, "spec", "values") or ()
+        overlay = objects.dig(self.install, "metadata", "annotations", wire.OVERLAY_ANNOTATION)
+        return set(filter(None, (overlay, *(objects.dig(each, "secretRef", "name") for each in values))))
 
     def record_for(self, revision: Revision) -> Record:
         """The record that a revision has if it is live, or gets by going live now."""

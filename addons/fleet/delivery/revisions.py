@@ -6,7 +6,7 @@ import hashlib
 import json
 from typing import NamedTuple
 
-from addons.core import objects
+from addons.core import content, objects
 from addons.core.objects import Object
 from addons.fleet import wire
 from addons.fleet.rendering import Install
@@ -22,6 +22,11 @@ class Revision(NamedTuple):
     @property
     def id(self) -> str:
         return _id(self)
+
+
+# Live on a cluster whose first values wait, so that a gate has a record to keep. No Secret gets its text.
+NO_TEXT = content.of(b"")
+NOTHING = Revision(NO_TEXT.digest, None, None)
 
 
 # A reconcile asks for the same few again and again.
@@ -68,7 +73,7 @@ def stored_in(secret: Object) -> Stored | None:
         revision = Revision(fields["values"], fields.get("overlay"), install)
         marks = {name: bool(fields.get(name)) for name in ("good", "untried", "returned")}
         record = Record(
-            int(fields["sequence"]),
+            int(fields.get("sequence", 0)),
             float(fields["since"]),
             **marks,
             pinned=str(fields.get("pinned", "")),

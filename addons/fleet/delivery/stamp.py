@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from addons.core import objects, problems
-from addons.core.content import Content
 from addons.fleet import wire
-from addons.fleet.delivery import secrecy
+from addons.fleet.delivery import differences
 from addons.fleet.delivery.history import History
 from addons.fleet.delivery.revisions import Revision
 from addons.fleet.delivery.secrecy import Path
@@ -41,27 +40,10 @@ def of(history: History, revision: Revision) -> Stamp:
 
 
 def _changed(history: History, old: Revision, new: Revision) -> Iterator[Path]:
-    if old.values != new.values:
-        texts = (_outline(history.content(each.values)) for each in (old, new))
-        before, after = (dict(objects.leaves(tree or {})) for tree in secrecy.parsed(*texts))
-        for path in after | before:
-            # Anyone may have written the old text, and even a key of theirs could be a secret.
-            known = path in after or (path and path[-1] in history.addon.value_names)
-            if known and before.get(path) != after.get(path):
-                yield path
-    if old.overlay != new.overlay:
-        yield (wire.OVERLAY_KEY.removesuffix(".yaml"),)
+    for path, value in differences.in_values(history, old, new):
+        # Anyone may have written the old text, and even a key of theirs could be a secret.
+        if value is not None or path[-1] in history.addon.value_names:
+            yield path
+    yield from (each.path for each in differences.in_overlay(old, new))
     if history.addon.installable:
-        for field in ("package", "version"):
-            if getattr(old.install, field, None) != getattr(new.install, field, None):
-                yield "install", field
-
-
-def _outline(values: Content) -> str:
-    """With a line in place of each certificate that is only part of a field, so that it is quick to parse."""
-    return b"".join(
-        b"%b %x\n" % (piece.partition(b"\n")[0], hash(piece))
-        if b":" not in piece and piece.lstrip(b" ").startswith(b"-----BEGIN")
-        else piece
-        for piece in values.pieces
-    ).decode(errors="replace")
+        yield from (each.path for each in differences.in_install(old, new))

@@ -12,7 +12,7 @@ from addons.fleet import wire
 from addons.fleet.delivery import install, proof, secrets, stamp, store
 from addons.fleet.delivery.gate import Case, Choice, Gate, Unrecorded
 from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import Stored
+from addons.fleet.delivery.revisions import NOTHING, Stored
 from addons.fleet.delivery.secrecy import Path
 from addons.fleet.rendering import Rendering
 
@@ -41,6 +41,8 @@ def deliver(gate: Gate, config: Object, history: History, rendering: Rendering |
     history.require_name()
     revision, record = choice.revision, choice.record
     live = Stored(revision, record) if revision and record else None
+    if live and revision == NOTHING:
+        return Delivery(Choice(None, hold=choice.hold), tuple(store.keep(history, live)), None, None, (), 0)
     marks = (
         stamp.of(history, revision) if revision and not isinstance(gate, Unrecorded) else stamp.Stamp({}, [])
     )

@@ -8,7 +8,7 @@ from addons.core.plan import Write
 from addons.fleet import ownership, views, wire
 from addons.fleet.delivery import revisions
 from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import Stored
+from addons.fleet.delivery.revisions import NOTHING, Stored
 from addons.fleet.errors import Unrenderable
 from addons.fleet.wire import Reason
 
@@ -30,7 +30,7 @@ def prune(history: History, live: Stored | None, needed: Collection[str] = ()) -
     in_use: set[str | None] = set(objects.dig(history.app, "secrets") or ())
     kept = []
     if live:
-        earlier = [each for each in history.stored if each.revision.id != live.revision.id]
+        earlier = [each for each in history.stored if each.revision.id not in (live.revision.id, NOTHING.id)]
         good = next((each for each in (live, *earlier) if each.record.good), live)
         kept = [live, good, *[each for each in earlier if each is not good][:_SPARES]]
         kept += [each for each in earlier if each.revision.id in needed]
@@ -39,7 +39,7 @@ def prune(history: History, live: Stored | None, needed: Collection[str] = ()) -
         kept += [each for each in history.stored if each.revision.install]
     in_use |= {key.name for each in kept for key in history.keys(each.revision) if key}
     # kapp-controller may be about to copy what the PackageInstall names into the App.
-    in_use |= _named_by_install(history) if live else set()
+    in_use |= history.named_by_install if live else set()
     unknowable = history.install and reader.is_forbidden(addon.views.apps)
     done = history.keys(live.revision) if live else ()
     writes = []
@@ -51,13 +51,6 @@ def prune(history: History, live: Stored | None, needed: Collection[str] = ()) -
                 addon.views.revisions, secret, ownership.owned(addon, secret, history.cluster, reader)
             )
     return writes
-
-
-def _named_by_install(history: History) -> set[str | None]:
-    install = history.install
-    values = objects.dig(install, "spec", "values") or ()
-    overlay = objects.dig(install, "metadata", "annotations", wire.OVERLAY_ANNOTATION)
-    return {overlay, *(objects.dig(each, "secretRef", "name") for each in values)}
 
 
 def _secret(history: History, key: Key, name: str, digest: str, record: str | None) -> list[Write]:

@@ -1,0 +1,72 @@
+"""What rollouts need to know of a Cluster beyond its addons: whether it has come up, and can be a canary."""
+
+from collections.abc import Iterator
+
+from addons.core import objects, selectors
+from addons.core.objects import Object
+from addons.core.reader import Reader
+from addons.fleet import family, profiles, selection
+from addons.fleet.delivery.gate import Case
+from addons.fleet.delivery.revisions import NOTHING
+from addons.fleet.wire import UNFINISHED, InstallReason
+from addons.rollout import views
+from addons.rollout.members import ASIDE, Phase
+from addons.rollout.policy import Policy
+
+# Where no install says when a Cluster has come up, and it never says so itself.
+_NEW_SECONDS = 3600
+_INSTALLING = (*UNFINISHED, InstallReason.FAILED)
+
+
+def new_for(case: Case) -> float:
+    """Seconds for which the Cluster stays new to the addon, unless something happens. 0 if it is not new."""
+    history, installed = case.history, case.installed
+    live, reader = history.live, history.reader
+    if not (live.record.untried if live else not history.stored and not history.written):
+        return 0
+    if live and live.revision != NOTHING:
+        if installed and installed.holds:
+            return 0
+        # A record from before any rollout does not say whether the Cluster had come up by then.
+        if installed and installed.reason in _INSTALLING and live.record.gate:
+            return _NEW_SECONDS
+    standing = _standing(history.cluster, reader)
+    if standing.get("available"):
+        return 0
+    if installed.reason in _INSTALLING if installed else case.wanted and case.wanted.install:
+        return _NEW_SECONDS
+    now = reader.now.timestamp()
+    # One that is only in a file has no time of creation yet.
+    return max(0.0, float(standing.get("created") or now) + _NEW_SECONDS - now)
+
+
+def _standing(cluster: Object, reader: Reader) -> Object:
+    key = objects.key(cluster)
+    return reader.get(views.CLUSTERS, key) or reader.live(views.CLUSTERS, key) or {}
+
+
+def lacks_first_wave(policy: Policy, reader: Reader) -> bool:
+    """Whether the first wave selects no cluster, though a later one does."""
+    return not any(_selected(policy, policy.waves[0].selector, reader)) and any(_selected(policy, {}, reader))
+
+
+def has_canary(policy: Policy, addon: str, reader: Reader) -> bool:
+    """Whether some cluster of the first wave would try a change, if it had one."""
+    for cluster in _selected(policy, policy.waves[0].selector, reader):
+        seat = views.SEATS.get(reader, family.place(addon, objects.key(cluster)))
+        if not seat and cluster["available"] and not cluster["aside"]:
+            return True
+        if (
+            seat
+            and seat.rollout == policy.name
+            and seat.member.phase not in (Phase.NEW, Phase.FAILED, *ASIDE)
+        ):
+            return True
+    return False
+
+
+def _selected(policy: Policy, wave: Object, reader: Reader) -> Iterator[Object]:
+    for cluster in selection.clusters_for({"spec": {"clusterSelector": wave}}, views.CLUSTERS, reader):
+        in_wave = selectors.matches(wave, objects.labels(cluster))
+        if in_wave and profiles.match(policy.cluster_selector, policy.namespace_selector, cluster, reader):
+            yield cluster

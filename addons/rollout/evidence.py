@@ -1,0 +1,79 @@
+"""What the clusters have shown of one addon's values. A change moves on by this, and by nothing else."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+
+from addons.rollout import changes, tally
+from addons.rollout.changes import Change
+from addons.rollout.members import ASIDE, ON_TRIAL, Member, Phase
+from addons.rollout.run import Run
+from addons.rollout.tally import Tally
+
+_MAY_BE_REJECTED = (Phase.REJECTED, Phase.FAILED, Phase.NEW, *ON_TRIAL, *ASIDE)
+
+
+class Evidence:
+    """As it bears on the wave that is next. Each answer walks the fleet, so it is worked out when asked."""
+
+    def __init__(self, run: Run, tallies: Sequence[Tally], front: Tally) -> None:
+        self._run, self._tallies = run, tallies
+        self._earlier = tallies[: [each.wave for each in tallies].index(front.wave)]
+
+    @property
+    def is_first_wave(self) -> bool:
+        return not self._earlier
+
+    def untried(self, member: Member) -> Change:
+        """The values of its pending change that no cluster has proven."""
+        return member.marks.pending_change - self._tried
+
+    def on_trial(self) -> set[str]:
+        """The values that have a canary now."""
+        found = tally.members(self._tallies, Phase.UPDATING, Phase.FIXING, Phase.PAUSED)
+        trying = (each for each in found if each.marks.trial and not each.runs_a_failure)
+        return {value for each in trying for value in each.marks.change}
+
+    def was_only_written(self, member: Member) -> bool:
+        """Whether an earlier wave took this run's change, or its fields, with nothing to prove it by."""
+        in_this_run, fields = self._written
+        return in_this_run or not fields.isdisjoint(changes.fields(member.marks.pending_change))
+
+    @functools.cached_property
+    def _tried(self) -> Change:
+        return frozenset().union(*{each.marks.tried for each in tally.members(self._tallies)})
+
+    @functools.cached_property
+    def _written(self) -> tuple[bool, set[str]]:
+        written = [each.marks for each in tally.members(self._earlier) if each.marks.written]
+        fields = changes.fields(frozenset().union(*(each.tried for each in written)))
+        return any(each.took_part(self._run) for each in written), fields
+
+
+def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
+    """The run, with each rejection lifted whose field some cluster has since changed, and proven."""
+    rejected = {(run.failed, run.last_halt)} if run.failed else set()
+    held = (each.marks for each in tally.members(tallies, *_MAY_BE_REJECTED) if each.rejected)
+    rejected |= {(each.rejections, each.rejected_at) for each in held}
+    if not rejected:
+        return run
+    proofs = _proofs(tallies, after=min(time for _, time in rejected))
+    lifted = dict(run.lifted)
+    for rejections, time in rejected if proofs else ():
+        fields = changes.fields(frozenset().union(*rejections))
+        lifted |= {
+            field: proofs[field] for field in fields if proofs.get(field, 0) > max(time, lifted.get(field, 0))
+        }
+    since_halt = {field for field, time in lifted.items() if time > run.last_halt}
+    return dataclasses.replace(run, lifted=lifted, failed=changes.without(run.failed, since_halt))
+
+
+def _proofs(tallies: Sequence[Tally], after: float) -> dict[str, float]:
+    """By field, when the latest proven change to it was taken. One begun before a halt says little."""
+    proven = (each.marks for each in tally.members(tallies) if not each.marks.trial)
+    found: dict[str, float] = {}
+    for time, change in sorted(
+        {(each.admitted_at, each.change) for each in proven if each.admitted_at > after}
+    ):
+        found |= dict.fromkeys(changes.fields(change), time)
+    return found

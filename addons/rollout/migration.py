@@ -1,0 +1,41 @@
+"""Reads the marks that 0.1.0 stored. They name revisions, and hold no changes."""
+
+from dataclasses import replace
+
+from addons.core import objects
+from addons.core.objects import Object
+from addons.fleet.delivery.revisions import Stored
+from addons.rollout import marks
+from addons.rollout.marks import Compare, Marks
+from addons.rollout.run import Run
+
+_ERA, _REJECTED = "era", "rejected"
+
+
+def unread(gate: Object) -> Object:
+    """What only `with_evidence` can make sense of, and so others must not drop."""
+    return objects.pick(gate, (_ERA, _REJECTED))
+
+
+def marks_of(live: Stored) -> Marks:
+    found = marks.of(live.record.gate)
+    if found.failed and not found.failed_at:
+        trial = live.record.since if found.failed == live.revision.id else found.trial
+        return replace(found, failed_at=live.record.since, trial=trial)
+    return found
+
+
+def with_evidence(found: Marks, live: Stored, run: Run, compare: Compare) -> Marks:
+    """What its open run has proven counts as tried, and what that rejected stays so."""
+    gate, id_ = live.record.gate, live.revision.id
+    if found.has_changed(run, id_) and not (found.trial or found.change):
+        change = compare(found.before, id_)
+        found = replace(found, change=change, tried=change)
+    era = gate.get(_ERA)
+    if isinstance(era, int | float) and era >= run.resumed_at:
+        base = found.last_proven(id_)
+        rejected = (compare(base, each) for each in (found.pending, id_) if each in gate.get(_REJECTED, ()))
+        found = marks.rejecting(found, run, *rejected)
+        # If the rollout has lost its state as well, this is the best time that is left.
+        found = replace(found, rejected_at=found.rejected_at or max(era, live.record.since))
+    return found

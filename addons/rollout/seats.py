@@ -1,0 +1,71 @@
+"""Counts one addon's seats into a tally for each wave, making up for what a seat cannot say itself."""
+
+import dataclasses
+import math
+from collections.abc import Collection, Sequence
+
+from addons.core import objects
+from addons.core.objects import Object
+from addons.core.reader import Reader
+from addons.fleet import family
+from addons.rollout import views, wire
+from addons.rollout.members import Member, Phase
+from addons.rollout.policy import Policy, Wave
+from addons.rollout.run import Run
+from addons.rollout.tally import Tally
+
+
+def tallies(
+    rollout: Object,
+    policy: Policy,
+    addon: str,
+    run: Run,
+    reader: Reader,
+    failing: Sequence[tuple[Wave, Member]],
+    arriving: Sequence[Member],
+) -> list[Tally]:
+    """The seats of the `failing` are out of date. For the `arriving`, tenancy has yet to copy."""
+    found: list[Tally] = []
+    for wave in policy.waves:
+        phases: dict[Phase, Collection[Member]] = {
+            phase: views.SEATS.group(reader, (policy.name, addon, wave.name, phase), lambda seat: seat.member)
+            for phase in Phase
+        }
+        stale = {member.cluster: member for its, member in failing if its == wave}
+        unknown = {each.cluster: each for each in phases[Phase.UNKNOWN]} | stale
+        if unknown:
+            judged = [_judged(each, policy, addon, run, reader) for each in unknown.values()]
+            for phase in Phase if stale else (Phase.UNKNOWN, Phase.FAILED):
+                others = (each for each in phases[phase] if each.cluster not in unknown)
+                phases[phase] = [*others, *(each for each in judged if each.phase is phase)]
+        if arriving and not found:
+            phases[Phase.ARRIVING] = [*arriving, *phases[Phase.ARRIVING]]
+        found.append(Tally(wave, phases, _approved_until(rollout, wave, reader.now.timestamp())))
+    return found
+
+
+def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader) -> Member:
+    """One whose writes are refused can record neither that it was admitted, nor that it has failed."""
+    now, marks = reader.now.timestamp(), member.marks
+    permit = views.PERMITS.get(reader, family.place(addon, member.cluster))
+    if permit and permit.pending == marks.pending:
+        marks = dataclasses.replace(marks, change=marks.pending_change, trial=now)
+        member = member._replace(phase=Phase.UPDATING, marks=marks)
+    # The commands, whose every age is infinite, leave that verdict to the controller.
+    overdue = reader.age(("unknown", addon, member.cluster, run.started, run.resumed_at)) - policy.timeout
+    if not run.open or not 0 <= overdue < math.inf:
+        return member
+    cause = f"timed out: {member.note}"
+    marks = dataclasses.replace(
+        marks, run=run.started, failed=member.live or "?", failed_at=now - overdue, cause=cause
+    )
+    return member._replace(phase=Phase.FAILED, marks=marks)
+
+
+def _approved_until(rollout: Object, wave: Wave, now: float) -> float:
+    try:
+        until = float(objects.annotations(rollout).get(wire.APPROVAL_PREFIX + wave.name, 0))
+    except ValueError:
+        return 0
+    # One for the future would cover what nobody has seen.
+    return until if math.isfinite(until) and until <= now + 1 else 0

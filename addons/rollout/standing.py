@@ -1,0 +1,149 @@
+"""Where one governed cluster stands for one addon, and what its live revision and record are to be."""
+
+import dataclasses
+import functools
+from typing import NamedTuple
+
+from addons.core import objects
+from addons.core.objects import Object
+from addons.fleet import family
+from addons.fleet.delivery.gate import Case
+from addons.fleet.delivery.history import History
+from addons.fleet.delivery.revisions import NOTHING, Revision, Stored
+from addons.fleet.rendering import Rendering
+from addons.rollout import (
+    changes,
+    clusters,
+    gate,
+    marks,
+    migration,
+    placement,
+    trial,
+    turn,
+    views,
+    wire,
+)
+from addons.rollout.changes import Change
+from addons.rollout.members import Member, Phase
+from addons.rollout.placement import Place
+from addons.rollout.trial import Finding, Seen
+
+
+class Inputs(NamedTuple):
+    config: Object | None
+    rendering: Rendering | None = None
+    # Why there is no rendering, if there should be one.
+    cause: str = ""
+    # What it would be rendered from is about to change.
+    arriving: bool = False
+    again: float = 0
+
+
+class Standing(NamedTuple):
+    member: Member
+    # Its live revision and record, as they are to be.
+    live: Stored | None = None
+    finding: Finding = Finding()
+
+
+def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging: bool) -> Standing:
+    history, reader = case.history, case.history.reader
+    key, live, policy = objects.key(history.cluster), history.live, place.policy
+    assert policy and place.wave
+    skipped = objects.annotations(history.cluster).get(wire.CLUSTER_ANNOTATION) == wire.SKIP
+    aside = frozen or place.doubt or ("it is skipped" if skipped else "")
+    new_for = 0 if frozen else clusters.new_for(case)
+    in_error = bool(inputs.cause) and not inputs.arriving
+    # The config controller takes a cluster over, if it has a config.
+    awaited = not frozen and (inputs.config or inputs.arriving)
+    if not live or (awaited and placement.marks_in(history).rollout != policy.name):
+        # A Secret without our label may yet turn up.
+        nothing_to_keep = not history.written and (
+            history.foreign or not inputs.rendering or not history.addon.adopts
+        )
+        if new_for and nothing_to_keep:
+            return Standing(Member(key, Phase.NEW, note="it is new"))
+        if awaited and not (in_error and nothing_to_keep):
+            phase = Phase.ARRIVING if inputs.arriving else Phase.UNKNOWN
+            return Standing(Member(key, phase, note=inputs.cause or "its live revision is not stored yet"))
+        phase = Phase.PAUSED if frozen else Phase.PASSED_OVER
+        return Standing(Member(key, phase, note=aside or inputs.cause, in_error=in_error))
+
+    now, run = reader.now.timestamp(), views.run_of(policy.name, history.addon.name, reader)
+    compare = functools.partial(_compare, case)
+    noted = migration.with_evidence(placement.marks_in(history), live, run, compare)
+    # A Cluster that has lost its config keeps what it has.
+    wanted = case.wanted.id if case.wanted else None if inputs.cause else live.revision.id
+    facts = turn.Facts(
+        marks.under(noted, policy.name) if place.marks else noted,
+        place.wave,
+        live.revision.id,
+        # A new cluster's change waits only if some of it has failed.
+        live.revision.id if new_for and not (run.failed or noted.rejections) else wanted,
+        compare,
+        can_return=_can_return(history, live.revision, noted.before),
+        returned=live.record.returned,
+        aside=Phase.PAUSED if frozen else Phase.NEW if new_for else Phase.PASSED_OVER if aside else None,
+    )
+    taken = turn.Turn(turn.notice(run, facts, now))
+    if judging:
+        seat_key = family.place(history.addon.name, key)
+        seat, permit = views.SEATS.get(reader, seat_key), views.PERMITS.get(reader, seat_key)
+        seen, wave = seat.seen if seat else Seen(), place.wave
+        taken = turn.take(
+            policy,
+            run,
+            taken.facts,
+            permit,
+            lambda its: trial.judge(case, live, its, policy, wave, seen),
+            now,
+        )
+
+    facts, finding = taken.facts, taken.finding or Finding(again=new_for)
+    rejected = turn.is_rejected(policy, run, facts)
+    phase = Phase.ARRIVING if inputs.arriving and not facts.aside else turn.phase(policy, run, facts)
+    note = aside or inputs.cause or finding.cause
+    if new_for:
+        note = (
+            "it is new, and its values have one that failed on another cluster" if rejected else "it is new"
+        )
+    elif run.rolling_back and facts.marks.has_changed(run, facts.live) and not (facts.can_return or aside):
+        note = f"it has nothing to go back to, and is left running revision {facts.live}"
+    member = Member(key, phase, facts.marks, facts.live, rejected, note, in_error)
+    return Standing(member, _live_after(case, live, taken, new=bool(new_for)), finding)
+
+
+def _compare(case: Case, old: str, new: str) -> Change:
+    """Empty while the new one is neither stored nor rendered."""
+    revision = _revision(case, new)
+    return changes.between(case.history, _revision(case, old), revision) if revision else frozenset()
+
+
+def _revision(case: Case, id_: str) -> Revision | None:
+    if case.wanted and case.wanted.id == id_:
+        return case.wanted
+    stored = case.history.find(id_)
+    return stored.revision if stored else None
+
+
+def _can_return(history: History, live: Revision, before: str) -> bool:
+    """To remove an install would leave its workload running."""
+    stored = history.find(before)
+    return bool(stored and stored.revision != NOTHING and (stored.revision.install or not live.install))
+
+
+def _live_after(case: Case, live: Stored, taken: turn.Turn, *, new: bool) -> Stored:
+    facts, (revision, record) = taken.facts, live
+    if facts.live != revision.id:
+        revision = _revision(case, facts.live) or revision
+        record = dataclasses.replace(
+            case.history.record_for(revision), untried=False, returned=facts.returned
+        )
+    elif not new:
+        record = gate.no_longer_new(case, record)
+    if taken.finding and not facts.marks.trial:
+        record = dataclasses.replace(record, good=True)
+    if migration.marks_of(Stored(revision, record)) != facts.marks:
+        unread = {} if case.wanted else migration.unread(record.gate)
+        record = dataclasses.replace(record, gate=unread | facts.marks.as_stored())
+    return Stored(revision, record)
