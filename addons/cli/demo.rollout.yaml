@@ -21,5 +21,6 @@ spec:
   checks:
   - cluster: {condition: ProxyReachable}
   settle: 0s
+  stableFor: 1s
   timeout: 3s
   onFailure: Rollback

@@ -45,7 +45,7 @@ spec:
       annotations:
         summary: "Some install has had the reason {{ $labels.reason }} at every moment of the last hour."
     - alert: AddonsRolloutHalted
-      expr: max by (reason) (addons_rollouts{job="addons", reason=~"Halted|RolledBack|Unsupported"}) > 0
+      expr: max by (reason) (addons_rollouts{job="addons", reason=~"Halted|RolledBack|NoCanary|Unsupported"}) > 0
       for: 1m
       labels: {severity: warning}
       annotations:
@@ -57,7 +57,7 @@ spec:
       annotations:
         summary: A rollout is waiting for something that no timeout will end.
     - alert: AddonsRolloutWaiting
-      expr: max by (reason) (addons_rollouts{job="addons", reason=~"AwaitingApproval|Paused"}) > 0
+      expr: max by (reason) (addons_rollouts{job="addons", reason=~"AwaitingApproval|Paused|ClustersHeld"}) > 0
       for: 24h
       labels: {severity: info}
       annotations:
