@@ -238,3 +238,31 @@ def test_workload_checks_need_their_flag(stage):
     stage.set_proxy("second")
     stage.wait_for(stage.canary, "Held")
     stage.stays("second")
+
+
+def test_a_range_is_pinned_and_a_new_one_is_refused(api, namespace):
+    stage = Stage(api, namespace, carvel.spec(">=1.0.0"), others=())
+    installer, config = carvel.Carvel(api, stage.canary), fleet.generated_for(stage.canary)
+    api.create(carvel.kubeconfig_of(stage.canary))
+    installer.published = ["1.0.0"]
+    installer.run()
+    stage.wait_until_installed(stage.canary)
+    revision = api.get(config)["status"]["revision"]
+    stage.govern()
+    eventually(lambda: installer.asked_version() == "1.0.0")
+    installer.published.append("1.1.0")
+    assert not installer.is_behind()
+
+    stage.edit(carvel.spec(">=1.1.0"))
+    assert "must be one exact version" in stage.wait_for(stage.canary, "InvalidInput")
+    consistently(lambda: api.get(config)["status"]["revision"] == revision)
+    stage.edit(carvel.spec("1.1.0"))
+    eventually(lambda: installer.asked_version() == "1.1.0")
+    installer.run(carvel.FAILED)
+    stage.becomes("Halted")
+
+    stage.edit(carvel.spec(">=1.0.0"))
+    eventually(lambda: installer.asked_version() == "1.0.0")
+    installer.run()
+    eventually(lambda: api.get(config)["status"]["installedRevision"] == revision)
+    stage.becomes("Complete")
