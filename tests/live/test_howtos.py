@@ -161,7 +161,7 @@ def test_rotating_a_ca_with_halts_on_the_way(new_plane, start_controller, shell,
     page = "how-to/rotate-a-ca.md"
     set_up, trust_both, see_through, retire, ask, resume, revert = docs.blocks(page, "sh")
     (rollout,) = docs.blocks(page, "yaml")
-    for field, duration in (("soak", "100ms"), ("settle", "0s"), ("timeout", "5s")):
+    for field, duration in (("soak", "100ms"), ("stableFor", "0s"), ("settle", "0s"), ("timeout", "5s")):
         rollout = re.sub(rf"{field}: \w+", f"{field}: {duration}", rollout)
     old, new = (write_root(tmp_path, name) for name in ("root", "new-root"))
 
