@@ -7,7 +7,7 @@ from addons.core import objects
 from addons.core.objects import Object
 from addons.core.problems import UserError
 from addons.report import standing
-from addons.rollout import run, wire
+from addons.rollout import approvals, run, wire
 from addons.rollout.wire import Reason
 
 
@@ -48,7 +48,11 @@ def approve(rollout: Object) -> Request:
         raise _refusal(rollout, "the controller has yet to report on this spec; try again shortly")
     wave, value = status.get("wave"), status.get("approval")
     runs = run.state_of(rollout).runs.values()
-    if not (wave and value and any(each.open and each.approvals_from < float(value) for each in runs)):
+    if not (
+        wave
+        and value
+        and any(each.open and each.approvals_from < approvals.parsed(value).until for each in runs)
+    ):
         raise _refusal(rollout, f"no wave is waiting for approval; the controller last said {said['reason']}")
     if objects.annotations(rollout).get(wire.APPROVAL_PREFIX + wave) == value:
         raise _refusal(rollout, f"wave {wave} is already approved")

@@ -82,7 +82,7 @@ def _taken(addon: Addon, snapshot: Snapshot, name: str) -> Iterator[_Taken]:
         history = History(addon, cluster, snapshot)
         for stored in reversed(history.stored):
             its = marks.of(stored.record.gate)
-            if its.rollout == name and its.run and its.before not in ("", stored.revision.id):
+            if its.rollout == name and its.run and its.before != stored.revision.id:
                 yield _Taken(history, stored, its)
 
 

@@ -123,7 +123,7 @@ def _lacks_approval(progress: Progress, wave: str) -> bool:
         return True
     times = [each.marks.pending_since for each in tally.members(*WAITING)]
     return (
-        not times or tally.approved_until <= progress.run.approvals_from or tally.approved_until < max(times)
+        not times or tally.approval.until <= progress.run.approvals_from or tally.approval.until < max(times)
     )
 
 

@@ -18,35 +18,50 @@ Changes = tuple[Change, ...]
 _DIGITS = 8
 # These two keep a record, and a rollout's state, well within the limit on annotations.
 MOST_VALUES = 256
-_MOST_REMEMBERED = 2 * MOST_VALUES
+_MOST_REMEMBERED = 3 * MOST_VALUES
 # The field that stands for all those past `MOST_VALUES`.
 _OVERFLOW = "*" * _DIGITS
+_REMOVED = "-" * _DIGITS
 
 
-def between(history: History, old: Revision | None, new: Revision) -> Change:
-    """Never empty. If `old` is lost, every field of `new` is taken to have changed."""
-    old = old or NOTHING
+def between(history: History, old: Revision | None, new: Revision, rejected: Changes = ()) -> Change:
+    """Never empty. If `old` is lost, every field of `new` is taken to have changed.
+
+    One that is too large is cut down, but never by a value that is `rejected`.
+    """
+    found = sorted(_values(history, old or NOTHING, new))
+    if rest := found[MOST_VALUES:]:
+        found[MOST_VALUES:] = [_OVERFLOW + _digest(rest), *frozenset().union(*rejected).intersection(rest)]
+    return frozenset(found or [_value((), new.values)])
+
+
+def fields_of(history: History, revision: Revision) -> set[str]:
+    return fields(_values(history, NOTHING, revision))
+
+
+def _values(history: History, old: Revision, new: Revision) -> list[str]:
     try:
         in_values = list(differences.in_values(history, old, new))
     except Unrenderable:
         in_values = list(differences.in_values(history, NOTHING, new))
     around = (*differences.in_overlay(old, new), *differences.in_install(old, new))
     # A chart may have a value of its own that is called `install.version`.
-    found = [_value(("values", *path), value) for path, value in in_values]
-    found += (_value(path, value) for path, value in around)
-    found.sort()
-    if len(found) > MOST_VALUES:
-        found[MOST_VALUES - 1 :] = [_OVERFLOW + _digest(found[MOST_VALUES - 1 :])]
-    return frozenset(found or [_value((), new.values)])
+    return [_value(("values", *path), value) for path, value in in_values] + [
+        _value(*each) for each in around
+    ]
 
 
 def fields(change: Iterable[str]) -> set[str]:
     return {value[:_DIGITS] for value in change}
 
 
-def may_share(one: Change, other: Change) -> bool:
-    """Whether they have a value in common, or are too large to tell."""
-    return bool(one & other) or bool(one and other and _OVERFLOW in fields(one | other))
+def is_cut_down(change: Change) -> bool:
+    return len(change) > MOST_VALUES
+
+
+def removals(changes: Changes) -> set[str]:
+    """The fields that they remove."""
+    return fields(value for each in changes for value in each if value.endswith(_REMOVED))
 
 
 def without(changes: Changes, dropped: Collection[str]) -> Changes:
@@ -59,13 +74,13 @@ def joined(changes: Changes, more: Iterable[Change]) -> Changes:
     """Both, oldest first. Past a limit the oldest are forgotten."""
     kept = list(dict.fromkeys(filter(None, (*changes, *more))))
     size = sum(map(len, kept))
-    while size > _MOST_REMEMBERED:
+    while size > _MOST_REMEMBERED and kept[1:]:
         size -= len(kept.pop(0))
     return tuple(kept)
 
 
 def _value(path: tuple[str, ...], value: str | None) -> str:
-    return _digest(path) + _digest((path, value))
+    return _digest(path) + (_REMOVED if value is None else _digest((path, value)))
 
 
 def _digest(subject: object) -> str:

@@ -31,7 +31,7 @@ from addons.rollout.member_controller import MemberController
 from addons.rollout.members import UNTOLD, Phase
 from addons.rollout.policy import Policy
 from addons.rollout.progress import Progress
-from addons.rollout.rules import Wait
+from addons.rollout.rules import Wait, taken_over
 from addons.rollout.run import Run, State
 from addons.rollout.views import Permit
 from addons.rollout.wire import Reason
@@ -177,8 +177,10 @@ class RolloutController(Controller):
             failing = list(member_controller.failing(addon, rules, reader))
             arriving = list(copies.awaiting(self._copiers, rules.name, addon.name, reader))
             tallies = seats.tallies(rollout, rules, addon.name, known, reader, failing, arriving)
+            if not state.uid and (under_way := taken_over(rules, tallies, reader.now.timestamp())).open:
+                found.append(progress.taking_over(addon.name, under_way, tallies))
             # Of a family, only the members that its clusters have.
-            if not addon.family or known.open or tally.size(tallies):
+            elif not addon.family or known.open or tally.size(tallies):
                 now, able = (
                     reader.now.timestamp(),
                     known.open and clusters.has_canary(rules, addon.name, reader),

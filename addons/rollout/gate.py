@@ -82,8 +82,10 @@ class RolloutGate(Gate):
         rejected = (*placement.marks_in(history).rejections, *(place.failed or ()))
         if not rejected:
             return ""
-        change = changes.between(history, history.live_values, wanted)
-        if not any(changes.may_share(each, change) for each in rejected):
+        change = changes.between(history, history.live_values, wanted, rejected)
+        # First values remove nothing, but may lack what was removed. Some clusters never had that field.
+        lacking = place.halted and changes.removals(rejected) - changes.fields_of(history, wanted)
+        if not lacking and not any(each & change for each in rejected):
             return ""
         cure = f"Correct it, resume, or annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
         return f"revision {wanted.id} is held: it has a value that failed on another cluster. {cure}"
@@ -111,9 +113,9 @@ def _free(case: Case, choice: Choice) -> Choice:
 def _carried(history: History, noted: Marks, revision: Revision) -> Marks:
     """A doubt is kept for the next rollout, for as long as the cluster has one of the doubted values."""
     proven = history.find(noted.last_proven(history.stored[0].revision.id))
-    change = changes.between(history, proven.revision if proven else None, revision)
     doubted = (noted.change, *noted.rejections) if noted.trial else noted.rejections
-    if not any(changes.may_share(each, change) for each in doubted):
+    change = changes.between(history, proven.revision if proven else None, revision, doubted)
+    if not any(each & change for each in doubted):
         return Marks()
     return marks.unproven(noted, proven.revision.id if proven else "", history.reader.now.timestamp())
 
@@ -123,7 +125,7 @@ def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
     if history.live:
         revision, record = history.live
         noted = placement.marks_in(history)
-        if not (noted.rollout or noted.trial or new) and _changed_in_run(history, place):
+        if not (noted.rollout or noted.trial or new) and changed_in_run(history, place):
             noted = marks.unproven(noted, _last_good(history), record.since)
         return _marked(revision, record if new else no_longer_new(case, record), _governed(noted, place))
     if history.written and (history.stored or place.marks):
@@ -148,9 +150,11 @@ def _adopted(case: Case, revision: Revision, place: Place) -> Choice:
     if noted.rollout or noted.trial:
         # These are the marks of the revision before it, which is the way back if it was proven.
         noted = marks.unproven(noted, noted.last_proven(history.stored[0].revision.id), record.since)
-    elif _changed_in_run(history, place):
+    elif changed_in_run(history, place):
         noted = marks.unproven(noted, "", record.since)
-    return _marked(revision, replace(record, good=not noted.trial), _governed(noted, place))
+    return _marked(
+        revision, replace(record, good=not (noted.trial or revision.install)), _governed(noted, place)
+    )
 
 
 def _for_new(case: Case, wanted: Revision, place: Place) -> Choice:
@@ -171,7 +175,7 @@ def _marked(revision: Revision, record: Record, noted: Marks) -> Choice:
     return Choice(revision, record, needed=(noted.before, noted.base))
 
 
-def _changed_in_run(history: History, place: Place) -> bool:
+def changed_in_run(history: History, place: Place) -> bool:
     """Whether its values were, or may have been, written while the rollout's present run was open."""
     run = views.run_of(place.policy.name, history.addon.name, history.reader) if place.policy else None
     if not run or not run.open:

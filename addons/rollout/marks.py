@@ -75,7 +75,7 @@ class Marks:
         """What it runs already does no new harm. If `correcting`, it may try part of a rejected change."""
         running = self.change if self.trial else frozenset()
         rejected = filter(None, (each - running for each in self.rejections))
-        return any(each <= change if correcting else changes.may_share(each, change) for each in rejected)
+        return any(each <= change if correcting else each & change for each in rejected)
 
 
 def of(gate: Object) -> Marks:
@@ -142,7 +142,7 @@ def wanting(marks: Marks, run: Run, wave: str, live: str, wanted: str, compare: 
         marks = replace(marks, pending_since=now, wave=wave)
     if wanted != marks.pending or not marks.pending_change:
         marks = replace(marks, pending=wanted, pending_change=compare(marks.last_proven(live), wanted))
-    shared = (each for each in run.failed if changes.may_share(each, marks.pending_change))
+    shared = (each for each in run.failed if each & marks.pending_change)
     return rejecting(marks, run, *shared)
 
 

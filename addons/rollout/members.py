@@ -54,3 +54,7 @@ class Member(NamedTuple):
     @property
     def runs_a_failure(self) -> bool:
         return bool(self.marks.failed) and self.marks.failed == self.live
+
+    @property
+    def keeps_its_change(self) -> bool:
+        return bool(self.marks.change) and self.marks.change <= self.marks.pending_change

@@ -25,12 +25,12 @@ def marks_of(live: Stored) -> Marks:
     return found
 
 
-def with_evidence(found: Marks, live: Stored, run: Run, compare: Compare) -> Marks:
+def with_evidence(found: Marks, live: Stored, run: Run, compare: Compare, *, provable: bool) -> Marks:
     """What its open run has proven counts as tried, and what that rejected stays so."""
     gate, id_ = live.record.gate, live.revision.id
     if found.has_changed(run, id_) and not (found.trial or found.change):
         change = compare(found.before, id_)
-        found = replace(found, change=change, tried=change)
+        found = replace(found, change=change, tried=change, written=not provable)
     era = gate.get(_ERA)
     if isinstance(era, int | float) and era >= run.resumed_at:
         base = found.last_proven(id_)

@@ -26,6 +26,7 @@ class Place(NamedTuple):
     released: bool = False
     # The changes that have failed on any cluster. None until the rollout has learnt that from its clusters.
     failed: Changes | None = ()
+    halted: bool = False
 
     def __str__(self) -> str:
         return (
@@ -58,7 +59,10 @@ def of(history: History) -> Place | None:
         policy, failed = first["policy"], first["failed"]
         wave = policy.wave_of(objects.labels(cluster))
         failed = None if failed is None else failed.get(addon.name, ())
-        return Place(policy, wave, rivals=tuple(names[1:]), marks=first["marks"], failed=failed)
+        halted = addon.name in first["halted"]
+        return Place(
+            policy, wave, rivals=tuple(names[1:]), marks=first["marks"], failed=failed, halted=halted
+        )
     if not holder:
         return None
     exempt = f"annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from addons.core import objects
 from addons.core.problems import NAMED
 from addons.rollout import rules, tally
+from addons.rollout.approvals import Approval
 from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
 from addons.rollout.policy import Policy
 from addons.rollout.rules import Verdict, Wait
@@ -56,13 +57,14 @@ class Progress(NamedTuple):
         return self.verdict.run.rolling_back and tally.size(self.tallies, Phase.RETURNING) > 0
 
     @property
-    def approval(self) -> float | None:
+    def approval(self) -> Approval | None:
         """The value that approves what is pending in the waiting wave now, and nothing that comes later."""
         front = self.verdict.tally
         if self.verdict.wait not in rules.APPROVABLE or not front:
             return None
         times = (each.marks.pending_since for each in front.members(*WAITING))
-        return max(self.verdict.run.approvals_from + _TICK, *times)
+        until = max(self.verdict.run.approvals_from + _TICK, *times)
+        return Approval(until, untried=self.verdict.wait is Wait.NO_CANARY)
 
     @property
     def failures(self) -> list[Member]:
@@ -84,6 +86,14 @@ def of(
         return Progress(addon, tallies, verdict, *_halted(verdict.run, tallies))
     reason = Reason.HALTED if verdict.run.halted else _REASONS.get(verdict.wait, Reason.PROGRESSING)
     return Progress(addon, tallies, verdict, reason, _message(policy, verdict, tallies))
+
+
+def taking_over(addon: str, run: Run, tallies: list[Tally]) -> Progress:
+    """Nothing is decided until the members have heard of the run."""
+    reason = Reason.HALTED if run.halted else Reason.PROGRESSING
+    return Progress(
+        addon, tallies, Verdict(run, Wait.SETTLING), reason, "it takes over a run that is under way"
+    )
 
 
 def unseen(addon: str, run: Run, cause: str) -> Progress:

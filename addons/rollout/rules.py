@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from addons.core.problems import NAMED
 from addons.rollout import changes, evidence, tally
+from addons.rollout.approvals import Approval
+from addons.rollout.changes import Change
 from addons.rollout.evidence import Evidence
 from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
 from addons.rollout.policy import Policy
@@ -74,25 +76,25 @@ def decide(policy: Policy, run: Run, tallies: Sequence[Tally], now: float, *, ha
 def _admitting(
     policy: Policy, run: Run, front: Tally, shown: Evidence, now: float, *, has_canary: bool
 ) -> Verdict:
-    approved_until = front.approved_until if front.approved_until > run.approvals_from else 0
+    approval = front.approval if front.approval.until > run.approvals_from else Approval()
     free = front.wave.slots(front.size()) - len(exposed(policy, front))
     on_trial = shown.on_trial()
     claimed: set[str] = set()
     admit, waits = [], set()
 
-    def obstacle(member: Member, untried: changes.Change) -> Wait | None:
+    def obstacle(member: Member, untried: Change) -> Wait | None:
         since = member.marks.pending_since
-        if since > approved_until:
-            if untried and not has_canary:
-                return Wait.NO_CANARY
+        if untried and not has_canary and not (approval.untried and since <= approval.until):
+            return Wait.NO_CANARY
+        if since > approval.until:
             if front.wave.approval:
                 return Wait.APPROVAL
             if policy.require_proof and shown.was_only_written(member):
                 return Wait.UNPROVABLE
         if since > now - policy.settle:
             return Wait.SETTLING
-        running = member.marks.change if member.marks.trial else frozenset()
-        if not (on_trial.isdisjoint(untried - running) and claimed.isdisjoint(untried)):
+        running, risky = member.marks.change if member.marks.trial else frozenset(), _risky(member, untried)
+        if not (on_trial.isdisjoint(risky - running) and claimed.isdisjoint(risky)):
             return Wait.PROOF
         return None
 
@@ -106,12 +108,17 @@ def _admitting(
             waits.add(wait)
             continue
         admit.append(Admission(member, canary=bool(untried)))
-        claimed |= untried
+        claimed |= _risky(member, untried)
         free -= member.phase is Phase.PENDING
 
     if admit or (not waits and front.size(*ON_TRIAL, *UNTOLD)):
         return Verdict(run, Wait.PROOF, front, admit)
     return Verdict(run, min(waits, key=lambda each: each.value, default=Wait.REJECTED), front)
+
+
+def _risky(member: Member, untried: Change) -> Change:
+    """The values that only one cluster may try at a time. A correction may keep some that were rejected."""
+    return untried.union(*(each & member.marks.pending_change for each in member.marks.rejections))
 
 
 def exposed(policy: Policy, wave: Tally) -> list[Member]:
@@ -122,11 +129,9 @@ def exposed(policy: Policy, wave: Tally) -> list[Member]:
 
 
 def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -> Run:
-    if (lifted := evidence.lifting(run, tallies)) != run:
-        return lifted
+    if (learnt := evidence.lifting(_recalling(policy, run, tallies, now), tallies)) != run:
+        return learnt
     busy = any(_has_work(policy, each) for each in tallies)
-    if (recalled := _recalling(policy, run, tallies, now)) != run:
-        return recalled
     if not run.open:
         return run.next(now) if busy else run
     if run.halted:
@@ -138,13 +143,26 @@ def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) ->
     return run if busy or tally.size(tallies, *UNTOLD) or _is_moving(tallies) else run.ended()
 
 
+def taken_over(policy: Policy, tallies: Sequence[Tally], now: float) -> Run:
+    """The run that a rollout with no state finds under way, so that a rollback covers all of it."""
+    unfinished = [*tally.members(tallies, *WAITING, *ON_TRIAL, Phase.REJECTED)]
+    unfinished += (each for each in tally.members(tallies, Phase.FAILED) if each.rejected)
+    left = (each.marks.pending_change or each.marks.change for each in unfinished)
+    fields = changes.fields(frozenset().union(*left))
+    proven = (each.marks for each in tally.members(tallies) if fields & changes.fields(each.marks.tried))
+    started = max((each.run for each in proven), default=0)
+    return _recalling(policy, Run(started, open=True), tallies, now) if started else Run()
+
+
 def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -> Run:
     """The run, with a halt that only the clusters remember, as after its rollout was replaced."""
     failures = [each for each in culprits(tallies) if each.rejected]
+    # With those gone, what was held at that halt is all that is known of it.
+    failures = failures or list(itertools.islice(tally.members(tallies, Phase.REJECTED), NAMED))
     latest = max((each.marks.rejected_at for each in failures), default=0)
     if latest > max(run.last_halt, run.resumed_at):
         run = (run if run.open else run.next(now)).halt(latest, roll_back=policy.rolls_back)
-    elif run.failed or not run.halted:
+    elif run.failed or not run.halted or not any(each.marks.failed for each in failures):
         return run
     remembered = (change for each in failures for change in each.marks.rejections)
     return dataclasses.replace(run, failed=changes.joined(run.failed, remembered))
@@ -152,16 +170,17 @@ def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -
 
 def _intolerable(policy: Policy, run: Run, wave: Tally) -> list[Member]:
     """Its new failures, if they are past `maxFailures`, or the wave is through and has proven nothing."""
-    new = [
-        each
-        for each in wave.members(Phase.FAILED)
-        if each.marks.failed_at > run.last_halt and not each.rejected
-    ]
+    new = [each for each in wave.failures if each.marks.failed_at > run.last_halt and not _is_answered(each)]
     in_this_run = [each for each in new if each.marks.took_part(run)]
     if _has_too_many_failures(policy, wave):
         return in_this_run or new
     hope = wave.size(Phase.PROVEN, Phase.WRITTEN, Phase.UPDATING, *WAITING, *UNTOLD)
     return [] if hope else in_this_run
+
+
+def _is_answered(member: Member) -> bool:
+    """Whether a halt had already rejected what it has since failed on."""
+    return member.rejected or member.marks.change in member.marks.rejections
 
 
 def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
@@ -179,8 +198,9 @@ def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
 
 def culprits(tallies: Iterable[Tally]) -> Iterator[Member]:
     """Those that have failed, and have no fix to take."""
-    found = tally.members(tallies, Phase.FAILED, Phase.RETURNING, *ASIDE)
-    return (each for each in found if each.marks.failed)
+    for wave in tallies:
+        yield from (each for each in (*wave.failures, *wave.members(Phase.RETURNING)) if each.marks.failed)
+        yield from (each for each in wave.members(*ASIDE) if each.marks.failed)
 
 
 def cause_of(failures: Iterable[Member]) -> str:
@@ -206,7 +226,7 @@ def _is_moving(tallies: Sequence[Tally]) -> bool:
 
 
 def _has_too_many_failures(policy: Policy, wave: Tally) -> bool:
-    return wave.size(Phase.FAILED) > policy.tolerates(wave.size())
+    return len(wave.failures) > policy.tolerates(wave.size())
 
 
 def _has_work(policy: Policy, wave: Tally) -> bool:

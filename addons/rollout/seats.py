@@ -4,11 +4,10 @@ import dataclasses
 import math
 from collections.abc import Collection, Sequence
 
-from addons.core import objects
 from addons.core.objects import Object
 from addons.core.reader import Reader
 from addons.fleet import family
-from addons.rollout import views, wire
+from addons.rollout import approvals, views
 from addons.rollout.members import Member, Phase
 from addons.rollout.policy import Policy, Wave
 from addons.rollout.run import Run
@@ -40,7 +39,7 @@ def tallies(
                 phases[phase] = [*others, *(each for each in judged if each.phase is phase)]
         if arriving and not found:
             phases[Phase.ARRIVING] = [*arriving, *phases[Phase.ARRIVING]]
-        found.append(Tally(wave, phases, _approved_until(rollout, wave, reader.now.timestamp())))
+        found.append(Tally(wave, phases, approvals.given(rollout, wave.name, reader.now.timestamp())))
     return found
 
 
@@ -51,6 +50,9 @@ def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader
     if permit and permit.pending == marks.pending:
         marks = dataclasses.replace(marks, change=marks.pending_change, trial=now)
         member = member._replace(phase=Phase.UPDATING, marks=marks)
+    elif not marks.trial:
+        # What it last took was proven, and is not to blame.
+        marks = dataclasses.replace(marks, change=marks.pending_change)
     # The commands, whose every age is infinite, leave that verdict to the controller.
     overdue = reader.age(("unknown", addon, member.cluster, run.started, run.resumed_at)) - policy.timeout
     if not run.open or not 0 <= overdue < math.inf:
@@ -60,12 +62,3 @@ def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader
         marks, run=run.started, failed=member.live or "?", failed_at=now - overdue, cause=cause
     )
     return member._replace(phase=Phase.FAILED, marks=marks)
-
-
-def _approved_until(rollout: Object, wave: Wave, now: float) -> float:
-    try:
-        until = float(objects.annotations(rollout).get(wire.APPROVAL_PREFIX + wave.name, 0))
-    except ValueError:
-        return 0
-    # One for the future would cover what nobody has seen.
-    return until if math.isfinite(until) and until <= now + 1 else 0

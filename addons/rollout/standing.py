@@ -23,7 +23,8 @@ from addons.rollout import (
     views,
     wire,
 )
-from addons.rollout.changes import Change
+from addons.rollout.changes import Change, Changes
+from addons.rollout.marks import Marks
 from addons.rollout.members import Member, Phase
 from addons.rollout.placement import Place
 from addons.rollout.trial import Finding, Seen
@@ -54,9 +55,9 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
     aside = frozen or place.doubt or ("it is skipped" if skipped else "")
     new_for = 0 if frozen else clusters.new_for(case)
     in_error = bool(inputs.cause) and not inputs.arriving
-    # The config controller takes a cluster over, if it has a config.
+    # The config controller stores a cluster's first marks, if it has a config.
     awaited = not frozen and (inputs.config or inputs.arriving)
-    if not live or (awaited and placement.marks_in(history).rollout != policy.name):
+    if not live or (awaited and not live.record.gate):
         # A Secret without our label may yet turn up.
         nothing_to_keep = not history.written and (
             history.foreign or not inputs.rendering or not history.addon.adopts
@@ -67,11 +68,18 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
             phase = Phase.ARRIVING if inputs.arriving else Phase.UNKNOWN
             return Standing(Member(key, phase, note=inputs.cause or "its live revision is not stored yet"))
         phase = Phase.PAUSED if frozen else Phase.PASSED_OVER
-        return Standing(Member(key, phase, note=aside or inputs.cause, in_error=in_error))
+        doubted = Marks()
+        if history.values and gate.changed_in_run(history, place):
+            # It has lost its record, and cannot be given another yet.
+            started = views.run_of(policy.name, history.addon.name, reader).started
+            doubted = Marks(run=started, trial=started)
+        return Standing(Member(key, phase, doubted, note=aside or inputs.cause, in_error=in_error))
 
     now, run = reader.now.timestamp(), views.run_of(policy.name, history.addon.name, reader)
-    compare = functools.partial(_compare, case)
-    noted = migration.with_evidence(placement.marks_in(history), live, run, compare)
+    noted = placement.marks_in(history)
+    compare = functools.partial(_compare, case, (*run.failed, *noted.rejections))
+    provable = bool(live.revision.install or policy.checks_of(history.addon.name))
+    noted = migration.with_evidence(noted, live, run, compare, provable=provable)
     # A Cluster that has lost its config keeps what it has.
     wanted = case.wanted.id if case.wanted else None if inputs.cause else live.revision.id
     facts = turn.Facts(
@@ -113,10 +121,12 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
     return Standing(member, _live_after(case, live, taken, new=bool(new_for)), finding)
 
 
-def _compare(case: Case, old: str, new: str) -> Change:
+def _compare(case: Case, rejected: Changes, old: str, new: str) -> Change:
     """Empty while the new one is neither stored nor rendered."""
     revision = _revision(case, new)
-    return changes.between(case.history, _revision(case, old), revision) if revision else frozenset()
+    return (
+        changes.between(case.history, _revision(case, old), revision, rejected) if revision else frozenset()
+    )
 
 
 def _revision(case: Case, id_: str) -> Revision | None:

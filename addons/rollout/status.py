@@ -11,6 +11,7 @@ from addons.core.plan import Event, Gauge, Plan, Sample
 from addons.core.problems import NAMED
 from addons.core.reader import Reader
 from addons.fleet.wire import READY
+from addons.rollout.approvals import Approval
 from addons.rollout.members import ASIDE, ON_TRIAL, WAITING, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.run import Run, State
@@ -39,7 +40,7 @@ def counts(tally: Tally) -> dict[str, int]:
         "updating": tally.size(*ON_TRIAL) + fixing,
         "proven": tally.size(Phase.PROVEN),
         "written": tally.size(Phase.WRITTEN),
-        "failed": len(failed),
+        "failed": len(tally.failures),
         "rejected": tally.size(Phase.REJECTED) + sum(each.rejected for each in failed),
         "passedOver": tally.size(*ASIDE),
         "new": tally.size(Phase.NEW),
@@ -84,7 +85,7 @@ def _status(
     ]
     return conditions.updated(rollout, now, [condition]) | {
         "wave": (front.verdict.tally.wave.name if front and front.verdict.tally else None),
-        "approval": repr(approval(found)[1]) if awaiting else None,
+        "approval": str(_approval(found, awaiting)) if awaiting else None,
         "waves": [
             {"addon": each.addon, "name": tally.wave.name, **counts(tally)}
             for each in found
@@ -95,14 +96,13 @@ def _status(
     }
 
 
-def approval(found: Sequence[Progress]) -> tuple[str, float]:
-    """The first wave that waits for one, and the value that approves it for every addon that waits there."""
-    waiting = [
-        (each.verdict.tally.wave.name, each.approval)
-        for each in found
-        if each.approval and each.verdict.tally
-    ]
-    return waiting[0][0], max(value for name, value in waiting if name == waiting[0][0])
+def _approval(found: Sequence[Progress], first: Progress) -> Approval:
+    """What approves the first wave that waits for that, for every addon that waits there."""
+    assert first.verdict.tally
+    wave = first.verdict.tally.wave
+    there = (each.approval for each in found if each.verdict.tally and each.verdict.tally.wave == wave)
+    waiting = list(filter(None, there))
+    return Approval(max(each.until for each in waiting), any(each.untried for each in waiting))
 
 
 def events(rollout: Object, before: State, after: State, found: Sequence[Progress]) -> Iterator[Event]:

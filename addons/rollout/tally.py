@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from addons.rollout.approvals import Approval
 from addons.rollout.members import Member, Phase
 from addons.rollout.policy import Wave
 
@@ -12,12 +13,17 @@ class Tally(NamedTuple):
     wave: Wave
     # Each is in order of name, and its size costs nothing to ask.
     phases: Mapping[Phase, Collection[Member]]
-    # Its approval covers the revisions that have been pending since this time, or earlier.
-    approved_until: float = 0
+    approval: Approval = Approval()
 
     def members(self, *phases: Phase) -> Iterator[Member]:
         """With no phase, all of them."""
         return itertools.chain.from_iterable(self.phases.get(each, ()) for each in phases or Phase)
+
+    @property
+    def failures(self) -> list[Member]:
+        """Those that have failed, and have at most an edit to take that keeps all that failed."""
+        edited = (each for each in self.members(Phase.FIXING) if each.runs_a_failure)
+        return [*self.members(Phase.FAILED), *(each for each in edited if each.keeps_its_change)]
 
     def size(self, *phases: Phase) -> int:
         return sum(len(self.phases.get(each, ())) for each in phases or Phase)

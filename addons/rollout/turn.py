@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import NamedTuple
 
-from addons.rollout import marks
+from addons.rollout import changes, marks
 from addons.rollout.marks import Compare, Marks
 from addons.rollout.members import WAITING, Phase
 from addons.rollout.policy import Policy, Wave
@@ -71,8 +71,10 @@ def notice(run: Run, facts: Facts, now: float) -> Facts:
     # Whoever marked it may not have known these.
     if noted.trial and not noted.change and not facts.returned:
         noted = dataclasses.replace(noted, change=facts.compare(proven, facts.live))
-    if noted.pending and not noted.pending_change:
-        noted = dataclasses.replace(noted, pending_change=facts.compare(proven, noted.pending))
+    may_hide = changes.is_cut_down(noted.pending_change) and (run.failed or noted.rejections)
+    if noted.pending and (may_hide or not noted.pending_change):
+        change = facts.compare(proven, noted.pending)
+        noted = dataclasses.replace(noted, pending_change=change or noted.pending_change)
     if facts.aside is Phase.NEW:
         # It is denied only what has failed, and not whatever it was waiting for at a halt.
         noted = dataclasses.replace(noted, pending_change=frozenset())

@@ -32,6 +32,7 @@ def _policy(obj: Object) -> Object:
         "marks": wire.FINALIZER in objects.finalizers(obj),
         "released": state.released,
         "failed": failed if state.uid else None,
+        "halted": {addon for addon, each in state.runs.items() if each.halted},
     }
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from addons.core.objects import Key
 from addons.rollout import changes, evidence, marks, rules, stored
+from addons.rollout.approvals import Approval
 from addons.rollout.marks import Marks
 from addons.rollout.members import Member, Phase
 from addons.rollout.policy import Policy, Wave
@@ -37,14 +38,18 @@ def updating(text):
     return member(Phase.UPDATING, run=RUN.started, change=change(text), trial=30)
 
 
-def tallies(*waves, approved=0):
+def tallies(*waves, approved=(0,)):
     return [
-        Tally(wave, {phase: [each for each in found if each.phase is phase] for phase in Phase}, approved)
+        Tally(
+            wave,
+            {phase: [each for each in found if each.phase is phase] for phase in Phase},
+            Approval(*approved),
+        )
         for wave, found in zip(WAVES, waves, strict=True)
     ]
 
 
-def decide(*waves, has_canary=True, approved=0, tolerated=0):
+def decide(*waves, has_canary=True, approved=(0,), tolerated=0):
     policy = Policy("r", WAVES, 0, 60, tolerated, rolls_back=False, paused=False, require_proof=True)
     verdict = rules.decide(policy, RUN, tallies(*waves, approved=approved), NOW, has_canary=has_canary)
     return verdict.wait, " ".join(each.member.cluster.name + "*" * each.canary for each in verdict.admit)
@@ -67,11 +72,12 @@ FAILURE = member(Phase.FAILED, change=change("a0"), trial=1, failed="live")
         ([proven("a1")], [FAILURE, *SAME], {"tolerated": 1}, (Wait.PROOF, "p q r")),
         ([proven("a1")], [FAILURE, *SAME], {}, (Wait.PROOF, "p q")),
         ([], SAME, {"has_canary": False}, (Wait.NO_CANARY, "")),
-        ([], SAME, {"has_canary": False, "approved": 19}, (Wait.NO_CANARY, "")),
-        ([], SAME, {"has_canary": False, "approved": 20}, (Wait.PROOF, "p*")),
+        ([], SAME, {"has_canary": False, "approved": (19, True)}, (Wait.NO_CANARY, "")),
+        ([], SAME, {"has_canary": False, "approved": (20, False)}, (Wait.NO_CANARY, "")),
+        ([], SAME, {"has_canary": False, "approved": (20, True)}, (Wait.PROOF, "p*")),
         ([proven("a1")], SAME, {"has_canary": False}, (Wait.PROOF, "p q r")),
         ([proven("a1", written=True)], SAME, {}, (Wait.UNPROVABLE, "")),
-        ([proven("a1", written=True)], SAME, {"approved": 20}, (Wait.PROOF, "p q r")),
+        ([proven("a1", written=True)], SAME, {"approved": (20,)}, (Wait.PROOF, "p q r")),
     ],
 )
 def test_who_goes_next(first, rest, options, expected):
@@ -87,7 +93,6 @@ def test_who_goes_next(first, rest, options, expected):
         ("a1 b1", "", "a2", False, False),
         ("a1", "a1", "a1 c1", False, False),
         ("a1", "a2", "a1", True, True),
-        ("a1", "", "b1 *1", True, False),
     ],
 )
 def test_what_a_rejection_denies(rejected, runs, wanted, for_anyone, for_a_canary):
@@ -114,7 +119,7 @@ def test_only_a_later_proof_of_its_field_lifts_a_rejection(witness, left):
 
 def test_what_is_remembered_is_bounded_and_keeps_the_latest():
     each = [frozenset(f"{index:08}{field:08}" for field in range(changes.MOST_VALUES)) for index in range(5)]
-    assert changes.joined((), each) == tuple(each[-2:])
+    assert changes.joined((), each) == tuple(each[-3:])
 
 
 @pytest.mark.parametrize(
