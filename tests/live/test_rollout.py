@@ -187,7 +187,7 @@ def test_new_skipped_and_immediate_clusters(stage):
     stage.reaches("second", "a", "new")
 
     stage.api.patch(stage.rollout, {"spec": {"paused": False}})
-    stage.becomes("Progressing", "wave canary has not tried the change")
+    stage.becomes("NoCanary", "/canary (it is skipped)")
     stage.stays("second", "a", "new")
     stage.annotate(stage.canary, A + "rollout", None)
     stage.reaches("second", *EVERYONE, "new")
@@ -207,28 +207,22 @@ def test_a_change_settles_and_a_wave_keeps_to_its_slots(stage):
     eventually(lambda: len(stage.having("third")) == 2)
 
 
-def test_only_deleting_the_rollout_releases_a_cluster_that_it_no_longer_selects(stage):
+def test_neither_narrowing_nor_deleting_the_rollout_releases_a_waiting_change(stage):
     stage.govern(paused=True)
     stage.set_proxy("second")
     stage.becomes("Paused")
     stage.api.patch(stage.rollout, {"spec": {"clusterSelector": {"matchLabels": {"no": "body"}}}})
     eventually(lambda: "no longer selects" in stage.wait_for(stage.canary, "Held"))
-    stage.stays("second")
     stage.api.delete(stage.rollout)
-    stage.reaches("second", *EVERYONE)
     eventually(lambda: not stage.api.find(stage.rollout))
-    stage.wait_for(stage.canary, "Rendered")
-    eventually(lambda: not stage.api.list("v1", "Secret", stage.namespace, labels=A + "revision-of"))
-
-
-def test_of_two_rollouts_the_first_by_name_governs_and_the_other_says_so(stage):
-    stage.govern(paused=True)
-    other = stage.api.create(staging.rollout("z" + stage.namespace, labels=stage.labels))
-    stage.set_proxy("second")
-    eventually(lambda: "3 belong to others" in fleet.condition(stage.api.get(other))["message"])
+    eventually(lambda: "was deleted" in stage.wait_for(stage.canary, "Held"))
     stage.stays("second")
-    stage.api.delete(stage.rollout)
-    stage.reaches("second", *EVERYONE)
+
+    # With nothing waiting, a cluster is free.
+    stage.edit(FIRST)
+    eventually(lambda: not stage.api.list("v1", "Secret", stage.namespace, labels=A + "revision-of"))
+    stage.set_proxy("third")
+    stage.reaches("third", *EVERYONE)
 
 
 def test_workload_checks_need_their_flag(stage):

@@ -55,16 +55,16 @@ class Stage:
     def set_proxy(self, host):
         self.edit(fleet.settings(httpProxy=f"http://{host}:3128"))
 
-    def set_available(self, cluster, status):
+    def set_available(self, cluster, status, since="2026-01-01T00:00:00Z"):
         condition = {"type": "Available", "status": str(status), "reason": "Seen", "message": ""}
-        condition["lastTransitionTime"] = "2026-01-01T00:00:00Z"
+        condition["lastTransitionTime"] = since
         self.api.patch_status(cluster, {"conditions": [condition]})
 
     def annotate(self, obj, key, value):
         self.api.patch(obj, {"metadata": {"annotations": {key: value}}})
 
-    def approve(self):
-        self.becomes("AwaitingApproval")
+    def approve(self, reason="AwaitingApproval"):
+        self.becomes(reason)
         status = self.api.get(self.rollout)["status"]
         self.annotate(self.rollout, f"approve.addons.internal/{status['wave']}", status["approval"])
 
