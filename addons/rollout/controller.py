@@ -211,10 +211,11 @@ class RolloutController(Controller):
         order = list(Reason)
         milder = order.index(Reason(ready.reason)) > order.index(Reason.NO_CANARY)
         if milder and clusters.lacks_first_wave(rules, reader):
-            cause = f"Wave {rules.waves[0].name} selects no cluster, so nothing would try a change first."
-            return Condition(
-                READY, False, Reason.NO_CANARY, f"{cause} Correct its selector, or label a Cluster."
+            cause = (
+                f"Wave {rules.waves[0].name} selects no cluster. Correct its selector, or label a Cluster."
             )
+            meanwhile = "" if ready.holds else f" Meanwhile, {ready.message}"
+            return Condition(READY, False, Reason.NO_CANARY, cause + meanwhile)
         return ready
 
     def _saving(self, rollout: Object, state: State) -> tuple[Write, ...]:

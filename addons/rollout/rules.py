@@ -161,7 +161,8 @@ def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -
     failures = failures or list(itertools.islice(tally.members(tallies, Phase.REJECTED), NAMED))
     latest = max((each.marks.rejected_at for each in failures), default=0)
     if latest > max(run.last_halt, run.resumed_at):
-        run = (run if run.open else run.next(now)).halt(latest, roll_back=policy.rolls_back)
+        run = run if run.open else run.next(now)
+        run = run.halt(latest, roll_back=policy.rolls_back, cause=cause_of(culprits(tallies)))
     elif run.failed or not run.halted or not any(each.marks.failed for each in failures):
         return run
     remembered = (change for each in failures for change in each.marks.rejections)
