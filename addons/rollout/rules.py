@@ -124,8 +124,10 @@ def _risky(member: Member, untried: Change) -> Change:
 def exposed(policy: Policy, wave: Tally) -> list[Member]:
     """Those that `maxUpdating` counts: on an unproven or failed revision, but for tolerated failures."""
     found = [each for each in wave.members(*ON_TRIAL, Phase.FIXING, Phase.FAILED, *ASIDE) if each.marks.trial]
-    failures = [each for each in found if each.runs_a_failure]
-    return [each for each in found if not each.runs_a_failure] + failures[policy.tolerates(wave.size()) :]
+    # One with a fix to take is about to be on trial again.
+    failures = [each for each in found if each.runs_a_failure and each.phase is not Phase.FIXING]
+    tolerated = {each.cluster for each in failures[: policy.tolerates(wave.size())]}
+    return [each for each in found if each.cluster not in tolerated]
 
 
 def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -> Run:

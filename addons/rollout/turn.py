@@ -43,7 +43,10 @@ def phase(policy: Policy, run: Run, facts: Facts) -> Phase:
     if _must_return(run, facts):
         return Phase.RETURNING
     if noted.pending and facts.wanted and not is_rejected(policy, run, facts):
-        return Phase.FIXING if noted.trial else Phase.PENDING
+        if not noted.trial:
+            return Phase.PENDING
+        if _may_skip_trial(run, facts):
+            return Phase.FIXING
     if noted.failed == facts.live:
         return Phase.FAILED
     if noted.trial:
@@ -55,6 +58,16 @@ def phase(policy: Policy, run: Run, facts: Facts) -> Phase:
     if noted.has_changed(run, facts.live):
         return Phase.WRITTEN if noted.written else Phase.PROVEN
     return Phase.UP_TO_DATE
+
+
+def _may_skip_trial(run: Run, facts: Facts) -> bool:
+    """A fix needs no place within `maxUpdating`, so it is only for a cluster that is at risk already.
+
+    One that is going back, or has lost its record, is probably well. A whole wave may be so at once.
+    """
+    noted = facts.marks
+    has_failed_values = any(each <= noted.change for each in run.failed)
+    return bool(noted.admitted_at) or noted.failed == facts.live or has_failed_values
 
 
 def is_rejected(policy: Policy, run: Run, facts: Facts) -> bool:

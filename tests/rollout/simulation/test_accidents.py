@@ -256,3 +256,16 @@ def test_undo_takes_a_finished_change_back_until_it_is_resumed():
     world.wait(30)
     assert (world.reason, world.having("a0")) == ("RolledBack", EVERYONE)
     world.finish()
+
+
+@pytest.mark.parametrize("accident", ["lost revisions", "undo"])
+def test_a_whole_wave_does_not_pass_for_failed_and_take_a_change_at_once(accident):
+    world = World(clusters=("c1", "c2", "c3", "r1"), max_updating=1, install=True, approval=("rest",))
+    world.edit(a="a1")
+    world.wait(60, until=lambda: world.asks_for_approval)
+    ACCIDENTS.get(accident, World.undo)(world)
+    world.wait(0.2)
+    world.edit(a="a2-sickens")
+    world.wait(60)
+    assert len(world.having("a2-sickens")) == 1
+    world.finish()
