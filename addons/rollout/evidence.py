@@ -34,6 +34,11 @@ class Evidence:
         trying = (each for each in found if each.marks.trial and not each.runs_a_failure)
         return {value for each in trying for value in each.marks.change}
 
+    def being_fixed(self) -> set[str]:
+        """The values that a cluster has failed on with a fix already waiting, so that nothing halted."""
+        fixing = tally.members(self._tallies, Phase.FIXING)
+        return {value for each in fixing if each.runs_a_failure for value in each.marks.change}
+
     def was_only_written(self, member: Member) -> bool:
         """Whether an earlier wave took this run's change, or its fields, with nothing to prove it by."""
         in_this_run, fields = self._written

@@ -78,7 +78,7 @@ def _admitting(
 ) -> Verdict:
     approval = front.approval if front.approval.until > run.approvals_from else Approval()
     free = front.wave.slots(front.size()) - len(exposed(policy, front))
-    on_trial = shown.on_trial()
+    on_trial, being_fixed = shown.on_trial(), shown.being_fixed()
     claimed: set[str] = set()
     admit, waits = [], set()
 
@@ -96,7 +96,7 @@ def _admitting(
         running, risky = member.marks.change if member.marks.trial else frozenset(), _risky(member, untried)
         if not (on_trial.isdisjoint(risky - running) and claimed.isdisjoint(risky)):
             return Wait.PROOF
-        return None
+        return Wait.PROOF if member.phase is Phase.PENDING and untried & being_fixed else None
 
     for member in front.members(*WAITING):
         # One that is unproven or has failed is counted already, so it may always take a fix.

@@ -269,3 +269,14 @@ def test_a_whole_wave_does_not_pass_for_failed_and_take_a_change_at_once(acciden
     world.wait(60)
     assert len(world.having("a2-sickens")) == 1
     world.finish()
+
+
+def test_a_failure_with_an_edit_already_waiting_keeps_its_values_from_other_clusters():
+    world = World(without=("c1",), settle=30)
+    world.edit(a=BAD)
+    world.wait(32)
+    (first,) = world.having(BAD)
+    world.override(first, b="b1")
+    world.wait(60)
+    assert world.having(BAD) == [first]
+    world.finish()
