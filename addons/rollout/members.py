@@ -50,6 +50,8 @@ class Member(NamedTuple):
     note: str = ""
     # Its inputs have an error, so it may have any change.
     in_error: bool = False
+    # It has an install, but no revision any more, so nobody knows what it runs.
+    is_lost: bool = False
 
     @property
     def runs_a_failure(self) -> bool:

@@ -83,7 +83,8 @@ def of(
     if verdict.wait is Wait.NOTHING_LEFT:
         return Progress(addon, tallies, verdict, *_idle(tallies))
     if verdict.wait is Wait.HALT:
-        return Progress(addon, tallies, verdict, *_halted(verdict.run, tallies))
+        heard = verdict.run.started == run.started
+        return Progress(addon, tallies, verdict, *_halted(verdict.run, tallies, heard=heard))
     reason = Reason.HALTED if verdict.run.halted else _REASONS.get(verdict.wait, Reason.PROGRESSING)
     return Progress(addon, tallies, verdict, reason, _message(policy, verdict, tallies))
 
@@ -119,12 +120,14 @@ def _is_held(member: Member) -> bool:
     return member.rejected if member.phase is Phase.NEW else bool(member.marks.pending or member.marks.trial)
 
 
-def _halted(run: Run, tallies: Sequence[Tally]) -> tuple[Reason, str]:
+def _halted(run: Run, tallies: Sequence[Tally], *, heard: bool) -> tuple[Reason, str]:
+    """Until the members have `heard` of a run, none can say whether it is back from that."""
     cause = rules.cause_of(rules.culprits(tallies)) or run.cause
     because = f" because {cause}" if cause else ""
-    if not run.rolling_back:
+    if not (run.rolling_back and heard):
         return Reason.HALTED, f"halted{because}. {_CURE}"
-    if left := _noted(rules.not_returned(run, tallies)):
+    lost = (each for each in tally.members(tallies) if each.is_lost)
+    if left := _noted(rules.not_returned(run, tallies)) or _noted(lost):
         return Reason.HALTED, f"rolling back{because}. Not back yet: {left}. {_CURE}"
     return Reason.ROLLED_BACK, f"rolled back{because}. {_CURE}"
 

@@ -117,7 +117,10 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
         )
     elif run.rolling_back and facts.marks.has_changed(run, facts.live) and not (facts.can_return or aside):
         note = f"it has nothing to go back to, and is left running revision {facts.live}"
-    member = Member(key, phase, facts.marks, facts.live, rejected, note, in_error)
+    lost = facts.live == NOTHING.id and bool(history.install)
+    if lost and not note:
+        note = "its Secrets were deleted, and it is left running whatever was last installed"
+    member = Member(key, phase, facts.marks, facts.live, rejected, note, in_error, lost)
     return Standing(member, _live_after(case, live, taken, new=bool(new_for)), finding)
 
 

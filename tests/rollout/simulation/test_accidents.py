@@ -280,3 +280,15 @@ def test_a_failure_with_an_edit_already_waiting_keeps_its_values_from_other_clus
     world.wait(60)
     assert world.having(BAD) == [first]
     world.finish()
+
+
+@pytest.mark.parametrize("accident", ["a lost state", "a rename", "lost Secrets"])
+def test_an_accident_does_not_pass_for_a_return(accident):
+    world = World(install=True, on_failure="Rollback")
+    world.edit(a="a1-hangs")
+    world.wait(40, until=lambda: world.reason == "Halted")
+    world.wait(0.2)
+    assert world.having("a0") == EVERYONE
+    ACCIDENTS[accident](world)
+    world.wait(30)
+    world.finish()
