@@ -64,6 +64,12 @@ def removals(changes: Changes) -> set[str]:
     return fields(value for each in changes for value in each if value.endswith(_REMOVED))
 
 
+def within(change: Change, others: Changes) -> Change:
+    """Its values in the fields that one of the others has."""
+    shared = fields(frozenset().union(*others))
+    return frozenset(value for value in change if value[:_DIGITS] in shared)
+
+
 def without(changes: Changes, dropped: Collection[str]) -> Changes:
     """Each without these fields."""
     left = (frozenset(value for value in each if value[:_DIGITS] not in dropped) for each in changes)

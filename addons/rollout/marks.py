@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from addons.core.objects import Object
+from addons.fleet.delivery.revisions import NOTHING
 from addons.rollout import changes, stored
 from addons.rollout.changes import Change, Changes
 from addons.rollout.run import Run
@@ -115,7 +116,9 @@ def caught_up(marks: Marks, run: Run, live: str, now: float) -> Marks:
 def _caught_at_halt(marks: Marks, run: Run, live: str) -> list[Change]:
     found = []
     if marks.pending_since <= run.last_halt:
-        found.append(marks.pending_change)
+        # Among first values is every field, and most of them nobody has changed, or ever will.
+        narrow = live == NOTHING.id and run.failed
+        found.append(changes.within(marks.pending_change, run.failed) if narrow else marks.pending_change)
     if marks.trial <= run.last_halt and _is_unsettled(marks, run, live):
         found.append(marks.change)
     return found

@@ -292,3 +292,14 @@ def test_an_accident_does_not_pass_for_a_return(accident):
     ACCIDENTS[accident](world)
     world.wait(30)
     world.finish()
+
+
+@pytest.mark.parametrize("correction", ["a0", "a2"])
+def test_first_values_that_waited_at_a_halt_go_once_it_is_corrected(correction):
+    world = World(without=("r3",), soak=8)
+    world.edit(a=BAD)
+    world.alter("r3", has_addon=True)
+    world.wait(30)
+    world.edit(a=correction)
+    world.wait(40)
+    assert (world.reason, world.having(correction)) == ("Complete", EVERYONE)
