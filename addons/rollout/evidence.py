@@ -55,11 +55,15 @@ class Evidence:
         return any(each.took_part(self._run) for each in written), fields
 
 
+def rejecting(tallies: Sequence[Tally]) -> list[Member]:
+    """Those that would render something that is rejected."""
+    return [each for each in tally.members(tallies, *_MAY_BE_REJECTED) if each.rejected]
+
+
 def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
     """The run, with each rejection lifted whose field some cluster has since changed, and proven."""
     rejected = {(run.failed, run.last_halt)} if run.failed else set()
-    held = (each.marks for each in tally.members(tallies, *_MAY_BE_REJECTED) if each.rejected)
-    rejected |= {(each.rejections, each.rejected_at) for each in held}
+    rejected |= {(each.marks.rejections, each.marks.rejected_at) for each in rejecting(tallies)}
     if not rejected:
         return run
     proofs = _proofs(tallies, after=min(time for _, time in rejected))

@@ -59,9 +59,8 @@ def decide(policy: Policy, run: Run, tallies: Sequence[Tally], now: float, *, ha
     """
     if (after := _advanced(policy, run, tallies, now)) != run or not run.open:
         # Nobody moves until every member has heard of that.
-        return Verdict(
-            after, Wait.HALT if after.halted else Wait.SETTLING if after.open else Wait.NOTHING_LEFT
-        )
+        busy = after.open or any(_has_work(policy, each) for each in tallies)
+        return Verdict(after, Wait.HALT if after.halted else Wait.SETTLING if busy else Wait.NOTHING_LEFT)
     # Only the first wave with anything left may admit.
     front = next((each for each in tallies if _has_work(policy, each) or each.size(*UNTOLD)), None)
     if run.halted:
@@ -160,7 +159,7 @@ def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -
     """The run, with a halt that only the clusters remember, as after its rollout was replaced."""
     failures = [each for each in culprits(tallies) if each.rejected]
     # With those gone, what was held at that halt is all that is known of it.
-    failures = failures or list(itertools.islice(tally.members(tallies, Phase.REJECTED), NAMED))
+    failures = failures or evidence.rejecting(tallies)[:NAMED]
     latest = max((each.marks.rejected_at for each in failures), default=0)
     if latest > max(run.last_halt, run.resumed_at):
         run = run if run.open else run.next(now)

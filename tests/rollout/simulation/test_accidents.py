@@ -303,3 +303,16 @@ def test_first_values_that_waited_at_a_halt_go_once_it_is_corrected(correction):
     world.edit(a=correction)
     world.wait(40)
     assert (world.reason, world.having(correction)) == ("Complete", EVERYONE)
+
+
+def test_a_rollout_learns_what_has_failed_from_the_clusters_that_wait():
+    world = halted()
+    world.delete("c1")
+    world.wait(10)
+    world.replace_rollout()
+    world.wait(10)
+    world.join("c2")
+    world.join("r4", up_after=30)
+    world.wait(20)
+    assert world.having(BAD) == []
+    world.finish()
