@@ -117,7 +117,8 @@ def _carried(history: History, noted: Marks, revision: Revision) -> Marks:
     change = changes.between(history, proven.revision if proven else None, revision, doubted)
     if not any(each & change for each in doubted):
         return Marks()
-    return marks.unproven(noted, proven.revision.id if proven else "", history.reader.now.timestamp())
+    before = proven.revision.id if proven else ""
+    return marks.taken_while_exempt(noted, before, history.reader.now.timestamp())
 
 
 def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
@@ -126,7 +127,7 @@ def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
         revision, record = history.live
         noted = placement.marks_in(history)
         if not (noted.rollout or noted.trial or new) and changed_in_run(history, place):
-            noted = marks.unproven(noted, _last_good(history), record.since)
+            noted = marks.taken_while_exempt(noted, _last_good(history), record.since)
         return _marked(revision, record if new else no_longer_new(case, record), _governed(noted, place))
     if history.written and (history.stored or place.marks):
         return _adopted(case, history.written, place)

@@ -38,7 +38,7 @@ class Marks:
     # A later one that it has proven in that run.
     base: str = ""
 
-    # How the live revision differs from the last proven one, and when a rollout admitted it.
+    # How the live revision differs from the last proven one, and when it took that change.
     change: Change = frozenset()
     admitted_at: float = 0.0
     # No cluster had tried all of that change.
@@ -171,8 +171,13 @@ def returned(marks: Marks, now: float) -> Marks:
 
 
 def unproven(marks: Marks, before: str, now: float) -> Marks:
-    """For a revision that went live with no rollout's leave, or whose record is lost."""
+    """For a revision whose record is lost."""
     return replace(_starting(marks, now), run=marks.run, before=before)
+
+
+def taken_while_exempt(marks: Marks, before: str, now: float) -> Marks:
+    """For one that went live with no rollout's leave. Its proof lifts rejections, as any change's does."""
+    return replace(unproven(marks, before, now), admitted_at=now)
 
 
 def _starting(marks: Marks, now: float) -> Marks:

@@ -109,7 +109,8 @@ def take(
     # Our own write wakes nobody but the config controller, whose writes then wake us.
     started = Finding("its values are not written yet", again=1)
     if _must_return(run, facts):
-        if run.rolling_back:
+        # What it got since the halt, while it was exempt, may be the fix.
+        if run.rolling_back and noted.trial <= run.last_halt:
             noted = marks.rejecting(noted, run, facts.compare(noted.before, live))
         back = facts._replace(live=noted.before, returned=True)
         return Turn(

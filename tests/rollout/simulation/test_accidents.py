@@ -316,3 +316,16 @@ def test_a_rollout_learns_what_has_failed_from_the_clusters_that_wait():
     world.wait(20)
     assert world.having(BAD) == []
     world.finish()
+
+
+@pytest.mark.parametrize("on_failure", ["Halt", "Rollback"])
+def test_a_fix_that_the_canary_took_while_exempt_finishes(on_failure):
+    world = World(install=True, on_failure=on_failure)
+    world.edit(a="a1-fails", b="b1")
+    world.wait(20)
+    world.alter("c1", mode="immediate")
+    world.edit(a="a2")
+    world.wait(10)
+    world.alter("c1", mode="")
+    world.wait(60)
+    assert (world.reason, world.having("a2")) == ("Complete", EVERYONE)
