@@ -105,6 +105,9 @@ def _free(case: Case, choice: Choice) -> Choice:
     noted = marks.freed(placement.marks_in(history))
     if revision and noted != Marks() and revision.id != history.stored[0].revision.id:
         noted = _carried(history, noted, revision)
+    if revision and not choice.record and history.live and clusters.new_for(case):
+        # Only a record can say that it is still new, should a rollout govern it again.
+        return Choice(revision, replace(history.record_for(revision), untried=True, gate={}))
     if not revision or not noted.trial:
         return choice._replace(record=choice.record and replace(choice.record, gate={}))
     return _marked(revision, choice.record or history.record_for(revision), noted)

@@ -329,3 +329,15 @@ def test_a_fix_that_the_canary_took_while_exempt_finishes(on_failure):
     world.alter("c1", mode="")
     world.wait(60)
     assert (world.reason, world.having("a2")) == ("Complete", EVERYONE)
+
+
+def test_a_cluster_is_still_new_after_it_was_exempt():
+    world = halted()
+    world.join("r4", up_after=200)
+    world.wait(5)
+    world.alter("r4", mode="immediate")
+    world.wait(5)
+    world.edit(a="a2")
+    world.alter("r4", mode="")
+    world.wait(60)
+    assert (world.reason, world.having("a2")) == ("Complete", [*EVERYONE, "r4"])
