@@ -180,14 +180,18 @@ def _marked(revision: Revision, record: Record, noted: Marks) -> Choice:
 
 
 def changed_in_run(history: History, place: Place) -> bool:
-    """Whether its values were, or may have been, written while the rollout's present run was open."""
+    """Whether its values were, or may have been, written for the rollout's present run."""
     run = views.run_of(place.policy.name, history.addon.name, history.reader) if place.policy else None
     if not run or not run.open:
         return False
     if not history.values:
         return True
     changed_at = objects.annotations(history.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
-    return objects.seconds(changed_at) + _ROUNDING >= run.started
+    if not changed_at:
+        # First values have no stamp.
+        secret = history.reader.live(views.SECRET_AGES, objects.key(history.values))
+        changed_at = objects.dig(secret, "metadata", "creationTimestamp")
+    return objects.seconds(changed_at) + _ROUNDING >= (run.inherited or run.started)
 
 
 def _last_good(history: History) -> str:

@@ -134,7 +134,7 @@ def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) ->
         return learnt
     busy = any(_has_work(policy, each) for each in tallies)
     if not run.open:
-        return run.next(now) if busy else run
+        return _opened(run, tallies, now) if busy else run
     if run.halted:
         return run.going_on() if _halt_is_over(policy, run, tallies) else run
     if failures := [each for wave in tallies for each in _intolerable(policy, run, wave)]:
@@ -155,6 +155,13 @@ def taken_over(policy: Policy, tallies: Sequence[Tally], now: float) -> Run:
     return _recalling(policy, Run(started, open=True), tallies, now) if started else Run()
 
 
+def _opened(run: Run, tallies: Sequence[Tally], now: float) -> Run:
+    found = tally.members(tallies, *ON_TRIAL, Phase.FIXING, Phase.FAILED, Phase.PAUSED)
+    unsettled = (each.marks for each in found if each.rejected or not each.runs_a_failure)
+    began = (each.admitted_at or each.trial for each in unsettled if each.trial)
+    return dataclasses.replace(run.next(now), inherited=min(began, default=0))
+
+
 def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -> Run:
     """The run, with a halt that only the clusters remember, as after its rollout was replaced."""
     failures = [each for each in culprits(tallies) if each.rejected]
@@ -162,7 +169,7 @@ def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -
     failures = failures or evidence.rejecting(tallies)[:NAMED]
     latest = max((each.marks.rejected_at for each in failures), default=0)
     if latest > max(run.last_halt, run.resumed_at):
-        run = run if run.open else run.next(now)
+        run = run if run.open else _opened(run, tallies, now)
         run = run.halt(latest, roll_back=policy.rolls_back, cause=cause_of(culprits(tallies)))
     elif run.failed or not run.halted or not any(each.marks.failed for each in failures):
         return run

@@ -17,6 +17,8 @@ class Run:
     # It is also the run's name.
     started: float = 0.0
     open: bool = False
+    # When the oldest trial began that it took over from another run, if any.
+    inherited: float = 0.0
     halted: bool = False
     rolling_back: bool = False
     # Why it halted, in case the clusters that failed can no longer say.

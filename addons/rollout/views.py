@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from addons.core import boards, conditions, objects
-from addons.core.objects import CLUSTER, CRD, Key, Object
+from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.fleet import selection
@@ -62,7 +62,8 @@ def _cluster(obj: Object) -> Object:
 
 # They share one watch. Each controller has the view that changes only when it must act.
 ROLLOUTS, POLICIES, RUNS = _rollouts(_whole), _rollouts(_policy), _rollouts(_runs)
-# It is asked about when needed, and never watched.
+# These two are asked about when needed, and never watched.
+SECRET_AGES = View(SECRET, lambda obj: objects.trim(obj, "creationTimestamp"), metadata_only=True)
 ROLLOUT_CRD = View(CRD, name=wire.ROLLOUT.crd_name, metadata_only=True)
 # A fleet with no rollout does not watch the status of its Clusters.
 CLUSTERS = View(

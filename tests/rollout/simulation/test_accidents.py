@@ -341,3 +341,18 @@ def test_a_cluster_is_still_new_after_it_was_exempt():
     world.alter("r4", mode="")
     world.wait(60)
     assert (world.reason, world.having("a2")) == ("Complete", [*EVERYONE, "r4"])
+
+
+@pytest.mark.parametrize("first_values", [False, True])
+@pytest.mark.parametrize("accident", ["nothing", "kubectl replace"])
+def test_deleting_the_canarys_revisions_does_not_end_its_soak(accident, first_values):
+    world = World(soak=60, without=tuple(EVERYONE) if first_values else ())
+    world.edit(a=BAD)
+    for name in EVERYONE:
+        world.alter(name, has_addon=True)
+    world.wait(10)
+    ACCIDENTS[accident](world)
+    world.wait(10)
+    world.lose_secrets("c1", only_revisions=True)
+    assert spreads_to(world, BAD) == []
+    world.finish()
