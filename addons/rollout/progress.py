@@ -83,7 +83,7 @@ def of(
     if verdict.wait is Wait.NOTHING_LEFT:
         return Progress(addon, tallies, verdict, *_idle(tallies))
     if verdict.wait is Wait.HALT:
-        heard = verdict.run.started == run.started
+        heard = (verdict.run.started, verdict.run.last_halt) == (run.started, run.last_halt)
         return Progress(addon, tallies, verdict, *_halted(verdict.run, tallies, heard=heard))
     reason = Reason.HALTED if verdict.run.halted else _REASONS.get(verdict.wait, Reason.PROGRESSING)
     return Progress(addon, tallies, verdict, reason, _message(policy, verdict, tallies))
@@ -121,7 +121,7 @@ def _is_held(member: Member) -> bool:
 
 
 def _halted(run: Run, tallies: Sequence[Tally], *, heard: bool) -> tuple[Reason, str]:
-    """Until the members have `heard` of a run, none can say whether it is back from that."""
+    """Until the members have `heard` of a halt, none can say whether it has to go back."""
     cause = rules.cause_of(rules.culprits(tallies)) or run.cause
     because = f" because {cause}" if cause else ""
     if not (run.rolling_back and heard):

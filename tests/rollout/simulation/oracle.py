@@ -38,6 +38,8 @@ class Book:
     # The revisions that it has proven, or had before it was governed.
     proven: list = dataclasses.field(default_factory=list)
     trial: Trial | None = None
+    # The last change that it proved.
+    tried: frozenset = frozenset()
     # The trial that a return has ended.
     left: Trial | None = None
     new: bool = False
@@ -209,8 +211,7 @@ class Oracle:
             return "its wave was not approved"
         only_written = shape.require_proof and not (shape.install or shape.check)
         earlier = [self.books[each] for each in self._others(name, inputs) if inputs.wave(each) < wave]
-        written = any(fresh & change(*each.proven[-2:]) for each in earlier if len(each.proven) > 1)
-        if only_written and written and not approved and fresh & self._tried:
+        if only_written and not approved and any(fresh & each.tried for each in earlier):
             return "the change was only written, and nobody approved"
         return None
 
@@ -268,6 +269,7 @@ class Oracle:
                 fields, book.lost = book.trial.fields, False
                 for values in (self._rejected, self._reported, self._caught):
                     values -= {each for each in values if each[0] in fields}
+                book.tried = frozenset(() if book.trial.familiar else book.trial.values)
                 self._tried |= book.trial.values
                 left = book.left
                 self._accept(book)

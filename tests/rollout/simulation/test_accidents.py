@@ -356,3 +356,12 @@ def test_deleting_the_canarys_revisions_does_not_end_its_soak(accident, first_va
     world.lose_secrets("c1", only_revisions=True)
     assert spreads_to(world, BAD) == []
     world.finish()
+
+
+def test_a_rollout_that_takes_over_a_failure_does_not_say_at_once_that_it_is_rolled_back():
+    world = World(install=True, on_failure="Rollback")
+    world.edit(a="a1-fails")
+    world.wait(10, until=lambda: world.oracle.books["c1"].workload.install_failed)
+    world.add_rollout("earlier")
+    world.wait(20)
+    assert (world.reason, world.having("a0")) == ("RolledBack", EVERYONE)
