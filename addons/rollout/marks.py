@@ -41,7 +41,7 @@ class Marks:
     # How the live revision differs from the last proven one, and when it took that change.
     change: Change = frozenset()
     admitted_at: float = 0.0
-    # No cluster had tried all of that change.
+    # No cluster may have tried all of that change, so it gets the first wave's soak in whatever wave it is.
     canary: bool = False
     # When the live revision went on trial, for as long as it is not proven.
     trial: float = 0.0
@@ -172,7 +172,7 @@ def returned(marks: Marks, now: float) -> Marks:
 
 def unproven(marks: Marks, before: str, now: float) -> Marks:
     """For a revision whose record is lost."""
-    return replace(_starting(marks, now), run=marks.run, before=before)
+    return replace(_starting(marks, now), run=marks.run, before=before, canary=True)
 
 
 def taken_while_exempt(marks: Marks, before: str, now: float) -> Marks:

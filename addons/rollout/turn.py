@@ -117,7 +117,7 @@ def take(
             _with(marks.returned(noted, now), run, back, now, last_wanted=noted.pending or live), started
         )
     if permit and _may_take(policy, run, facts, permit):
-        taken = marks.admitted(noted, run, live, now, canary=permit.canary)
+        taken = marks.admitted(noted, run, live, now, canary=permit.canary or facts.wave == policy.waves[0])
         return Turn(facts._replace(marks=taken, live=noted.pending, returned=False), started)
     if not noted.trial or (noted.failed == live and not facts.returned):
         return Turn(facts)

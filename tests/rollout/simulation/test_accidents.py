@@ -365,3 +365,13 @@ def test_a_rollout_that_takes_over_a_failure_does_not_say_at_once_that_it_is_rol
     world.add_rollout("earlier")
     world.wait(20)
     assert (world.reason, world.having("a0")) == ("RolledBack", EVERYONE)
+
+
+def test_a_canary_keeps_its_soak_when_it_falls_into_another_wave():
+    world = World(soak=60)
+    world.edit(a="a1")
+    world.wait(10)
+    world.configure(typo=True)
+    world.wait(40)
+    assert world.having("a1") == ["c1"]
+    world.finish()
