@@ -66,7 +66,8 @@ def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
     rejected |= {(each.marks.rejections, each.marks.rejected_at) for each in rejecting(tallies)}
     if not rejected:
         return run
-    proofs = _proofs(tallies, after=min(time for _, time in rejected))
+    values = frozenset().union(*(each for rejections, _ in rejected for each in rejections))
+    proofs = _proofs(tallies, values, after=min(time for _, time in rejected))
     lifted = dict(run.lifted)
     for rejections, time in rejected if proofs else ():
         fields = changes.fields(frozenset().union(*rejections))
@@ -77,12 +78,16 @@ def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
     return dataclasses.replace(run, lifted=lifted, failed=changes.without(run.failed, since_halt))
 
 
-def _proofs(tallies: Sequence[Tally], after: float) -> dict[str, float]:
+def _proofs(tallies: Sequence[Tally], rejected: Change, after: float) -> dict[str, float]:
     """By field, when the latest proven change to it was taken. One begun before a halt says little."""
-    proven = (each.marks for each in tally.members(tallies) if not each.marks.trial)
+    proofs = set()
+    for each in (member.marks for member in tally.members(tallies) if not member.marks.trial):
+        if each.admitted_at > after:
+            proofs.add((each.admitted_at, each.change))
+        elif each.doubted_at > after:
+            # It may have changed nothing, but it has shown that these very values work.
+            proofs.add((each.doubted_at, each.change & rejected))
     found: dict[str, float] = {}
-    for time, change in sorted(
-        {(each.admitted_at, each.change) for each in proven if each.admitted_at > after}
-    ):
+    for time, change in sorted(proofs):
         found |= dict.fromkeys(changes.fields(change), time)
     return found

@@ -43,6 +43,8 @@ class Marks:
     admitted_at: float = 0.0
     # No cluster may have tried all of that change, so it gets the first wave's soak in whatever wave it is.
     canary: bool = False
+    # When it was found with no record. Its change may then hold values that it has long had.
+    doubted_at: float = 0.0
     # When the live revision went on trial, for as long as it is not proven.
     trial: float = 0.0
 
@@ -172,7 +174,7 @@ def returned(marks: Marks, now: float) -> Marks:
 
 def unproven(marks: Marks, before: str, now: float) -> Marks:
     """For a revision whose record is lost."""
-    return replace(_starting(marks, now), run=marks.run, before=before, canary=True)
+    return replace(_starting(marks, now), run=marks.run, before=before, canary=True, doubted_at=now)
 
 
 def taken_while_exempt(marks: Marks, before: str, now: float) -> Marks:

@@ -375,3 +375,15 @@ def test_a_canary_keeps_its_soak_when_it_falls_into_another_wave():
     world.wait(40)
     assert world.having("a1") == ["c1"]
     world.finish()
+
+
+@pytest.mark.parametrize("accident", ["lost Secrets", "lost revisions"])
+def test_a_fix_finishes_though_its_canary_loses_its_record(accident):
+    world = World(soak=8)
+    world.edit(a=BAD, b="b1")
+    world.wait(30)
+    world.edit(a="a2")
+    world.wait(3)
+    ACCIDENTS[accident](world)
+    world.wait(60)
+    assert (world.reason, world.having("b1")) == ("Complete", EVERYONE)
