@@ -77,8 +77,8 @@ class Marks:
     def rejects(self, change: Change, *, correcting: bool = False) -> bool:
         """What it runs already does no new harm. If `correcting`, it may try part of a rejected change."""
         running = self.change if self.trial else frozenset()
-        rejected = filter(None, (each - running for each in self.rejections))
-        return any(each <= change if correcting else each & change for each in rejected)
+        rejected = (each for each in self.rejections if each - running)
+        return any(each <= change if correcting else (each - running) & change for each in rejected)
 
 
 def of(gate: Object) -> Marks:

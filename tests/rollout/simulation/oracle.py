@@ -286,6 +286,7 @@ class Oracle:
 
     def _note_failure(self, book):
         """A status may go on naming a cluster that has since taken something else."""
+        self._hindered = self._hindered or not book.workload.is_up
         trial = book.left or book.trial
         if trial and not trial.failed and (book.left or self._is_overdue(book)):
             trial.failed = True

@@ -387,3 +387,15 @@ def test_a_fix_finishes_though_its_canary_loses_its_record(accident):
     ACCIDENTS[accident](world)
     world.wait(60)
     assert (world.reason, world.having("b1")) == ("Complete", EVERYONE)
+
+
+def test_a_fix_may_keep_an_edit_that_was_waiting_at_the_halt():
+    world = World(settle=30)
+    world.edit(a=BAD)
+    world.wait(32)
+    world.edit(b="b1")
+    world.wait(25)
+    assert (world.reason, world.having("b1")) == ("Halted", [])
+    world.edit(a="a2")
+    world.wait(60)
+    assert (world.reason, world.having("b1")) == ("Complete", EVERYONE)

@@ -19,7 +19,7 @@ class Workload:
         self.running, self.installed_at, self.install_failed = None, None, False
         # None while it is not Available.
         self.well_since = None
-        self._up, self._sick, self._flight, self._app_seen = False, False, None, None
+        self.is_up, self._sick, self._flight, self._app_seen = False, False, None, None
 
     def given(self):
         """The revision that its install names, or else that of its values Secret."""
@@ -42,11 +42,11 @@ class Workload:
 
     def set_up(self, up):
         """Whether it would be Available, were its values good."""
-        self._up = up
+        self.is_up = up
         self.report()
 
     def report(self):
-        well, cluster = self._up and not self._sick, self._server.get(self._cluster)
+        well, cluster = self.is_up and not self._sick, self._server.get(self._cluster)
         if well != bool(self.well_since):
             self.well_since = self._clock.now if well else None
         if cluster and not cluster["spec"]["paused"]:
@@ -96,10 +96,10 @@ class Workload:
         revision = self._revision(app["spec"]["template"][0]["ytt"]["valuesFrom"], version)
         self._flight = objects.uid(app), self._clock.now
         self._say(RECONCILING, objects.generation(app))
-        if not revision or not self._up:
+        if not revision or not self.is_up:
             # It tries again later.
             self._app_seen = None
-            self._land_after(3, FAILED if self._up else RECONCILING)
+            self._land_after(3, FAILED if self.is_up else RECONCILING)
             return
         self.apply(revision, installing=True)
         found = harms(revision)
