@@ -41,6 +41,8 @@ class Evidence:
 
     def was_only_written(self, member: Member) -> bool:
         """Whether an earlier wave took this run's change, or its fields, with nothing to prove it by."""
+        if self._earlier and member.marks.carried and not member.is_provable:
+            return True
         in_this_run, fields = self._written
         return in_this_run or not fields.isdisjoint(changes.fields(member.marks.pending_change))
 

@@ -31,6 +31,8 @@ class Marks:
     pending_change: Change = frozenset()
     pending_since: float = 0.0
     wave: str = ""
+    # It was waiting under another rollout, whose earlier waves may since have dropped their marks.
+    carried: bool = False
 
     # The last run in which the cluster changed, and the proven revision that it had before that.
     run: float = 0.0
@@ -90,7 +92,9 @@ def of(gate: Object) -> Marks:
 
 def under(marks: Marks, rollout: str) -> Marks:
     same = marks.rollout == rollout and not marks.orphaned
-    return marks if same else replace(marks, rollout=rollout, orphaned=False, wave="")
+    if same:
+        return marks
+    return replace(marks, rollout=rollout, orphaned=False, wave="", carried=bool(marks.pending))
 
 
 def freed(marks: Marks) -> Marks:
@@ -142,7 +146,7 @@ def rejecting(marks: Marks, run: Run, *more: Change) -> Marks:
 def wanting(marks: Marks, run: Run, wave: str, live: str, wanted: str, compare: Compare, now: float) -> Marks:
     """With what the cluster would render. If some of that has failed elsewhere, it keeps that fact too."""
     if wanted == live:
-        return replace(marks, pending="", pending_change=frozenset(), pending_since=0, wave="")
+        return replace(marks, pending="", pending_change=frozenset(), pending_since=0, wave="", carried=False)
     if (wanted, wave) != (marks.pending, marks.wave):
         marks = replace(marks, pending_since=now, wave=wave)
     if wanted != marks.pending or not marks.pending_change:

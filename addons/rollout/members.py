@@ -52,6 +52,8 @@ class Member(NamedTuple):
     in_error: bool = False
     # It has an install, but no revision any more, so nobody knows what it runs.
     is_lost: bool = False
+    # An install or a check could prove its change.
+    is_provable: bool = True
 
     @property
     def runs_a_failure(self) -> bool:

@@ -78,7 +78,7 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
     now, run = reader.now.timestamp(), views.run_of(policy.name, history.addon.name, reader)
     noted = placement.marks_in(history)
     compare = functools.partial(_compare, case, (*run.failed, *noted.rejections))
-    provable = bool(live.revision.install or policy.checks_of(history.addon.name))
+    provable = bool((case.wanted or live.revision).install or policy.checks_of(history.addon.name))
     noted = migration.with_evidence(noted, live, run, compare, provable=provable)
     # A Cluster that has lost its config keeps what it has.
     wanted = case.wanted.id if case.wanted else None if inputs.cause else live.revision.id
@@ -120,7 +120,7 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
     lost = facts.live == NOTHING.id and bool(history.install)
     if lost and not note:
         note = "its Secrets were deleted, and it is left running whatever was last installed"
-    member = Member(key, phase, facts.marks, facts.live, rejected, note, in_error, lost)
+    member = Member(key, phase, facts.marks, facts.live, rejected, note, in_error, lost, provable)
     return Standing(member, _live_after(case, live, taken, new=bool(new_for)), finding)
 
 

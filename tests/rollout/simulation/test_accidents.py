@@ -203,9 +203,14 @@ def test_a_tolerated_failure_holds_up_nobody():
     world.finish()
 
 
-def test_what_was_only_written_needs_approval():
+@pytest.mark.parametrize("accident", ["nothing", "kubectl replace", "a deleted rollout"])
+def test_what_was_only_written_needs_approval(accident):
     world = World(check=False)
     world.edit(a="a1")
+    world.wait(20)
+    ACCIDENTS[accident](world)
+    world.wait(5)
+    world.mend()
     world.wait(20)
     assert (world.reason, world.having("a1")) == ("AwaitingApproval", ["c1"])
     world.finish()
