@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from addons.core import objects, selectors
 from addons.core.objects import Object
 from addons.core.reader import Reader
-from addons.fleet import family, profiles, selection
+from addons.fleet import family, ownership, profiles, selection
 from addons.fleet.delivery.gate import Case
 from addons.fleet.delivery.revisions import NOTHING
 from addons.fleet.wire import UNFINISHED, InstallReason
@@ -22,7 +22,7 @@ def new_for(case: Case) -> float:
     """Seconds for which the Cluster stays new to the addon, unless something happens. 0 if it is not new."""
     history, installed = case.history, case.installed
     live, reader = history.live, history.reader
-    if not (live.record.untried if live else not history.stored and not history.written):
+    if not (live.record.untried if live else not _has_had_values(case)):
         return 0
     if live and live.revision != NOTHING:
         if installed and installed.holds:
@@ -38,6 +38,15 @@ def new_for(case: Case) -> float:
     now = reader.now.timestamp()
     # One that is only in a file has no time of creation yet.
     return max(0.0, float(standing.get("created") or now) + _NEW_SECONDS - now)
+
+
+def _has_had_values(case: Case) -> bool:
+    """The loss of its Secrets may well make a Cluster unavailable, and must not make it new."""
+    history = case.history
+    installed = history.install and ownership.is_owned(history.install, history.cluster)
+    return bool(
+        history.stored or history.written or installed or objects.dig(case.config, "status", "revision")
+    )
 
 
 def _standing(cluster: Object, reader: Reader) -> Object:
