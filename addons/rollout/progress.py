@@ -105,7 +105,7 @@ def unseen(addon: str, run: Run, cause: str) -> Progress:
 def _idle(tallies: Sequence[Tally]) -> tuple[Reason, str]:
     if unknown := _noted(tally.members(tallies, *UNTOLD)):
         return Reason.PROGRESSING, f"waiting for {unknown}"
-    if held := _noted(filter(_is_held, tally.members(tallies, Phase.NEW, *ASIDE))):
+    if held := _noted(filter(_is_held, tally.members(tallies, Phase.NEW, Phase.FAILED, *ASIDE))):
         return Reason.CLUSTERS_HELD, f"a change is waiting or unproven on {held}"
     in_error = [each for each in tally.members(tallies, *ASIDE) if each.in_error]
     if in_error and len(in_error) == tally.size(tallies):
@@ -117,6 +117,8 @@ def _idle(tallies: Sequence[Tally]) -> tuple[Reason, str]:
 
 
 def _is_held(member: Member) -> bool:
+    if member.phase is Phase.FAILED:
+        return member.in_error
     return member.rejected if member.phase is Phase.NEW else bool(member.marks.pending or member.marks.trial)
 
 

@@ -33,7 +33,10 @@ def tallies(
         stale = {member.cluster: member for its, member in failing if its == wave}
         unknown = {each.cluster: each for each in phases[Phase.UNKNOWN]} | stale
         if unknown:
-            judged = [_judged(each, policy, addon, run, reader) for each in unknown.values()]
+            judged = [
+                _judged(each, policy, addon, run, reader, refused=each.cluster in stale)
+                for each in unknown.values()
+            ]
             for phase in Phase if stale else (Phase.UNKNOWN, Phase.FAILED):
                 others = (each for each in phases[phase] if each.cluster not in unknown)
                 phases[phase] = [*others, *(each for each in judged if each.phase is phase)]
@@ -43,7 +46,7 @@ def tallies(
     return found
 
 
-def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader) -> Member:
+def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader, *, refused: bool) -> Member:
     """One whose writes are refused can record neither that it was admitted, nor that it has failed."""
     now, marks = reader.now.timestamp(), member.marks
     permit = views.PERMITS.get(reader, family.place(addon, member.cluster))
@@ -53,12 +56,14 @@ def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader
     elif not marks.trial:
         # What it last took was proven, and is not to blame.
         marks = dataclasses.replace(marks, change=marks.pending_change)
+    # Nor can it record that it has a change, so no run may have opened for it.
+    since = run.resumed_at if refused else (run.started, run.resumed_at)
     # The commands, whose every age is infinite, leave that verdict to the controller.
-    overdue = reader.age(("unknown", addon, member.cluster, run.started, run.resumed_at)) - policy.timeout
-    if not run.open or not 0 <= overdue < math.inf:
+    overdue = reader.age(("unknown", addon, member.cluster, since)) - policy.timeout
+    if not (run.open or refused) or not 0 <= overdue < math.inf:
         return member
     cause = f"timed out: {member.note}"
     marks = dataclasses.replace(
         marks, run=run.started, failed=member.live or "?", failed_at=now - overdue, cause=cause
     )
-    return member._replace(phase=Phase.FAILED, marks=marks)
+    return member._replace(phase=Phase.FAILED, marks=marks, in_error=True)

@@ -85,6 +85,12 @@ def revisions(api, cluster):
     return [each for each in found if objects.owners(each)[0]["name"] == objects.name(cluster)]
 
 
+def any_has(api, clusters, text):
+    """Their values may be gone."""
+    secrets = (api.find(fleet.secret_of(each)) for each in clusters)
+    return any(each and text in fleet.text_in(each) for each in secrets)
+
+
 def runs(stage):
     return json.loads(objects.annotations(stage.api.get(stage.rollout))[A + "state"])["runs"]
 
@@ -165,19 +171,15 @@ def test_a_halt_outlives_every_secret_and_a_new_cluster_is_denied_the_failed_val
     api.request("DELETE", api.collection_path("v1", "Secret", stage.namespace))
     for cluster in stage.clusters:
         api.create(carvel.kubeconfig_of(cluster))
-
-    def given_bad():
-        secrets = (api.find(fleet.secret_of(each)) for each in (*stage.rest, new))
-        return any(each and "bad" in fleet.text_in(each) for each in secrets)
-
     eventually(lambda: "bad" in fleet.text(api, stage.canary))
-    consistently(lambda: not given_bad(), 3 * MOMENT)
+    consistently(lambda: not any_has(api, [*stage.rest, new], "bad"), 2 * MOMENT)
     stage.becomes("Halted")
+    held(stage, stage.rest[0], "wave rest")
     stage.annotate(new, A + "rollout", "immediate")
     eventually(lambda: "bad" in fleet.text(api, new))
 
 
-def test_neither_a_mistyped_selector_nor_lost_revisions_get_a_change_past_the_canary(api, stage):
+def test_neither_a_mistyped_selector_nor_lost_secrets_get_a_change_past_the_canary(api, stage):
     api.create(staging.rollout(stage.namespace, labels=stage.labels, waves=[MISTYPED, REST]))
     stage.becomes("NoCanary", "Wave canary selects no cluster")
     assert stage.ready["status"] == "False"
@@ -197,6 +199,11 @@ def test_neither_a_mistyped_selector_nor_lost_revisions_get_a_change_past_the_ca
     eventually(lambda: revisions(api, stage.canary))
     stage.stays("third", "canary", seconds=2 * MOMENT)
     stage.becomes("Progressing", "it soaks until")
+
+    # None of these Clusters is Available. That does not make them new once their Secrets are gone.
+    api.request("DELETE", api.collection_path("v1", "Secret", stage.namespace))
+    eventually(lambda: "third" in fleet.text(api, stage.canary))
+    consistently(lambda: not any_has(api, stage.rest, "third"), 2 * MOMENT)
 
 
 def test_an_untried_value_goes_to_one_cluster_first_and_different_ones_go_side_by_side(api, namespace):
@@ -328,6 +335,13 @@ def test_clusters_whose_writes_are_refused_fail_at_the_timeout(api, stage):
     api.patch(stage.rollout, {"spec": {"timeout": "1m"}})
     stage.annotate(stage.rollout, A + "resume", "")
     stage.reaches("second", *EVERYONE)
+
+
+def test_a_cluster_that_cannot_even_record_its_change_fails_at_the_timeout(api, namespace):
+    stage = Stage(api, namespace, FIRST, others=()).govern(timeout="1s")
+    with refusing(api, namespace, "object.metadata.name.startsWith('canary-')"):
+        stage.set_proxy("second")
+        stage.becomes("Halted", "/canary failed: timed out")
 
 
 def test_what_deleted_profiles_leave_is_undone_released_and_pruned_after_a_restart(
