@@ -75,7 +75,9 @@ def is_rejected(policy: Policy, run: Run, facts: Facts) -> bool:
     if not noted.pending:
         return bool(noted.trial) and noted.change in noted.rejections
     # Somebody must be able to try a correction, and these are the clusters that are there to be risked.
-    risked = facts.wave == policy.waves[0] or noted.took_part(run) or bool(noted.failed)
+    went_back = noted.before == facts.live
+    had_taken = noted.took_part(run) and (went_back or any(each & noted.change for each in noted.rejections))
+    risked = facts.wave == policy.waves[0] or had_taken or bool(noted.failed)
     return noted.rejects(noted.pending_change, correcting=risked and facts.aside is not Phase.NEW)
 
 

@@ -290,7 +290,7 @@ class Oracle:
         trial = book.left or book.trial
         if trial and not trial.failed and (book.left or self._is_overdue(book)):
             trial.failed = True
-            self._suspects |= trial.values
+            self._suspects |= {*book.has.items()} | trial.values if book.lost else trial.values
             self._reported |= set(filter(is_bad, trial.values))
             self._hindered = self._hindered or not any(map(is_bad, trial.values))
             for name, its in self.books.items():

@@ -404,3 +404,16 @@ def test_a_fix_may_keep_an_edit_that_was_waiting_at_the_halt():
     world.edit(a="a2")
     world.wait(60)
     assert (world.reason, world.having("b1")) == ("Complete", EVERYONE)
+
+
+def test_a_cluster_that_took_only_an_earlier_change_does_not_try_what_has_failed():
+    world = World(max_updating=1)
+    world.edit(a="a2")
+    world.wait(30, until=lambda: world.having("a2") == ["c1", "r1", "r2"])
+    world.edit(a=BAD, b="b1-sickens")
+    world.wait(30)
+    world.delete("c1")
+    world.edit(b="b2")
+    world.wait(10)
+    assert (world.reason, world.asks_for_approval) == ("Halted", False)
+    world.finish()
