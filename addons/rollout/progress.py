@@ -84,7 +84,7 @@ def of(
         return Progress(addon, tallies, verdict, *_idle(tallies))
     if verdict.wait is Wait.HALT:
         heard = (verdict.run.started, verdict.run.last_halt) == (run.started, run.last_halt)
-        return Progress(addon, tallies, verdict, *_halted(verdict.run, tallies, heard=heard))
+        return Progress(addon, tallies, verdict, *_halted(policy, verdict.run, tallies, heard=heard))
     reason = Reason.HALTED if verdict.run.halted else _REASONS.get(verdict.wait, Reason.PROGRESSING)
     return Progress(addon, tallies, verdict, reason, _message(policy, verdict, tallies))
 
@@ -122,14 +122,16 @@ def _is_held(member: Member) -> bool:
     return member.rejected if member.phase is Phase.NEW else bool(member.marks.pending or member.marks.trial)
 
 
-def _halted(run: Run, tallies: Sequence[Tally], *, heard: bool) -> tuple[Reason, str]:
+def _halted(policy: Policy, run: Run, tallies: Sequence[Tally], *, heard: bool) -> tuple[Reason, str]:
     """Until the members have `heard` of a halt, none can say whether it has to go back."""
     cause = rules.cause_of(rules.culprits(tallies)) or run.cause
     because = f" because {cause}" if cause else ""
     if not (run.rolling_back and heard):
         return Reason.HALTED, f"halted{because}. {_CURE}"
     lost = (each for each in tally.members(tallies) if each.is_lost)
-    if left := _noted(rules.not_returned(run, tallies)) or _noted(lost):
+    # One that failed under another rollout may be no part of this run.
+    failed = (each for wave in tallies for each in rules.exposed(policy, wave) if each.runs_a_failure)
+    if left := _noted(rules.not_returned(run, tallies)) or _noted(itertools.chain(failed, lost)):
         return Reason.HALTED, f"rolling back{because}. Not back yet: {left}. {_CURE}"
     return Reason.ROLLED_BACK, f"rolled back{because}. {_CURE}"
 

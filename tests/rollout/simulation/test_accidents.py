@@ -417,3 +417,23 @@ def test_a_cluster_that_took_only_an_earlier_change_does_not_try_what_has_failed
     world.wait(10)
     assert (world.reason, world.asks_for_approval) == ("Halted", False)
     world.finish()
+
+
+def test_a_rollout_that_governs_again_is_not_rolled_back_while_a_cluster_runs_a_failure():
+    world = World(without=tuple(EVERYONE), install=True, on_failure="Rollback")
+    world.edit(a="a1-fails")
+    for name in EVERYONE:
+        world.alter(name, has_addon=True)
+    world.wait(10)
+    world.add_rollout("earlier")
+    world.wait(5)
+    world.edit(b="b1")
+    world.wait(10)
+    world.edit(c="c1")
+    world.wait(0.4)
+    world.lose_state()
+    world.wait(10)
+    world.delete_rollout()
+    world.wait(10)
+    assert world.reason == "Halted"
+    world.finish()
