@@ -290,7 +290,10 @@ class Oracle:
         trial = book.left or book.trial
         if trial and not trial.failed and (book.left or self._is_overdue(book)):
             trial.failed = True
-            self._suspects |= {*book.has.items()} | trial.values if book.lost else trial.values
+            # With no record of what it had before, any of its values may be the one that failed.
+            unknown = {*book.has.items()} if book.lost else set()
+            self._suspects |= trial.values | unknown
+            self._caught |= unknown
             self._reported |= set(filter(is_bad, trial.values))
             self._hindered = self._hindered or not any(map(is_bad, trial.values))
             for name, its in self.books.items():

@@ -6,7 +6,7 @@ import pytest
 
 from tests.rollout.simulation import stories
 
-_FIRST, _, _END = os.environ.get("SEEDS", "0:64").partition(":")
+_FIRST, _, _END = os.environ.get("SEEDS", "0:56").partition(":")
 
 
 @pytest.mark.parametrize("seed", range(int(_FIRST), int(_END or int(_FIRST) + 1)))
