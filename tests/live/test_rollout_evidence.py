@@ -299,7 +299,10 @@ def refusing(api, namespace, expression):
         "resources": ["secrets"],
     }
     policy = {
-        "matchConstraints": {"resourceRules": [rule]},
+        "matchConstraints": {
+            "resourceRules": [rule],
+            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}},
+        },
         "validations": [{"expression": f"!(object.metadata.name == 'probe' || {expression})"}],
     }
     binding = {"policyName": namespace, "validationActions": ["Deny"]}
@@ -319,7 +322,6 @@ def refusing(api, namespace, expression):
             made.callback(api.delete, api.create(obj))
         eventually(is_in_force)
         yield
-    eventually(lambda: not is_in_force())
 
 
 def test_clusters_whose_writes_are_refused_fail_at_the_timeout(api, stage):
