@@ -65,7 +65,7 @@ class Oracle:
         # Every state of the inputs since the controller was last idle. It may be acting on any of them.
         self._moments = [inputs]
         self.books, self._tried, self._rejected, self._reported = {}, set(), set(), set()
-        # The values of failed changes, good ones included.
+        # The values of failed changes, good ones included, until a change to their field is proven.
         self._suspects = set()
         # Other values that were waiting at a halt.
         self._caught = set()
@@ -174,8 +174,12 @@ class Oracle:
         inputs = self._moments[-1]
         able = [name for name, book in self.books.items() if inputs.wave(name) == 0 or not book.lost]
         able = [name for name in able if self._may_fix(name, inputs)]
-        for value in self._caught | (self._suspects - self._tried):
+        for value in self._caught | self._suspects:
             wanting = {name for name in self.books if _has(inputs.wanted(name), value)}
+            # One that came by it with no trial has no change left by which to prove it.
+            wanting = {
+                name for name in wanting if self.books[name].trial or not _has(self.books[name].has, value)
+            }
             if wanting and (value not in self._suspects or wanting.isdisjoint(able)):
                 return True
         return self._hindered
@@ -267,7 +271,7 @@ class Oracle:
                 continue
             if book.trial:
                 fields, book.lost = book.trial.fields, False
-                for values in (self._rejected, self._reported, self._caught):
+                for values in (self._rejected, self._reported, self._suspects, self._caught):
                     values -= {each for each in values if each[0] in fields}
                 book.tried = frozenset(() if book.trial.familiar else book.trial.values)
                 self._tried |= book.trial.values
@@ -286,7 +290,7 @@ class Oracle:
 
     def _note_failure(self, book):
         """A status may go on naming a cluster that has since taken something else."""
-        self._hindered = self._hindered or not book.workload.is_up
+        self._hindered = self._hindered or not book.workload.is_up or (book.new and not harms(book.has))
         trial = book.left or book.trial
         if trial and not trial.failed and (book.left or self._is_overdue(book)):
             trial.failed = True
