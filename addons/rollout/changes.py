@@ -32,6 +32,9 @@ def between(history: History, old: Revision | None, new: Revision, rejected: Cha
     found = sorted(_values(history, old or NOTHING, new))
     if rest := found[MOST_VALUES:]:
         found[MOST_VALUES:] = [_OVERFLOW + _digest(rest), *frozenset().union(*rejected).intersection(rest)]
+    if not old:
+        # Whatever it lacks may have been removed.
+        found += (field + _REMOVED for field in removals(rejected) - fields(found + rest))
     return frozenset(found or [_value((), new.values)])
 
 

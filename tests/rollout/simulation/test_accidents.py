@@ -437,3 +437,14 @@ def test_a_rollout_that_governs_again_is_not_rolled_back_while_a_cluster_runs_a_
     world.wait(10)
     assert world.reason == "Halted"
     world.finish()
+
+
+def test_a_rejected_removal_is_proven_by_a_canary_that_has_lost_its_record():
+    world = World(soak=8)
+    world.edit(a=BAD, b=None)
+    world.wait(30)
+    world.lose_secrets("c1", only_revisions=True)
+    world.wait(2)
+    world.edit(a="a2")
+    world.wait(60)
+    assert (world.reason, world.having("a2")) == ("Complete", EVERYONE)
