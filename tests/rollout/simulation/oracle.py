@@ -38,6 +38,8 @@ class Book:
     # The revisions that it has proven, or had before it was governed.
     proven: list = dataclasses.field(default_factory=list)
     trial: Trial | None = None
+    # Every value that it has ever been given.
+    taken: frozenset = frozenset()
     # The last change that it proved.
     tried: frozenset = frozenset()
     # The trial that a return has ended.
@@ -140,7 +142,7 @@ class Oracle:
             objections = [self._objection(name, revision, each) for each in self._moments]
             if all(objections):
                 raise Violation(f"{name} was given {revision}, but {objections[-1]}")
-        book.has, book.left = revision, book.trial
+        book.has, book.left, book.taken = revision, book.trial, book.taken.union(revision.items())
         exempt = not all(self._is_governed(name, each) for each in self._moments)
         book.doubtful = exempt and bool(book.proven) and revision not in book.proven
         if book.new or exempt:
@@ -200,7 +202,8 @@ class Oracle:
             return "it was waiting when its rollout was deleted"
         if inputs.paused or not self._takes_part(name, inputs):
             return "it is passed over, or the rollout is paused"
-        if rejected and not (self._may_fix(name, inputs) and self._suspects - {*revision.items()}):
+        risked = self._may_fix(name, inputs) or rejected <= book.taken
+        if rejected and not (risked and self._suspects - {*revision.items()}):
             return f"{rejected} has failed"
         return (
             self._unapproved(name, revision, fresh, inputs)
