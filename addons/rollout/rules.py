@@ -152,6 +152,9 @@ def taken_over(policy: Policy, tallies: Sequence[Tally], now: float) -> Run:
     fields = changes.fields(frozenset().union(*left))
     proven = (each.marks for each in tally.members(tallies) if fields & changes.fields(each.marks.tried))
     started = max((each.run for each in proven), default=0)
+    if any(each.marks.run > started for each in tally.members(tallies)):
+        # That one had finished, and must not be rolled back with a later one.
+        return Run()
     return _recalling(policy, Run(started, open=True), tallies, now) if started else Run()
 
 

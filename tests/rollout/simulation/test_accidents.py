@@ -448,3 +448,14 @@ def test_a_rejected_removal_is_proven_by_a_canary_that_has_lost_its_record():
     world.edit(a="a2")
     world.wait(60)
     assert (world.reason, world.having("a2")) == ("Complete", EVERYONE)
+
+
+def test_a_renamed_rollout_does_not_roll_back_a_run_that_had_finished():
+    world = World(on_failure="Rollback")
+    world.edit(a="a2")
+    world.finish()
+    world.edit(a=BAD)
+    world.wait(30)
+    world.rename_rollout("staging")
+    world.wait(30)
+    assert (world.reason, world.having("a2")) == ("RolledBack", EVERYONE)
