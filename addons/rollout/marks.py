@@ -54,6 +54,9 @@ class Marks:
     tried: Change = frozenset()
     written: bool = False
 
+    # What it gave up when it went back.
+    withdrawn: Change = frozenset()
+
     # Its last failure, until it takes another change or is resumed.
     failed: str = ""
     failed_at: float = 0.0
@@ -172,8 +175,10 @@ def admitted(marks: Marks, run: Run, live: str, now: float, *, canary: bool) -> 
 
 def returned(marks: Marks, now: float) -> Marks:
     """What it had proven in the run is withdrawn, and its failure is not."""
-    failure = {"failed": marks.failed, "failed_at": marks.failed_at, "cause": marks.cause}
-    return replace(_starting(marks, now), run=marks.run, before=marks.before, **failure)  # type: ignore[arg-type]
+    back = replace(
+        _starting(marks, now), run=marks.run, before=marks.before, withdrawn=marks.tried | marks.change
+    )
+    return replace(back, failed=marks.failed, failed_at=marks.failed_at, cause=marks.cause)
 
 
 def unproven(marks: Marks, before: str, now: float) -> Marks:

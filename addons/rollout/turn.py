@@ -77,7 +77,9 @@ def is_rejected(policy: Policy, run: Run, facts: Facts) -> bool:
     # Somebody must be able to try a correction, and these are the clusters that are there to be risked.
     went_back = noted.before == facts.live
     had_taken = noted.took_part(run) and (went_back or any(each & noted.change for each in noted.rejections))
-    risked = facts.wave == policy.waves[0] or had_taken or bool(noted.failed)
+    has_had = noted.withdrawn | noted.change | noted.tried
+    spreads = any((each & noted.pending_change) - has_had for each in run.failed)
+    risked = facts.wave == policy.waves[0] or ((had_taken or bool(noted.failed)) and not spreads)
     return noted.rejects(noted.pending_change, correcting=risked and facts.aside is not Phase.NEW)
 
 
