@@ -108,12 +108,15 @@ spec:
               template:
                 description: What this profile sets. Maps are layered key by key, and lists are replaced whole.
                 type: object
+                # A blank is kept, so that the controller can refuse it.
+                nullable: true
                 properties:
                   values:
                     description: >-
                       The addon's values. A map whose only key is $cel is replaced by the value of that CEL
-                      expression, and null drops a key.
+                      expression. A null is passed on, so that Helm removes the chart's default.
                     type: object
+                    nullable: true
                     x-kubernetes-preserve-unknown-fields: true
                   secretLabels:
                     description: Labels for the Secret, such as the one that has Flux watch it.

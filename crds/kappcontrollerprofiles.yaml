@@ -103,6 +103,8 @@ spec:
                   The fields of a KappControllerConfig's spec that this profile sets. Maps are layered key by
                   key, lists are replaced whole, and the config's defaults apply last.
                 type: object
+                # A blank is kept, so that the controller can refuse it.
+                nullable: true
                 properties:
                   namespace:
                     description: Where kapp-controller runs on the workload cluster.

@@ -8,6 +8,7 @@ from addons.fleet import binding, checks, profiles, results
 from addons.fleet.addon import Addon
 from addons.fleet.errors import Unrenderable
 from addons.fleet.sources import settings
+from addons.manifests import nulls
 
 
 def _path(kind: Kind) -> str:
@@ -20,9 +21,10 @@ class ProfileWebhook(Webhook):
         self.kind, self.path = addon.profile_kind, _path(addon.profile_kind)
 
     def review(self, request: Request, reader: Reader) -> Verdict:
-        if request.new and objects.dig(request.old, "spec") != request.new["spec"]:
+        old, new = (each and nulls.spec_as_written(each, self.kind) for each in (request.old, request.new))
+        if request.new and old != new:
             try:
-                profiles.require_sound(self._addon, request.new)
+                profiles.require_sound(self._addon, request.new | {"spec": new})
             except Unrenderable as error:
                 return Verdict(denial=str(error))
         return Verdict()

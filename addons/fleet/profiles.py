@@ -13,7 +13,7 @@ from addons.fleet import selection
 from addons.fleet.addon import Addon
 from addons.fleet.errors import Unrenderable
 from addons.fleet.sources.settings import Source
-from addons.manifests import schema
+from addons.manifests import nulls, schema
 
 _TEMPLATE = ("spec", "template")
 _REMEMBERED_STACKS = 32
@@ -84,6 +84,8 @@ def _added_up(addon: Addon, stack: _Stack) -> tuple[Object, Object, list[Problem
 
 
 def require_sound(addon: Addon, layer: Object) -> None:
+    for problem in nulls.blanks(layer, addon.profile_kind) if addon.profile_kind.describes(layer) else ():
+        raise Unrenderable(layer, problem.path, problem.cause)
     if addon.template_problems and addon.profile_kind.describes(layer):
         for problem in addon.template_problems(_template(layer)):
             raise Unrenderable(layer, (*_TEMPLATE, *problem.path), problem.cause)

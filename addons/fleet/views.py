@@ -9,7 +9,7 @@ from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
 from addons.core.views import View
 from addons.fleet import links, selection, wire
 from addons.fleet.sources import bypass, topology
-from addons.manifests import applying
+from addons.manifests import applying, nulls
 
 if TYPE_CHECKING:
     from addons.fleet.addon import Addon
@@ -60,7 +60,7 @@ class Views:
         )
         self.profiles = View(
             profile,
-            _profile,
+            self._profile,
             indexes=(selection.by_shape, selection.by_demand, *by_addon),
             optional_crd=profile.crd_name,
             optional_rights=family,
@@ -91,7 +91,16 @@ class Views:
         metadata = ("labels", "ownerReferences", "finalizers", "generation", "creationTimestamp")
         kept = objects.trim(obj, *metadata, annotation_keys=(*self._annotations, wire.PROFILES_ANNOTATION))
         # A fleet has few distinct specs, and each would be the largest part of its cluster in memory.
-        return kept | {"spec": memo.shared(obj.get("spec"))} | objects.pick(obj, ["status"])
+        spec = (
+            nulls.spec_as_written(obj, self._addon.config_kind)
+            if self._addon.is_of_family
+            else obj.get("spec")
+        )
+        return kept | {"spec": memo.shared(spec)} | objects.pick(obj, ["status"])
+
+    def _profile(self, obj: Object) -> Object:
+        spec = memo.shared(nulls.spec_as_written(obj, self._addon.profile_kind))
+        return objects.trim(obj, "generation") | {"spec": spec} | objects.pick(obj, ["status"])
 
     def _cluster(self, obj: Object) -> Object:
         if self._addon.cluster_fields is None:
@@ -140,12 +149,6 @@ def _secret(obj: Object) -> Object:
         if others := [text for key, text in obj["data"].items() if key not in kept["data"]]:
             kept[OTHERS_BYTES] = sum(len(text.rstrip("=")) * 3 // 4 for text in others)
     return kept
-
-
-def _profile(obj: Object) -> Object:
-    return (
-        objects.trim(obj, "generation") | {"spec": memo.shared(obj["spec"])} | objects.pick(obj, ["status"])
-    )
 
 
 def _install(obj: Object) -> Object:

@@ -32,11 +32,11 @@ def applied(
     live: Object | None,
     manifest: Object,
     *,
-    whole_spec: bool = False,
+    ours: bool = False,
     drops: Drops = Drops.LIKELY,
     controllers: Container[str] = (),
 ) -> Object:
-    """With `whole_spec`, an object that has no record of its last manifest takes this one's spec as it is.
+    """The spec of a kind of `ours` keeps its nulls, and is taken whole where no record says otherwise.
 
     `controllers` are field managers that are known not to apply manifests.
     """
@@ -45,8 +45,9 @@ def applied(
     metadata["annotations"] = metadata.get("annotations") or {}
     wanted = {field: value for field, value in manifest.items() if field != "status"} | {"metadata": metadata}
     if live is None:
-        return _merge({}, wanted, {})  # type: ignore[no-any-return]
-    everyone, last = managed.managers(live), _last_applied(live)
+        created: Object = _merge({}, wanted, {})
+        return _with_nulls(created, wanted) if ours else created
+    everyone, last = managed.managers(live), last_applied(live)
     candidates = [each for each in everyone if each.name not in _BY_HAND and each.name not in controllers]
     author = max(
         candidates, key=lambda each: (managed.overlap(each.fields, wanted), each.applies), default=None
@@ -62,13 +63,26 @@ def applied(
         leaving = [each for each in candidates if each.applies or not recorded]
         if any(each.name == _FLUX for each in leaving):
             leaving += [each for each in everyone if each.name.startswith("kubectl")]
-    if whole_spec and not recorded and drops is not Drops.FEWEST:
+    if ours and not recorded and drops is not Drops.FEWEST:
         last = {"spec": live.get("spec")}
 
     trees = [each.fields for each in everyone] if server_side else []
     merged: Object = _merge(_without(live, leaving), wanted, last, trees)
+    merged = _with_nulls(merged, wanted) if ours else merged
     kept = objects.pick(live["metadata"], _SET_BY_SERVER)
     return objects.with_metadata(merged, **kept) | objects.pick(live, ("apiVersion", "status"))
+
+
+def _with_nulls(merged: Object, wanted: Object) -> Object:
+    """They are put in the spec, so the record of the last manifest's must go."""
+
+    def restored(value: Any, written: Any) -> Any:
+        if not (isinstance(value, dict) and isinstance(written, dict)):
+            return value
+        return value | {name: restored(value.get(name), each) for name, each in written.items()}
+
+    spec = restored(merged.get("spec"), wanted.get("spec"))
+    return objects.with_annotations(merged, {LAST_APPLIED: None}) | {"spec": spec}
 
 
 def applied_by(manager: str, live: Object, fields: Object) -> Object:
@@ -77,7 +91,7 @@ def applied_by(manager: str, live: Object, fields: Object) -> Object:
     return _merge(_without(live, leaving), fields, {})  # type: ignore[no-any-return]
 
 
-def _last_applied(live: Object) -> Any:
+def last_applied(live: Object) -> Any:
     try:
         return json.loads(objects.annotations(live)[LAST_APPLIED])
     except (KeyError, ValueError):

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from addons.core.objects import Object
 
+# Unlike None, which a field may hold.
+_GONE = object()
+
 
 class Manager(NamedTuple):
     name: str
@@ -31,19 +34,24 @@ def overlap(fields: Object, value: Any) -> int:
 
 def released(value: Any, fields: Object, others: Sequence[Object]) -> Any:
     """A value without the fields in the tree, save those that others hold too. None if nothing is left."""
+    left = _released(value, fields, others)
+    return None if left is _GONE else left
+
+
+def _released(value: Any, fields: Object, others: Sequence[Object]) -> Any:
     if not fields.keys() - {"."} or not isinstance(value, dict | list):
-        return value if others else None
+        return value if others else _GONE
 
     def rest(step: str | None, inner: Any) -> Any:
         if step is None or step not in fields:
             return inner
-        return released(inner, fields[step], [each[step] for each in others if step in each])
+        return _released(inner, fields[step], [each[step] for each in others if step in each])
 
     if isinstance(value, list):
-        return [left for item in value if (left := rest(_step_to(item, fields), item)) is not None] or None
-    return {
-        key: left for key, inner in value.items() if (left := rest(f"f:{key}", inner)) is not None
-    } or None
+        items = (rest(_step_to(item, fields), item) for item in value)
+        return [each for each in items if each is not _GONE] or _GONE
+    entries = ((key, rest(f"f:{key}", inner)) for key, inner in value.items())
+    return {key: each for key, each in entries if each is not _GONE} or _GONE
 
 
 def unnamed(live: list[Any], wanted: list[Any], trees: Sequence[Object]) -> list[Any]:

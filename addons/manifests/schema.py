@@ -17,7 +17,7 @@ _INTEGER: Object = {"type": "integer"}
 _BOOLEAN: Object = {"type": "boolean"}
 # Go reads a null into a map of strings as "", so `paused:` with no value still sets the annotation.
 _STRING_MAP: Object = {"type": "object", "additionalProperties": {**_STRING, "default": ""}}
-_PRESERVE_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
+PRESERVE_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
 
 OBJECT_META: Object = {
     "type": "object",
@@ -27,7 +27,7 @@ OBJECT_META: Object = {
         **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), _INTEGER),
         **dict.fromkeys(("labels", "annotations"), _STRING_MAP),
         "finalizers": {"type": "array", "items": _STRING},
-        "managedFields": {"type": "array", "items": {"type": "object", _PRESERVE_UNKNOWN: True}},
+        "managedFields": {"type": "array", "items": {"type": "object", PRESERVE_UNKNOWN: True}},
         "ownerReferences": {
             "type": "array",
             "items": {
@@ -107,7 +107,7 @@ def _defaulted(value: Any, schema: Object) -> Any:
         field = fields.get(name, others)
         if field is None:
             result[name] = item
-        elif item is not None or "default" in field:
+        elif item is not None or "default" in field or field.get("nullable"):
             result[name] = _defaulted(item, field)
     for name, field in fields.items():
         if "default" in field and name not in result:
@@ -117,6 +117,9 @@ def _defaulted(value: Any, schema: Object) -> Any:
 
 def _check(value: Any, schema: Object, path: FieldPath) -> Iterator[Problem]:
     actual, expected = _TYPE_OF.get(type(value), "null"), schema.get("type", "")
+    if value is None and schema.get("nullable"):
+        yield Problem(path, blank(schema))
+        return
     if schema.get("x-kubernetes-int-or-string"):
         expected = "string" if actual == "string" else "integer"
     if actual != expected and not (expected == "integer" and actual == "number" and value.is_integer()):
@@ -130,12 +133,17 @@ def _check(value: Any, schema: Object, path: FieldPath) -> Iterator[Problem]:
     yield from (Problem(path, cause) for cause in _value_faults(value, schema))
 
 
+def blank(schema: Object) -> str:
+    empty = {"object": "{}", "array": "[]"}.get(schema["type"], '""')
+    return f"is blank; fill it in, or write {empty} if you mean it to be empty"
+
+
 def _check_fields(value: Object, schema: Object, path: FieldPath) -> Iterator[Problem]:
     fields, others = schema.get("properties", {}), schema.get("additionalProperties")
     for name, item in value.items():
         if (field := fields.get(name, others)) is not None:
             yield from _check(item, field, (*path, name))
-        elif not schema.get(_PRESERVE_UNKNOWN):
+        elif not schema.get(PRESERVE_UNKNOWN):
             yield Problem((*path, name), "unknown field" + _suggestion(name, fields))
     for name in schema.get("required", ()):
         if name not in value:

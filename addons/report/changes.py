@@ -16,7 +16,7 @@ from addons.report.forecast import Outlook
 @dataclasses.dataclass(frozen=True)
 class FieldChange:
     field: str
-    # Safe to print. None means absent.
+    # Safe to print. None means absent, unless the note says null.
     old: Any
     new: Any
     note: str = ""
@@ -110,13 +110,17 @@ def _field_changes(
     before, after = (dict(objects.leaves(each, root)) if each else {} for each in (old, new))
     for path in after | before:
         was, becomes = before.get(path), after.get(path)
-        if was == becomes and type(was) is type(becomes):
+        if was == becomes and type(was) is type(becomes) and (path in before) == (path in after):
             continue
         shown_old, shown_new = display.shown(path[-1], was), display.shown(path[-1], becomes)
         if known is not None and path not in after and not any(step in known for step in path):
             shown_old = redaction.MASK
         note = ""
-        if shown_old == shown_new and type(was) is type(becomes):
+        if becomes is None and path in after:
+            note = "becomes null"
+        elif was is None and path in before:
+            note = "was null"
+        elif shown_old == shown_new and type(was) is type(becomes):
             note = (
                 "the text differs, but not its certificates"
                 if path[-1] == wire.CA_CERTS

@@ -187,7 +187,7 @@ class Inputs:
             obj = applying.applied(
                 current,
                 entry.written,
-                whole_spec=addon is not None or kind == ROLLOUT,
+                ours=addon is not None or kind == ROLLOUT,
                 drops=drops,
                 controllers=_CONTROLLERS,
             )

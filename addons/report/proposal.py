@@ -8,7 +8,7 @@ from addons.core.objects import CLUSTER, NAMESPACE, Key, Kind, Object
 from addons.core.problems import some
 from addons.core.snapshot import Snapshot
 from addons.fleet import wire
-from addons.manifests.applying import Drops
+from addons.manifests.applying import LAST_APPLIED, Drops
 from addons.report import comparison, forecast, trees
 from addons.report.forecast import Forecast
 from addons.report.inputs import Inputs
@@ -163,7 +163,8 @@ def _content(obj: Object | None) -> object:
         return None
     labels = objects.labels(obj) | {objects.NAMESPACE_NAME_LABEL: ""}
     fields = ("data", "binaryData") + (() if NAMESPACE.describes(obj) else ("spec",))
-    return labels, objects.annotations(obj), objects.owners(obj), [obj.get(each) or None for each in fields]
+    annotations = objects.annotations(obj) | {LAST_APPLIED: ""}
+    return labels, annotations, objects.owners(obj), [obj.get(each) or None for each in fields]
 
 
 def titles(found: Collection[Object]) -> str:

@@ -21,6 +21,7 @@ from addons.templated.facts import Facts
 
 # Past this, the API server keeps a whole number as a float.
 _WHOLE_NUMBERS = 2**63
+_DROPPED = object()
 
 
 class _Given(NamedTuple):
@@ -39,15 +40,15 @@ class _Given(NamedTuple):
 
 
 class _Merger:
-    def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+    def __init__(self, facts: Facts, *, keeps_nulls: bool) -> None:
+        self._facts, self._keeps_nulls = facts, keeps_nulls
         self._bytes = 0
         self.secret: list[Path] = []
         # For each field that holds no map: the layer that it came from, and those that it overrode.
         self.givers: dict[Path, list[_Given]] = {}
 
     def merged(self, stack: Sequence[_Given], path: Path, *, in_list: bool = False) -> Any:
-        """The stack has the strongest first. None drops the field."""
+        """The stack has the strongest first."""
         maps: list[_Given] = []
         for position, given in enumerate(stack):
             given = self._evaluated(given, path)
@@ -63,19 +64,23 @@ class _Merger:
         for key in sorted({key for each in maps for key in each.value}):
             below = [each.below(key) for each in maps if key in each.value]
             value = self.merged(below, path if in_list else (*path, key), in_list=in_list)
-            if value is not None:
+            if value is not _DROPPED:
                 fields[key] = value
         self.givers[path] = maps
         return fields
 
     def _whole(self, given: _Given, path: Path) -> Any:
         value = given.value
+        if value is None:
+            return None if self._keeps_nulls and not given.expression else _DROPPED
         if isinstance(value, list):
             items = [self.merged([given.below(n)], path, in_list=True) for n in range(len(value))]
+            # A list keeps a null that stands in it, since its positions may matter.
+            pairs = zip(items, value, strict=True)
             return [
-                item
-                for item, written in zip(items, value, strict=True)
-                if item is not None or written is None
+                None if written is None else item
+                for item, written in pairs
+                if item is not _DROPPED or written is None
             ]
         # The API server stores 1.0 as 1, and a file must give the same bytes.
         whole = isinstance(value, float) and value.is_integer() and abs(value) < _WHOLE_NUMBERS
@@ -108,7 +113,10 @@ def render(config: Object, cluster: Object, sources: Sources) -> Rendering:
         for layer in reversed(sources.layers)
         if (found := objects.dig(layer.obj, *map(str, layer.path), VALUES)) is not None
     ]
-    merger = _Merger(Facts(cluster, sources))
+    # To Helm a null says "remove the chart's default". ytt has no such meaning, and would refuse one.
+    merger = _Merger(
+        Facts(cluster, sources), keeps_nulls=not objects.dig(config, "spec", "install", "package")
+    )
     values = merger.merged(stack, ())
     if not isinstance(values, dict):
         raise Unrenderable(*merger.givers[()][0].source[:2], "must give a map")

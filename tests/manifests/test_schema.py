@@ -112,6 +112,7 @@ def nodes(shape):
 
 
 CHECKED = {
+    "nullable",
     "x-kubernetes-int-or-string",
     *("type", "properties", "additionalProperties", "items", "default", "required"),
     *("enum", "pattern", "minimum", "minLength", "maxLength", "maxItems", "maxProperties"),

@@ -42,7 +42,8 @@ def rendered(*contents):
     ("written", "expected"),
     [
         ({"a": cel("1 + 1"), "b": cel("[true, 1.5, 'x']")}, {"a": 2, "b": [True, 1.5, "x"]}),
-        ({"a": cel("null"), "b": None, "c": 1}, {"c": 1}),
+        ({"a": cel("null"), "b": None, "c": 1}, {"b": None, "c": 1}),
+        ({"a": cel("{'b': null}"), "c": [{"d": None}]}, {"a": {}, "c": [{"d": None}]}),
         ({"a": [cel("null"), None, {"b": cel("2")}]}, {"a": [None, {"b": 2}]}),
         ({"a": "${X} {{ .Values.y }}"}, {"a": "${X} {{ .Values.y }}"}),
         ({"a": {"$cel": "1", "more": 2}}, {"a": {"$cel": "1", "more": 2}}),
@@ -61,11 +62,17 @@ def test_layers_go_key_by_key_and_a_config_is_literal():
     text = rendered(
         ONE,
         profile("low", {"map": {"a": 1, "b": 1, "c": 1}, "list": [1, 2], "unread": cel("1 / 0")}),
-        profile("high", {"map": cel("{'b': 2}"), "list": [3], "unread": None}, priority=1),
+        profile("high", {"map": cel("{'b': 2}"), "list": [3], "unread": cel("null")}, priority=1),
         profile("other", {"map": {"z": 1}}, labels={"tier": "tin"}),
         config_of(ONE, values={"map": {"c": cel("1 + 2")}}),
     )
     assert yaml.safe_load(text) == {"map": {"a": 1, "b": 2, "c": {"$cel": "1 + 2"}}, "list": [3]}
+
+
+def test_a_null_only_drops_its_key_under_a_carvel_install():
+    values, install = {"a": None, "b": [None, {"c": None}]}, {"package": "p", "version": "1.0.0"}
+    low = profile("low", {"a": 1}, install=install)
+    assert yaml.safe_load(rendered(ONE, low, profile("top", values))) == {"b": [None, {}]}
 
 
 def test_a_source_that_no_expression_reads_is_not_fetched():

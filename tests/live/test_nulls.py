@@ -1,0 +1,69 @@
+"""One file gives the same values however it is applied, and `render` and `diff` say the same."""
+
+import pytest
+import yaml
+
+from tests.support import fleet, offline
+from tests.support.plane import OURS
+from tests.support.templated import config_of, profile, secret_of
+from tests.support.waiting import consistently, eventually
+
+pytestmark = pytest.mark.flavours(OURS)
+
+# The first time, and later.
+WAYS = {
+    "client": [("apply",)] * 2,
+    "server": [("apply", "--server-side")] * 2,
+    "replace": [("create",), ("replace",)],
+}
+PLAIN = {"image": {"tag": "v1"}, "ports": [{"name": "web"}]}
+NULLS = {"image": {"tag": "v1", "digest": None}, "ports": [{"name": "web", "host": None}], "cpu": None}
+
+
+@pytest.fixture
+def one(api, namespace, controller):
+    return api.create(fleet.cluster("one", namespace, labels={"fleet": namespace}))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(*contents):
+        (tmp_path / "in.yaml").write_text(yaml.safe_dump_all(contents))
+        return tmp_path / "in.yaml"
+
+    return save
+
+
+@pytest.mark.parametrize(("kind", "way"), [*(("profile", way) for way in WAYS), ("config", "client")])
+def test_a_null_reaches_the_values_and_is_foreseen(kind, way, plane, api, namespace, one, saved):
+    def holding(values):
+        made = profile(namespace, values, labels={"fleet": namespace})
+        return made if kind == "profile" else config_of(one, values=values)
+
+    def diff(path):
+        return offline.addons("diff", "--kubeconfig", plane.kubeconfig, "-n", namespace, path)
+
+    for step, values in enumerate((NULLS, PLAIN, NULLS)):
+        wanted = offline.addons("render", "--values", saved(one, holding(values))).stdout
+        assert yaml.safe_load(wanted) == values
+        path = saved(holding(values))
+        foreseen = diff(path)
+        assert foreseen.returncode == 1
+        assert not step or "image.digest (" in foreseen.stdout
+        plane.kubectl(*WAYS[way][bool(step)], "-f", path)
+        eventually(lambda wanted=wanted: fleet.text_in(api.get(secret_of(one))) == wanted)
+        assert diff(path).returncode == 0
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_blank_values_empty_no_secret(way, plane, api, namespace, one, saved):
+    made = profile(namespace, PLAIN, labels={"fleet": namespace})
+    plane.kubectl(*WAYS[way][0], "-f", saved(made))
+    eventually(lambda: fleet.values_in(api.get(secret_of(one))) == PLAIN)
+
+    made["spec"]["template"]["values"] = None
+    plane.kubectl(*WAYS[way][1], "-f", saved(made))
+
+    for each in (made, config_of(one)):
+        eventually(lambda each=each: "values: is blank" in fleet.condition(api.get(each))["message"])
+    consistently(lambda: fleet.values_in(api.get(secret_of(one))) == PLAIN, 0.3)
