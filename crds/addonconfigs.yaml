@@ -1,3 +1,5 @@
+# The API server's refusal quotes a pattern and nothing else, so each begins with words. They are an
+# alternative that nothing can match, since it ends in ^.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -51,7 +53,7 @@ spec:
                 description: The addon's name, such as cert-manager. It is part of the Secret's name.
                 type: string
                 maxLength: 63
-                pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+                pattern: 'a name such as my-name, of lower-case letters, digits and inner - ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
                 x-kubernetes-validations:
                 - rule: self != 'kapp-controller'
                   message: kapp-controller has kinds of its own

@@ -1,3 +1,5 @@
+# The API server's refusal quotes a pattern and nothing else, so each begins with words. They are an
+# alternative that nothing can match, since it ends in ^.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -47,7 +49,7 @@ spec:
                 description: The addon's name, such as cert-manager. It is part of the Secret's name.
                 type: string
                 maxLength: 63
-                pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+                pattern: 'a name such as my-name, of lower-case letters, digits and inner - ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
                 x-kubernetes-validations:
                 - rule: self != 'kapp-controller'
                   message: kapp-controller has kinds of its own
@@ -59,7 +61,7 @@ spec:
                 type: integer
                 format: int32
                 default: 0
-              clusterSelector:
+              clusterSelector: &selector
                 description: Selects Clusters by their labels. An empty selector selects all.
                 type: object
                 x-kubernetes-map-type: atomic
@@ -67,7 +69,15 @@ spec:
                   matchLabels:
                     description: Labels that must all be there, with these values.
                     type: object
-                    additionalProperties: {type: string}
+                    maxProperties: 64
+                    x-kubernetes-validations:
+                    - rule: >-
+                        self.all(key, key.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                      message: each key must be a label key such as env or example.com/tier
+                    additionalProperties: &labelValue
+                      type: string
+                      maxLength: 63
+                      pattern: 'one label value such as prod, of letters, digits and inner -, _ or . ^|^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$'
                   matchExpressions:
                     description: Requirements that must all hold.
                     type: array
@@ -79,32 +89,19 @@ spec:
                       - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
                         message: In and NotIn need values; Exists and DoesNotExist take none
                       properties:
-                        key: {type: string, description: The label's key.}
+                        key:
+                          description: The label's key.
+                          type: string
+                          maxLength: 317
+                          pattern: 'a label key such as env or example.com/tier ^|^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'
                         operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist], description: The test.}
-                        values: {type: array, items: {type: string}, description: The values for In and NotIn.}
+                        values:
+                          description: The values for In and NotIn.
+                          type: array
+                          items: *labelValue
               namespaceSelector:
+                <<: *selector
                 description: Narrows the selection to namespaces with these labels.
-                type: object
-                x-kubernetes-map-type: atomic
-                properties:
-                  matchLabels:
-                    description: Labels that must all be there, with these values.
-                    type: object
-                    additionalProperties: {type: string}
-                  matchExpressions:
-                    description: Requirements that must all hold.
-                    type: array
-                    maxItems: 64
-                    items:
-                      type: object
-                      required: [key, operator]
-                      x-kubernetes-validations:
-                      - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
-                        message: In and NotIn need values; Exists and DoesNotExist take none
-                      properties:
-                        key: {type: string, description: The label's key.}
-                        operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist], description: The test.}
-                        values: {type: array, items: {type: string}, description: The values for In and NotIn.}
               template:
                 description: What this profile sets. Maps are layered key by key, and lists are replaced whole.
                 type: object
@@ -154,12 +151,12 @@ spec:
                                   description: The Secret's name.
                                   type: string
                                   maxLength: 253
-                                  pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                                  pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                                 key:
                                   description: The key that holds the PEM text.
                                   type: string
                                   maxLength: 253
-                                  pattern: '^[-._a-zA-Z0-9]+$'
+                                  pattern: 'a key such as ca.crt, of letters, digits, -, _ or . ^|^[-._a-zA-Z0-9]+$'
                             configMapKeyRef:
                               description: A key of a ConfigMap. Only its CERTIFICATE blocks are used.
                               type: object
@@ -169,12 +166,12 @@ spec:
                                   description: The ConfigMap's name.
                                   type: string
                                   maxLength: 253
-                                  pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                                  pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                                 key:
                                   description: The key that holds the PEM text.
                                   type: string
                                   maxLength: 253
-                                  pattern: '^[-._a-zA-Z0-9]+$'
+                                  pattern: 'a key such as ca.crt, of letters, digits, -, _ or . ^|^[-._a-zA-Z0-9]+$'
                       proxy:
                         description: Proxy settings that are kept out of the profile, because they hold a password.
                         type: object
@@ -189,7 +186,7 @@ spec:
                                 description: The Secret's name.
                                 type: string
                                 maxLength: 253
-                                pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                                pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                   install:
                     description: >-
                       Also keep a PackageInstall that has the management cluster's kapp-controller install the
@@ -200,7 +197,7 @@ spec:
                         description: The Package's refName, such as kapp-controller.carvel.dev.
                         type: string
                         maxLength: 253
-                        pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                        pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                       allowDowngrade:
                         description: Let kapp-controller install a version that is lower than the last one it tried.
                         type: boolean

@@ -1,3 +1,5 @@
+# The API server's refusal quotes a pattern and nothing else, so each begins with words. They are an
+# alternative that nothing can match, since it ends in ^.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -50,7 +52,15 @@ spec:
                     matchLabels:
                       description: Labels that must all be there, with these values.
                       type: object
-                      additionalProperties: {type: string}
+                      maxProperties: 64
+                      x-kubernetes-validations:
+                      - rule: >-
+                          self.all(key, key.matches(r'^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                        message: each key must be a label key such as env or example.com/tier
+                      additionalProperties: &labelValue
+                        type: string
+                        maxLength: 63
+                        pattern: 'one label value such as prod, of letters, digits and inner -, _ or . ^|^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$'
                     matchExpressions:
                       description: Requirements that must all hold.
                       type: array
@@ -62,9 +72,16 @@ spec:
                         - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
                           message: In and NotIn need values; Exists and DoesNotExist take none
                         properties:
-                          key: {type: string, description: The label's key.}
+                          key:
+                            description: The label's key.
+                            type: string
+                            maxLength: 317
+                            pattern: 'a label key such as env or example.com/tier ^|^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'
                           operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist], description: The test.}
-                          values: {type: array, items: {type: string}, description: The values for In and NotIn.}
+                          values:
+                            description: The values for In and NotIn.
+                            type: array
+                            items: *labelValue
                 description: Selects Clusters by their labels. An empty selector selects all.
               namespaceSelector:
                 <<: *selector
@@ -89,7 +106,7 @@ spec:
                       description: What status, Events and approvals call it.
                       type: string
                       maxLength: 63
-                      pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+                      pattern: 'a name such as my-name, of lower-case letters, digits and inner - ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
                     clusterSelector:
                       <<: *selector
                       description: Selects its Clusters. Without it, the wave has all that are left.
@@ -97,13 +114,13 @@ spec:
                       description: How many may be unproven at once, as a number or a share, rounded up.
                       x-kubernetes-int-or-string: true
                       minimum: 1
-                      pattern: '^([1-9][0-9]?|100)%$'
+                      pattern: 'a share from 1% to 100%, or a number without quotes such as 3 ^|^([1-9][0-9]?|100)%$'
                       default: 10%
                     soak:
                       <<: &duration
                         type: string
                         maxLength: 32
-                        pattern: '^(0|([0-9]{1,6}(\.[0-9]+)?(ms|s|m|h))+)$'
+                        pattern: 'a duration in h, m, s or ms, such as 90s, 1h30m or 24h ^|^(0|([0-9]{1,6}(\.[0-9]+)?(ms|s|m|h))+)$'
                       description: How long a Cluster runs the change before its checks count, such as 15m.
                       default: 0s
                     approval:
@@ -132,7 +149,7 @@ spec:
                 description: How many failures a wave tolerates, as a number or a share, rounded down.
                 x-kubernetes-int-or-string: true
                 minimum: 0
-                pattern: '^([1-9]?[0-9]|100)%$'
+                pattern: 'a share from 0% to 100%, or a number without quotes such as 3 ^|^([1-9]?[0-9]|100)%$'
                 default: 0
               onFailure:
                 description: Halt leaves every Cluster as it is. Rollback also returns those that changed in the run.
@@ -184,8 +201,12 @@ spec:
                           description: The objects' group and version.
                           type: string
                           maxLength: 317
-                          pattern: '^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[a-z0-9]+$'
-                        kind: {type: string, maxLength: 63, pattern: '^[A-Za-z][A-Za-z0-9]*$', description: Their kind.}
+                          pattern: 'an API version such as v1 or apps/v1 ^|^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[a-z0-9]+$'
+                        kind:
+                          description: Their kind.
+                          type: string
+                          maxLength: 63
+                          pattern: 'a kind such as Deployment ^|^[A-Za-z][A-Za-z0-9]*$'
                         condition:
                           <<: *condition
                           description: The type of a condition that each must have True.
@@ -198,7 +219,7 @@ spec:
                           description: Only those in this namespace.
                           type: string
                           maxLength: 63
-                          pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+                          pattern: 'a name such as my-name, of lower-case letters, digits and inner - ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
                         name: {type: string, maxLength: 253, description: Only those with this name.}
                         selector:
                           <<: *selector

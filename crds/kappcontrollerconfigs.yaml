@@ -1,3 +1,5 @@
+# The API server's refusal quotes a pattern and nothing else, so each begins with words. They are an
+# alternative that nothing can match, since it ends in ^.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -155,11 +157,11 @@ spec:
                 x-kubernetes-validations:
                 - rule: >-
                     self.all(key, key.matches('^([a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
-                  message: has a key that is not a valid label key
+                  message: has a key that is not a valid label key, such as kubernetes.io/os
                 additionalProperties:
                   type: string
                   maxLength: 63
-                  pattern: '^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$'
+                  pattern: 'one label value such as prod, of letters, digits and inner -, _ or . ^|^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$'
               sources:
                 description: Other places to read proxy and trust settings from, all in the Cluster's namespace.
                 type: object
@@ -191,12 +193,12 @@ spec:
                               description: The Secret's name.
                               type: string
                               maxLength: 253
-                              pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                              pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                             key:
                               description: The key that holds the PEM text.
                               type: string
                               maxLength: 253
-                              pattern: '^[-._a-zA-Z0-9]+$'
+                              pattern: 'a key such as ca.crt, of letters, digits, -, _ or . ^|^[-._a-zA-Z0-9]+$'
                         configMapKeyRef:
                           description: A key of a ConfigMap. Only its CERTIFICATE blocks are used.
                           type: object
@@ -206,12 +208,12 @@ spec:
                               description: The ConfigMap's name.
                               type: string
                               maxLength: 253
-                              pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                              pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                             key:
                               description: The key that holds the PEM text.
                               type: string
                               maxLength: 253
-                              pattern: '^[-._a-zA-Z0-9]+$'
+                              pattern: 'a key such as ca.crt, of letters, digits, -, _ or . ^|^[-._a-zA-Z0-9]+$'
                   proxy:
                     description: Proxy settings that are kept out of the config, because they hold a password.
                     type: object
@@ -226,7 +228,7 @@ spec:
                             description: The Secret's name.
                             type: string
                             maxLength: 253
-                            pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                            pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
               install:
                 description: >-
                   Also keep a PackageInstall that has the management cluster's kapp-controller install the
@@ -238,7 +240,7 @@ spec:
                     description: The Package's refName, such as kapp-controller.carvel.dev.
                     type: string
                     maxLength: 253
-                    pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                    pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                   allowDowngrade:
                     description: Let kapp-controller install a version that is lower than the last one it tried.
                     type: boolean

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from addons.cel.syntax import Fault
-from addons.manifests.scalars import INT64
+from addons.core.limits import INT64
 
 MAX_STEPS = 100_000
 CHARACTERS_PER_STEP = 64

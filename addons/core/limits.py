@@ -6,6 +6,7 @@ from typing import Any
 
 from addons.core.problems import FieldPath, Problem
 
+INT64 = range(-(2**63), 2**63)
 DEEPEST = 100
 # Decoding empties what lies deeper. So a value that was cut down is also, by far, too deep to be used.
 DEEPEST_DECODED = 2 * DEEPEST

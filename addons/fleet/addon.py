@@ -36,12 +36,14 @@ class Addon:
     cluster_fields: tuple[tuple[str, ...], ...] | None
     # Where a config may set the proxy and trust settings itself, if anywhere.
     settings_path: tuple[str, ...] = ()
-    # The rules of its CRDs that are written in CEL, for where there is no API server to run them.
+    # What is wrong with a config's spec, though the API server takes it.
     spec_problems: Callable[[Object], Iterable[Problem]] = lambda spec: ()
     # What is wrong with a profile's template, though the API server takes it.
     template_problems: Callable[[Object], Iterable[Problem]] | None = None
     # The warnings that a config earns whatever its Cluster.
     config_warnings: Callable[[Object], Iterable[Finding]] = lambda config: ()
+    # The warnings that the layers of a config earn, asked once it is rendered.
+    layer_warnings: Callable[["Addon", Sources], Iterable[Finding]] = lambda addon, sources: ()
     # Anyone may have written to a live Secret, so reports show what it holds only under these names, and
     # under those that the new values have.
     value_names: frozenset[str] = frozenset()

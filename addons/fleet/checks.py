@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from addons.core import objects, problems
 from addons.core.objects import CLUSTER, Object
-from addons.core.problems import Finding, Problem
+from addons.core.problems import Finding
 from addons.fleet import wire
 from addons.fleet.addon import Addon
 from addons.fleet.binding import Pair
@@ -16,19 +16,10 @@ _VERSION = r"(?:(?:[<>]=?|==?|!=?) *+)?\d+(?:\.x|\.(?:\d+|x)\.(?:\d+|x))(?:[-+][
 _VERSION_RANGE = re.compile(rf" *{_VERSION}(?: ++(?:\|\| ++)?{_VERSION})*+ *")
 
 
-def spec_problems(addon: Addon, spec: Object) -> Iterator[Problem]:
-    """The CRDs' CEL rules, in the same words, for where there is no API server to run them."""
-    for position, entry in enumerate(objects.dig(spec, "sources", "caCerts") or ()):
-        if len(entry) != 1:
-            cause = "needs exactly one of secretKeyRef and configMapKeyRef"
-            yield Problem(("sources", "caCerts", position), cause)
-    yield from addon.spec_problems(spec)
-
-
 def require_renderable(addon: Addon, pair: Pair) -> None:
     """Refuse a config that no Cluster and no Secret could make good."""
     config, link, _ = pair
-    for problem in spec_problems(addon, config["spec"]):
+    for problem in addon.spec_problems(config["spec"]):
         raise Unrenderable(config, ("spec", *problem.path), problem.cause)
     if link and not objects.is_object_name(link.cluster.name):
         raise Unrenderable(config, link.path, f"{link.cluster.name!r} cannot be the name of a Cluster")

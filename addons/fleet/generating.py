@@ -109,6 +109,8 @@ class GeneratedConfigController(Controller):
             arrival.check(addon, generated, cluster, reader)
         if not selecting:
             return [plan.delete(view, generated)] if generated else []
+        for profile in selecting:
+            profiles.require_valid_selectors(profile)
         spec = {wire.ADDON: addon.name} if addon.is_of_family else profiles.spec(addon, selecting, reader)
         wanted = self._linked(generated or self._new_config(cluster, reader), cluster, reader) | {
             "spec": spec

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from addons.core import memo, objects, selectors
 from addons.core.objects import Key, Object
@@ -86,9 +86,15 @@ def _added_up(addon: Addon, stack: _Stack) -> tuple[Object, Object, list[Problem
 def require_sound(addon: Addon, layer: Object) -> None:
     for problem in nulls.blanks(layer, addon.profile_kind) if addon.profile_kind.describes(layer) else ():
         raise Unrenderable(layer, problem.path, problem.cause)
+    require_valid_selectors(layer)
     if addon.template_problems and addon.profile_kind.describes(layer):
         for problem in addon.template_problems(_template(layer)):
             raise Unrenderable(layer, (*_TEMPLATE, *problem.path), problem.cause)
+
+
+def require_valid_selectors(profile: Object) -> None:
+    if fault := profile["spec"].get(selection.INVALID):
+        raise Unrenderable(profile, tuple(fault["path"]), fault["cause"])
 
 
 def give(addon: Addon, generated: Object, cluster: Object, reader: Reader) -> bool:
@@ -157,16 +163,3 @@ def at_source(finding: Finding, layers: Sequence[Object]) -> Finding:
 
 def value_in(profile: Object, path: FieldPath) -> object:
     return objects.dig(_template(profile), *map(str, path))
-
-
-def selector_problems(profile: Object) -> Iterator[Problem]:
-    """The CRD's CEL rule, in the same words, for where there is no API server to run it."""
-    for field in ("clusterSelector", "namespaceSelector"):
-        yield from requirement_problems(objects.dig(profile, "spec", field), ("spec", field))
-
-
-def requirement_problems(selector: Object | None, path: FieldPath) -> Iterator[Problem]:
-    for position, requirement in enumerate(objects.dig(selector, "matchExpressions") or ()):
-        if (requirement["operator"] in ("In", "NotIn")) != bool(requirement.get("values")):
-            cause = "In and NotIn need values; Exists and DoesNotExist take none"
-            yield Problem((*path, "matchExpressions", position), cause)

@@ -45,6 +45,7 @@ def render(addon: Addon, config: Object, cluster: Object, reader: Reader) -> Ren
     _require_room(addon, config, cluster, rendering, reader)
     warnings = (
         *checks.config_warnings(addon, effective),
+        *addon.layer_warnings(addon, sources),
         *rendering.warnings,
         *sources.warnings,
         *layering.hidden(addon, config, cluster, sources),

@@ -9,11 +9,31 @@ from typing import NamedTuple
 
 from addons.core import objects, selectors
 from addons.core.objects import NAMESPACE, Key, Object
+from addons.core.problems import Problem
 from addons.core.reader import Reader
 from addons.core.views import Index, Store, View
 from addons.fleet import wire
 
 Label = tuple[str, str]
+# In a cached profile's spec: what is wrong with the selectors that are stored.
+INVALID = "invalidSelector"
+
+
+def selector_problems(spec: Object) -> Iterator[Problem]:
+    for field in selectors.FIELDS:
+        yield from (each.under("spec", field) for each in selectors.problems(spec.get(field) or {}))
+
+
+def guarded(spec: Object) -> Object:
+    """A profile's spec. With an invalid selector it is marked, and reaches each Cluster that it may mean.
+
+    It cannot be rendered, so those Clusters neither gain values by it nor lose any.
+    """
+    problem = next(selector_problems(spec), None)
+    if not problem:
+        return spec
+    wide = {field: selectors.widened(spec[field]) for field in selectors.FIELDS if spec.get(field)}
+    return spec | wide | {INVALID: {"path": list(problem.path), "cause": problem.cause}}
 
 
 def by_namespace(obj: Object) -> tuple[str]:

@@ -8,9 +8,10 @@ import math
 import re
 from collections.abc import Iterable
 
+from addons.core.limits import INT64
+
 Scalar = bool | int | float | str | None
 
-INT64 = range(-(2**63), 2**63)
 _UINT64 = range(2**64)
 
 _WORDS: dict[str, Scalar] = {

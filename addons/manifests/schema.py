@@ -4,13 +4,16 @@ It knows only the keywords that our own schemas use.
 """
 
 import functools
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from addons.core import spelling
+from addons.core.limits import INT64
 from addons.core.objects import Kind, Object
 from addons.core.problems import FieldPath, Problem
-from addons.manifests import documents, scalars
+from addons.manifests import documents
 
 _STRING: Object = {"type": "string"}
 _INTEGER: Object = {"type": "integer"}
@@ -18,6 +21,11 @@ _BOOLEAN: Object = {"type": "boolean"}
 # Go reads a null into a map of strings as "", so `paused:` with no value still sets the annotation.
 _STRING_MAP: Object = {"type": "object", "additionalProperties": {**_STRING, "default": ""}}
 PRESERVE_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
+_RULES = "x-kubernetes-validations"
+# In a pattern, it ends the words that say what the rest matches.
+_END_OF_WORDS = " ^|"
+# Too plain to be a URL with a password, or a key.
+_QUOTABLE = re.compile(r"[\w ,;.*/%-]{1,40}")
 
 OBJECT_META: Object = {
     "type": "object",
@@ -123,14 +131,33 @@ def _check(value: Any, schema: Object, path: FieldPath) -> Iterator[Problem]:
     if schema.get("x-kubernetes-int-or-string"):
         expected = "string" if actual == "string" else "integer"
     if actual != expected and not (expected == "integer" and actual == "number" and value.is_integer()):
+        if (words := _words(schema)) and isinstance(value, int | float) and not _fits(str(value), schema):
+            yield Problem(path, f"must be {words}")
+            return
         hint = "; put it in quotes" if expected == "string" and isinstance(value, int | float) else ""
         yield Problem(path, f"must be {_SPOKEN[expected]}, not {_SPOKEN[actual]}{hint}")
         return
+    found: list[Problem] = []
     if expected == "object":
-        yield from _check_fields(value, schema, path)
+        found += _check_fields(value, schema, path)
     elif expected == "array":
-        yield from _check_items(value, schema, path)
-    yield from (Problem(path, cause) for cause in _value_faults(value, schema))
+        found += _check_items(value, schema, path)
+    found += (Problem(path, cause) for cause in _value_faults(value, schema))
+    yield from found
+    # A rule counts on the types and the bounds of what it reads.
+    if _RULES in schema and not found:
+        yield from (Problem(path, each["message"]) for each in schema[_RULES] if _breaks(value, each["rule"]))
+
+
+def _breaks(value: Any, rule: str) -> bool:
+    """Whether a CEL rule refuses a new object, to which no transition rule applies."""
+    from addons import cel  # Only a field that has a rule pays for this import.
+
+    expression = cel.compiled(rule, (cel.Variable("self"), cel.Variable("oldSelf")))
+    try:
+        return "oldSelf" not in expression.reads and not expression.evaluate({"self": value})
+    except cel.Fault:
+        return True
 
 
 def blank(schema: Object) -> str:
@@ -144,18 +171,10 @@ def _check_fields(value: Object, schema: Object, path: FieldPath) -> Iterator[Pr
         if (field := fields.get(name, others)) is not None:
             yield from _check(item, field, (*path, name))
         elif not schema.get(PRESERVE_UNKNOWN):
-            yield Problem((*path, name), "unknown field" + _suggestion(name, fields))
+            yield Problem((*path, name), "unknown field" + spelling.suggestion(name, fields))
     for name in schema.get("required", ()):
         if name not in value:
             yield Problem((*path, name), "required")
-
-
-def _suggestion(name: str, fields: Object) -> str:
-    import difflib  # Only a mistake pays for this import.
-
-    by_lower_case = {field.lower(): field for field in fields}
-    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1)
-    return f"; did you mean {by_lower_case[close[0]]}?" if close else ""
 
 
 def _check_items(items: list[Any], schema: Object, path: FieldPath) -> Iterator[Problem]:
@@ -176,13 +195,23 @@ def _value_faults(value: Any, schema: Object) -> Iterator[str]:
     for keyword, unit in (("maxLength", "character"), ("maxItems", "item"), ("maxProperties", "key")):
         if keyword in schema and len(value) > schema[keyword]:
             yield f"must have at most {_count(schema[keyword], unit)}"
-    if "pattern" in schema and isinstance(value, str) and not _matcher(schema["pattern"])(value):
-        yield f"must match {schema['pattern']}"
+    if "pattern" in schema and isinstance(value, str) and not _fits(value, schema):
+        quoted = f"; it is {value!r}" if _QUOTABLE.fullmatch(value) else ""
+        yield f"must be {words}{quoted}" if (words := _words(schema)) else f"must match {schema['pattern']}"
     # The server does not hold `format: int32` to 32 bits.
-    if schema.get("type") == "integer" and int(value) not in scalars.INT64:
+    if schema.get("type") == "integer" and int(value) not in INT64:
         yield "must fit in 64 bits"
     if "minimum" in schema and not isinstance(value, str) and value < schema["minimum"]:
         yield f"must be at least {schema['minimum']}"
+
+
+def _words(schema: Object) -> str:
+    words, found, _ = schema.get("pattern", "").partition(_END_OF_WORDS)
+    return words if found else ""
+
+
+def _fits(text: str, schema: Object) -> bool:
+    return bool(_matcher(schema["pattern"])(text))
 
 
 def _count(number: int, unit: str) -> str:

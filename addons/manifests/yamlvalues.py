@@ -11,7 +11,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from addons.core.limits import DEEPEST
+from addons.core.limits import DEEPEST, INT64
 from addons.manifests import scalars, yamlevents
 from addons.manifests.yamlevents import DocumentError, events
 
@@ -157,7 +157,7 @@ def _scalar(event: Any) -> scalars.Scalar:
         return scalars.json_string(data.decode(errors="surrogateescape"))
     if tag in _TAGGED_TYPES:
         value = scalars.resolve(text)
-        if tag == "float" and type(value) is int and value in scalars.INT64:
+        if tag == "float" and type(value) is int and value in INT64:
             return float(value)
         if type(value) is _TAGGED_TYPES[tag]:
             return value
@@ -170,7 +170,7 @@ def _key_name(key: Any, event: Any) -> str:
     """The string that a key becomes in JSON."""
     if isinstance(key, str):
         return key
-    if isinstance(key, int) and key in scalars.INT64:
+    if isinstance(key, int) and key in INT64:
         return str(key).lower()
     # kubectl squeezes a float through 32 bits, which spare six digits in this range.
     if isinstance(key, float) and float(f"{key:g}") == key and (not key or 1e-37 < abs(key) < 1e38):

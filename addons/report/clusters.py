@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from addons.core import objects
+from addons.core import objects, spelling
 from addons.core.objects import Object
 from addons.core.problems import FieldPath, Problem
-from addons.fleet.sources import spelling, topology
+from addons.fleet.sources import topology
 
 # The fields that we read. Others are Cluster API's, and a newer version may add any.
 _READ: Object = {

@@ -2,16 +2,15 @@
 
 import base64
 import dataclasses
-import difflib
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from addons.core import objects
+from addons.core import objects, spelling
 from addons.core.controller import Controller
 from addons.core.objects import CLUSTER, CONFIG_MAP, NAMESPACE, SECRET, Identity, Key, Kind, Object
 from addons.core.problems import Finding, Problem
 from addons.core.snapshot import Snapshot
-from addons.fleet import checks, profiles
+from addons.fleet import selection
 from addons.fleet.addon import Addon
 from addons.fleet.sources import pem, references
 from addons.fleet.wire import ADDON, Part
@@ -19,7 +18,7 @@ from addons.manifests import applying, files, schema
 from addons.manifests.documents import FileProblem
 from addons.manifests.files import Exclusions, Manifest
 from addons.report import clusters, kustomize
-from addons.rollout import checks as rollout_checks
+from addons.rollout import validation
 from addons.rollout.wire import ROLLOUT
 from addons.tenancy import wire as tenancy
 
@@ -145,7 +144,7 @@ class Inputs:
             self._rejected[kind.name, key] = reports
             self.problems += [] if kind in _ONLY_IF_REFERRED_TO else reports
             return
-        for slip in clusters.slips(obj) if kind == CLUSTER else ():
+        for slip in _slips(kind, obj):
             self.warnings.append(manifest.problem(slip.path, f"warning: {kind.name} {key}: {slip}"))
         written = objects.with_metadata(obj, namespace=namespace or None)
         stored = objects.with_metadata(_without_string_data(kind, defaulted), namespace=namespace)
@@ -240,6 +239,17 @@ class Inputs:
                     yield addon, cluster, reports
 
 
+def _slips(kind: Kind, obj: Object) -> Iterator[Problem]:
+    """What the API server would drop in silence."""
+    if kind == CLUSTER:
+        yield from clusters.slips(obj)
+    is_ours_and_global = not kind.namespaced and kind != NAMESPACE
+    is_narrowed = objects.dig(obj, "spec", "namespaceSelector")
+    if is_ours_and_global and objects.dig(obj, "metadata", "namespace") and not is_narrowed:
+        cause = "has no effect, since this kind reaches every namespace; use spec.namespaceSelector"
+        yield Problem(("metadata", "namespace"), cause)
+
+
 def _has_upstream(obj: Object) -> bool:
     links = objects.labels(obj).keys() & {tenancy.PARENT_LABEL, tenancy.TEMPLATE_LABEL}
     return tenancy.SUB_NAMESPACE.describes(obj) or (NAMESPACE.describes(obj) and bool(links))
@@ -248,16 +258,18 @@ def _has_upstream(obj: Object) -> bool:
 def _near_miss(obj: Object, kinds: Sequence[Kind]) -> Iterator[Problem]:
     """A slip in the kind or the group would otherwise pass as an unrelated object."""
     name, group = obj["kind"], objects.group_of(obj)
+    spec = obj["spec"] if isinstance(obj.get("spec"), dict) else {}
     for kind in kinds:
+        if name != kind.name:
+            continue
         # Other projects have an AddonConfig too.
-        foreign = (
-            name.startswith("Addon") and group and not difflib.get_close_matches(group, [kind.group], 1, 0.8)
-        )
-        if name == kind.name and not foreign:
-            yield Problem(("apiVersion",), f"must be {kind.api_version} for a {kind.name}")
+        is_ours = not group or spelling.meant(group, [kind.group]) or spec.keys() & {ADDON, "clusterSelector"}
+        if is_ours or not name.startswith("Addon"):
+            article = "an" if name.startswith("A") else "a"
+            yield Problem(("apiVersion",), f"must be {kind.api_version} for {article} {name}")
     alike = [each.name for each in kinds if each.group == group and each.name[:4].lower() == name[:4].lower()]
-    for meant in difflib.get_close_matches(name, alike, 1, 0):
-        yield Problem(("kind",), f"there is no kind {name}; did you mean {meant}?")
+    if alike:
+        yield Problem(("kind",), f"there is no kind {name}{spelling.suggestion(name, alike)}")
     if (objects.group_of(obj).lower(), obj["kind"].lower()) == (CLUSTER.group, CLUSTER.name.lower()):
         yield Problem(("kind",), f"must be spelt {CLUSTER.name}, in the group {CLUSTER.group}")
 
@@ -272,16 +284,15 @@ def _problems(kind: Kind, addon: Addon | None, obj: Object) -> Iterator[Problem]
         return
     yield from _name_problems(obj.get("metadata", {}))
     if addon and kind == addon.config_kind:
-        yield from (each.under("spec") for each in checks.spec_problems(addon, obj["spec"]))
+        yield from (each.under("spec") for each in addon.spec_problems(obj["spec"]))
     elif addon:
-        yield from profiles.selector_problems(obj)
+        yield from selection.selector_problems(obj["spec"])
         template = obj["spec"].get("template", {})
-        yield from (each.under("spec", "template") for each in checks.spec_problems(addon, template))
-        yield from (each.under("spec") for each in addon.spec_problems(objects.pick(obj["spec"], [ADDON])))
+        yield from (each.under("spec", "template") for each in addon.spec_problems(template))
         if addon.template_problems:
             yield from (each.under("spec", "template") for each in addon.template_problems(template))
     elif kind == ROLLOUT:
-        yield from _rollout_problems(obj)
+        yield from validation.problems(obj["spec"])
     elif kind in _ONLY_IF_REFERRED_TO:
         field = _BASE64_FIELDS[kind]
         for key, encoded in obj.get(field, {}).items():
@@ -290,23 +301,6 @@ def _problems(kind: Kind, addon: Addon | None, obj: Object) -> Iterator[Problem]
                 yield Problem(
                     (field, key), "is not base64" + (sops if encoded.startswith(references.ENCRYPTED) else "")
                 )
-
-
-def _rollout_problems(rollout: Object) -> Iterator[Problem]:
-    """The CRD's CEL rules, in the same words, and the checks that cannot be judged."""
-    yield from profiles.selector_problems(rollout)
-    for index, wave in enumerate(rollout["spec"].get("waves", ())):
-        yield from profiles.requirement_problems(
-            wave.get("clusterSelector"), ("spec", "waves", index, "clusterSelector")
-        )
-    for index, check in enumerate(rollout["spec"].get("checks", ())):
-        path = ("spec", "checks", index)
-        if ("cluster" in check) == ("workload" in check):
-            yield Problem(path, "needs exactly one of cluster and workload")
-        yield from profiles.requirement_problems(
-            objects.dig(check, "workload", "selector"), (*path, "workload", "selector")
-        )
-    yield from rollout_checks.problems(rollout["spec"])
 
 
 def _name_problems(metadata: dict[str, Any]) -> Iterator[Problem]:

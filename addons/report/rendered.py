@@ -13,7 +13,7 @@ from addons.fleet import family
 from addons.fleet.delivery.gate import Unrecorded
 from addons.fleet.sources.references import Stubbed
 from addons.fleet.wire import InstallReason, Part, Reason
-from addons.report import forecast, kustomize, scope, strict
+from addons.report import forecast, kustomize, rollout_warnings, scope, strict
 from addons.report.forecast import Forecast, Outlook
 from addons.report.inputs import Inputs
 
@@ -58,6 +58,8 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
 
     created = [obj for outlook in foreseen.configs for obj in _created(outlook)]
     findings = [finding for _, finding in foreseen.awaiting_resume()]
+    if not inputs.problems:
+        findings += rollout_warnings.findings(inputs, snapshot)
     stubs: list[object] = []
     for outlook in foreseen.configs:
         for finding in _warnings(outlook):

@@ -18,11 +18,6 @@ from addons.fleet import wire as fleet_wire
 _CONDITION_PLACES = (("v1beta2",), (), ("deprecated", "v1beta1"))
 _CONDITION_FIELDS = ("type", "status", "reason", "observedGeneration", "lastTransitionTime")
 _LONGEST_REASON = 64
-# The CRD's rule, in the same words.
-_ASKS_NOTHING = (
-    "needs a condition such as Ready, or an expr, unless it is for a Deployment, DaemonSet "
-    "or StatefulSet of apps/v1, or a Job of batch/v1"
-)
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -88,13 +83,10 @@ def problems(spec: Object) -> Iterator[Problem]:
 
 
 def _workload_problems(written: Object) -> Iterator[Problem]:
-    asked = objects.pick(written, ("condition", "expr"))
-    check = WorkloadCheck(written["apiVersion"], written["kind"], **asked)
-    if check.is_empty:
-        yield Problem((), _ASKS_NOTHING)
-    if check.expr:
+    yield from (each.under("selector") for each in selectors.problems(written.get("selector", {})))
+    if expr := written.get("expr"):
         try:
-            cel.compiled(check.expr, (cel.Variable(inspection.SELF),))
+            cel.compiled(expr, (cel.Variable(inspection.SELF),))
         except cel.Fault as fault:
             yield Problem(("expr",), f"does not compile: {fault}")
 

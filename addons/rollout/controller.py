@@ -14,7 +14,6 @@ from addons.fleet import binding, family, triggers
 from addons.fleet.addon import Addon
 from addons.fleet.wire import READY
 from addons.rollout import (
-    checks,
     clusters,
     copies,
     member_controller,
@@ -24,6 +23,7 @@ from addons.rollout import (
     seats,
     status,
     tally,
+    validation,
     views,
     wire,
 )
@@ -143,7 +143,7 @@ class RolloutController(Controller):
         return its != Run() and (its.open or any(may_exist))
 
     def _unsupported(self, rollout: Object, rules: Policy) -> str | None:
-        for problem in checks.problems(rollout["spec"]):
+        for problem in validation.problems(rollout["spec"]):
             return f"{problem}. Its clusters stay held."
         if self._sharded:
             return "A shard sees part of the fleet, so it holds its clusters and advances no rollout."

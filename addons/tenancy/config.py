@@ -1,10 +1,10 @@
 """Reads Accurate's config file by the rules that Accurate does: sigs.k8s.io/yaml, then encoding/json."""
 
 import dataclasses
-import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from addons.core import spelling
 from addons.core.objects import Kind
 from addons.core.problems import FieldPath, Problem, UserError
 from addons.manifests import documents
@@ -137,10 +137,7 @@ class _Decoder:
             if name := folded.get(key.casefold()):
                 fields[name] = _Field(value, (*field.path, key))
             else:
-                close = difflib.get_close_matches(key, names, n=1)
-                self._fault(
-                    (*field.path, key), "unknown key" + (f"; did you mean {close[0]}?" if close else "")
-                )
+                self._fault((*field.path, key), "unknown key" + spelling.suggestion(key, names))
         return fields
 
     def _list(self, field: _Field) -> list[_Field]:

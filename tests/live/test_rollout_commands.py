@@ -222,7 +222,7 @@ def test_a_diff_goes_by_the_rollout_that_it_creates(stage, addons, manifest, pla
     said(offline.addons("render", manifest(new, change, joining)))
     exists = {"matchExpressions": [{"key": "ring", "operator": "In"}]}
     for spec, cause in (
-        ({"settle": "soon"}, "spec.settle: must match"),
+        ({"settle": "soon"}, "spec.settle: must be a duration"),
         ({"checks": [{}]}, "needs exactly one of cluster and workload"),
         ({"checks": [{"workload": {"apiVersion": "v1", "kind": "Node"}}]}, "needs a condition such as Ready"),
         ({"waves": [{"name": "x", "clusterSelector": exists}]}, "In and NotIn need values"),

@@ -1,7 +1,9 @@
 import copy
+import re
 
 import pytest
 
+from addons import cel
 from addons.core.objects import Kind
 from addons.manifests import schema
 
@@ -22,6 +24,11 @@ def list_of(items):
     return {"type": "array", "items": items}
 
 
+def ruled(shape, rule):
+    return shape | {"x-kubernetes-validations": [{"rule": rule, "message": "no good"}]}
+
+
+WORDED = STRING | {"pattern": "a few a ^|^a+$"}
 ROOT = fields(metadata={"type": "object"})
 
 
@@ -59,6 +66,13 @@ def test_defaults(shape, value, expected):
         (INTEGER | {"minimum": 0}, 0, -1, "must be at least 0"),
         (STRING | {"enum": ["A", "B"]}, "A", "hunter2", "must be one of A, B"),
         (STRING | {"pattern": "^a+$"}, "aa", "aa\n", "must match ^a+$"),
+        (WORDED, "aa", "a few a ", "must be a few a; it is 'a few a '"),
+        (WORDED, "aa", "me:hunter2@proxy", "must be a few a"),
+        (WORDED, "aa", 90, "must be a few a"),
+        (ruled(STRING, "self != 'b'"), "a", "b", "no good"),
+        (ruled(STRING, "self == oldSelf"), "a", [], "must be a string, not a list"),
+        (ruled(fields(a=INTEGER), "self.a > 0"), {"a": 1}, {}, "no good"),
+        (ruled(fields(a=INTEGER), "self.a > 0"), {"a": 1}, {"a": ""}, "a: must be an integer, not a string"),
         (STRING | {"minLength": 1}, "a", "", "must have at least 1 character"),
         (STRING | {"maxLength": 2}, "éé", "abc", "must have at most 2 characters"),
         (list_of(STRING) | {"maxItems": 1}, ["a"], ["a", "b"], "must have at most 1 item"),
@@ -113,13 +127,13 @@ def nodes(shape):
 
 CHECKED = {
     "nullable",
-    "x-kubernetes-int-or-string",
+    *("x-kubernetes-int-or-string", "x-kubernetes-validations"),
     *("type", "properties", "additionalProperties", "items", "default", "required"),
     *("enum", "pattern", "minimum", "minLength", "maxLength", "maxItems", "maxProperties"),
     *("x-kubernetes-preserve-unknown-fields", "x-kubernetes-list-type", "x-kubernetes-list-map-keys"),
 }
-# CEL rules are left to the server, and the others refuse nothing.
-UNCHECKED = {"x-kubernetes-validations", "description", "x-kubernetes-map-type"}
+# These refuse nothing.
+UNCHECKED = {"description", "x-kubernetes-map-type"}
 
 
 def test_our_crds_use_only_what_is_checked():
@@ -135,3 +149,8 @@ def test_our_crds_use_only_what_is_checked():
             assert node.get("x-kubernetes-list-type") in (None, "atomic", "map"), name
             assert node.get("format") in (None, "int32", "int64") or node in in_status, name
             assert all(isinstance(choice, str) and choice for choice in node.get("enum", ())), name
+            if "pattern" in node:
+                assert re.match(r"[^|()\[\]*+?]*such as [^|()\[\]*+?]+ \^\|\^", node["pattern"]), name
+            for rule in node.get("x-kubernetes-validations", ()):
+                assert rule.keys() == {"rule", "message"}, name
+                cel.compiled(rule["rule"], (cel.Variable("self"), cel.Variable("oldSelf")))

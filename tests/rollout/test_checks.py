@@ -249,7 +249,6 @@ def workload(kind="Pod", api_version="v1", **more):
         (workload(condition="Ready") | {"addons": ["dns"]}, None),
         (workload(expr="has(self.status)"), None),
         (workload("Job", "batch/v1"), None),
-        (workload(), "workload: needs a condition such as Ready, or an expr"),
         (workload(expr="self."), "workload.expr: does not compile: column 6"),
         (workload(expr="status.ok"), "workload.expr: does not compile: column 1: unknown variable 'status'"),
         (workload(condition="Ready") | {"addons": ["dsn"]}, "addons[0]: dsn is not in spec.addons"),

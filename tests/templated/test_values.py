@@ -46,7 +46,6 @@ def rendered(*contents):
         ({"a": cel("{'b': null}"), "c": [{"d": None}]}, {"a": {}, "c": [{"d": None}]}),
         ({"a": [cel("null"), None, {"b": cel("2")}]}, {"a": [None, {"b": 2}]}),
         ({"a": "${X} {{ .Values.y }}"}, {"a": "${X} {{ .Values.y }}"}),
-        ({"a": {"$cel": "1", "more": 2}}, {"a": {"$cel": "1", "more": 2}}),
         ({"a": cel("{'$cel': '1 + 1'}")}, {"a": {"$cel": "1 + 1"}}),
         ({"a": cel("cluster.metadata.annotations")}, {"a": {}}),
         ({"a": cel("has(cluster.status)")}, {"a": False}),

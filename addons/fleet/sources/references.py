@@ -4,7 +4,7 @@ import abc
 import datetime
 import hashlib
 
-from addons.core import content, objects, problems
+from addons.core import content, objects, problems, spelling
 from addons.core.content import Content
 from addons.core.objects import CONFIG_MAP, SECRET, Identity, Key, Object
 from addons.core.problems import FieldPath, Finding, Problem
@@ -12,7 +12,7 @@ from addons.core.reader import Reader
 from addons.core.views import View
 from addons.fleet import wire
 from addons.fleet.errors import Unrenderable
-from addons.fleet.sources import certificates, faults, proxies, spelling
+from addons.fleet.sources import certificates, faults, proxies
 from addons.fleet.sources.certificates import Bundle, Certificate
 from addons.fleet.wire import Reason
 from addons.manifests import templates

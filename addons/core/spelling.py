@@ -5,6 +5,8 @@ import re
 from collections.abc import Collection
 
 _ALIKE = 0.84
+# A name that is certainly wrong deserves a bolder guess.
+_NEAREST = 0.6
 
 
 def plain(name: str) -> str:
@@ -14,15 +16,21 @@ def plain(name: str) -> str:
 
 def meant(name: str, known: Collection[str]) -> str | None:
     """The known name of which this is a misspelling."""
-    return None if name in known else _closest(name, tuple(known))
+    return None if name in known else _closest(name, tuple(known), _ALIKE)
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    """What to add to an error about an unknown name, if anything."""
+    close = _closest(name, tuple(known), _NEAREST)
+    return f"; did you mean {close}?" if close else ""
 
 
 # Each Cluster of a fleet has the same few names that we do not read.
 @functools.lru_cache(maxsize=256)
-def _closest(name: str, known: tuple[str, ...]) -> str | None:
+def _closest(name: str, known: tuple[str, ...], cutoff: float) -> str | None:
     import difflib  # Only an unknown name pays for this import.
 
     typed, candidates = plain(name), {plain(each): each for each in known}
     swapped = [each for each in candidates if sorted(each) == sorted(typed)]
-    close = swapped or difflib.get_close_matches(typed, candidates, n=1, cutoff=_ALIKE)
+    close = swapped or difflib.get_close_matches(typed, candidates, n=1, cutoff=cutoff)
     return candidates[close[0]] if close else None

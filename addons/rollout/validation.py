@@ -1,0 +1,75 @@
+"""What is wrong with an AddonRollout's spec, though the API server has taken it."""
+
+from collections.abc import Iterator, Sequence
+
+from addons.core import selectors
+from addons.core.objects import Object
+from addons.core.problems import Problem
+from addons.fleet import selection
+from addons.rollout import checks
+
+# For each label, the values that a Cluster may have. None stands for no such label.
+_Choices = dict[str, frozenset[str | None]]
+# Stands for every value that no selector names. No label can have it.
+_OTHER = "*"
+
+
+def problems(spec: Object) -> Iterator[Problem]:
+    yield from selection.selector_problems(spec)
+    for index, wave in enumerate(spec.get("waves", ())):
+        for problem in selectors.problems(wave.get("clusterSelector", {})):
+            yield problem.under("spec", "waves", index, "clusterSelector")
+    yield from _unreachable(spec)
+    yield from checks.problems(spec)
+
+
+def _unreachable(spec: Object) -> Iterator[Problem]:
+    """The waves that no labels could put a Cluster in. Their soak and their approval would guard nothing."""
+    waves = spec.get("waves", ())
+    scope, *asked = (_asked(each) for each in (spec, *waves))
+    anything = _anything([scope, *asked])
+    in_scope = _narrowed(anything, scope)
+    for index, wave in enumerate(waves):
+        # A last wave for whatever is left is a precaution, even where nothing can be.
+        if index == len(waves) - 1 and not asked[index] and all(asked[:index]):
+            continue
+        left = _narrowed(in_scope, asked[index])
+        cause = "" if all(left.values()) else "no labels satisfy both its selector and spec.clusterSelector"
+        for earlier, its in zip(waves[:index], asked, strict=False):
+            if not cause and not all((left := _without(left, its)).values()):
+                cause = f"wave {earlier['name']} comes first and leaves it none; reorder them, or narrow that"
+        if cause:
+            yield Problem(("spec", "waves", index), f"wave {wave['name']} can never have a Cluster: {cause}")
+
+
+def _asked(selecting: Object) -> list[Object]:
+    return [each for _, each in selectors.requirements(selecting.get("clusterSelector", {}))]
+
+
+def _anything(groups: Sequence[list[Object]]) -> _Choices:
+    # A label that nobody asks about, so that even selectors that ask nothing have choices to run out of.
+    choices: _Choices = {"": frozenset([None])}
+    for group in groups:
+        for each in group:
+            known = choices.get(each["key"], frozenset([None, _OTHER]))
+            choices[each["key"]] = known.union(each.get("values", ()))
+    return choices
+
+
+def _narrowed(choices: _Choices, asked: list[Object]) -> _Choices:
+    result = dict(choices)
+    for each in asked:
+        key = each["key"]
+        result[key] = frozenset(value for value in result[key] if selectors.holds(each, value))
+    return result
+
+
+def _without(choices: _Choices, asked: list[Object]) -> _Choices:
+    """What a selector leaves. Where that turns on several labels at once, it is taken to leave all."""
+    taken = _narrowed(choices, asked)
+    match [key for key in choices if taken[key] != choices[key]]:
+        case []:
+            return dict.fromkeys(choices, frozenset())
+        case [key]:
+            return choices | {key: choices[key] - taken[key]}
+    return choices

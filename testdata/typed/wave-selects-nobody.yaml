@@ -1,0 +1,41 @@
+# Expected: a warning that the wave `canary` has none of these Clusters.
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: prod
+  labels: {env: prod}
+spec:
+  clusterNetwork:
+    pods: {cidrBlocks: [192.168.0.0/16]}
+    services: {cidrBlocks: [10.96.0.0/12]}
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: trial
+  labels: {ring: canary}
+spec:
+  clusterNetwork:
+    pods: {cidrBlocks: [192.168.0.0/16]}
+    services: {cidrBlocks: [10.96.0.0/12]}
+---
+apiVersion: addons.internal/v1alpha1
+kind: AddonProfile
+metadata:
+  name: web
+spec:
+  addon: web
+  clusterSelector: {}
+  template:
+    values:
+      replicas: 2
+---
+apiVersion: addons.internal/v1alpha1
+kind: AddonRollout
+metadata:
+  name: fleet
+spec:
+  clusterSelector: {}
+  waves:
+  - {name: canary, clusterSelector: {matchLabels: {ring: Canary}}, soak: 1h}
+  - {name: rest, maxUpdating: 100%}
