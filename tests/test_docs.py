@@ -5,9 +5,8 @@ import shlex
 
 import pytest
 import yaml
-from cel_expr_python import cel
 
-from tests.support import cli, docs, paths
+from tests.support import cli, docs, paths, reference
 
 PAGES = sorted([*paths.ROOT.glob("*.md"), *(paths.ROOT / "docs").rglob("*.md")])
 
@@ -97,15 +96,15 @@ HEALTH = [
 ]
 
 
+@reference.needed
 @pytest.mark.parametrize(("kind", "conditions", "counts", "wanted"), HEALTH)
 def test_the_health_expressions_for_flux(kind, conditions, counts, wanted):
     checks = yaml.safe_load(docs.blocks("gitops.md", "yaml")[0])["spec"]["healthCheckExprs"]
     (check,) = (each for each in checks if each["kind"] == kind)
     obj = {"metadata": {"generation": 2}, "status": {"conditions": conditions, **counts}}
-    environment = cel.NewEnv(variables=dict.fromkeys(obj, cel.Type.DYN))
 
     def holds(name):
-        result = environment.compile(check[name]).eval(data=obj).plain_value()
+        result = reference.evaluate(check[name], obj)
         assert isinstance(result, bool), result
         return result
 

@@ -1,6 +1,7 @@
 """CEL, the Common Expression Language, for whatever lets users write an expression."""
 
 from addons.cel.evaluator import Expression, Variable, compiled
-from addons.cel.syntax import Fault
+from addons.cel.functions import Exhausted, Meter
+from addons.cel.tokens import Fault
 
-__all__ = ["Expression", "Fault", "Variable", "compiled"]
+__all__ = ["Exhausted", "Expression", "Fault", "Meter", "Variable", "compiled"]

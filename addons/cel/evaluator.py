@@ -1,7 +1,7 @@
 """CEL expressions that give the same result in every process, for a bounded amount of work.
 
-The library parses, and we evaluate. Its evaluator cuts text at a NUL, walks a map in a different order in
-each process, and has no bound on memory.
+CEL's own library cuts text at a NUL, walks a map in a different order in each process, and has no bound on
+memory.
 """
 
 import dataclasses
@@ -10,9 +10,10 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from addons.cel import functions, syntax
+from addons.cel import functions, syntax, tokens
 from addons.cel.functions import TYPES, Error, Meter, Missing, Optional, mismatch
-from addons.cel.syntax import Call, Constant, Fault, Loop, Name, Node
+from addons.cel.syntax import TOTAL, Call, Constant, Loop, Name, Node
+from addons.cel.tokens import Fault
 from addons.core.limits import DEEPEST
 
 LONGEST_TEXT = 4096
@@ -20,13 +21,13 @@ LONGEST_TEXT = 4096
 _RESULT_BYTES = 2**20
 _REMEMBERED = 1024
 _STEPS_PER_ERROR = 5
+# For compiling.
+_STEPS_PER_EXPRESSION, _STEPS_PER_TOKEN = 40, 12
 _LONGEST_QUOTE = 64
 _TYPE_NAMES = {kind.name: kind for kind in TYPES.values()}
 _SELECTIONS = ("_._", "_?._", "_[_]", "_[?_]", "@has")
 # These choose which of their arguments to evaluate.
 _LAZY = {"_&&_": 2, "_||_": 2, "_?_:_": 3, ".or": 2, ".orValue": 2, "@not_strictly_false": 1}
-# Where the macros keep their result. No expression can spell it.
-_TOTAL = "@result"
 
 
 class Variable(NamedTuple):
@@ -38,11 +39,13 @@ class Variable(NamedTuple):
 @dataclasses.dataclass(frozen=True)
 class Expression:
     reads: frozenset[str]
+    # What it took to compile.
+    steps: int
     _tree: Node = dataclasses.field(repr=False)
 
-    def evaluate(self, inputs: Mapping[str, Any]) -> Any:
+    def evaluate(self, inputs: Mapping[str, Any], meter: Meter | None = None) -> Any:
         """From JSON values for the names in `reads`, a JSON value that shares no list or map with them."""
-        run = _Run()
+        run = _Run(meter or Meter())
         try:
             return run.json(run.value(self._tree, _TYPE_NAMES | {name: inputs[name] for name in self.reads}))
         except Error as error:
@@ -62,8 +65,10 @@ def compiled(text: str, variables: tuple[Variable, ...]) -> Expression:
 def _compile(text: str, variables: tuple[Variable, ...]) -> Expression | str:
     try:
         text.encode()
-        tree = syntax.parse(text)
-        return Expression(frozenset(_reads(tree, dict(variables), frozenset())), tree)
+        found = list(tokens.scan(text))
+        tree = syntax.parse(found)
+        steps = _STEPS_PER_EXPRESSION + _STEPS_PER_TOKEN * len(found) + len(text) // 2
+        return Expression(frozenset(_reads(tree, dict(variables), frozenset())), steps, tree)
     except UnicodeError:
         return "is not valid Unicode"
     except Fault as fault:
@@ -108,8 +113,8 @@ def _quote(constant: Any) -> str:
 
 
 class _Run:
-    def __init__(self) -> None:
-        self._meter = Meter()
+    def __init__(self, meter: Meter) -> None:
+        self._meter = meter
         self._result_bytes = 0
 
     def value(self, node: Any, scope: dict[str, Any]) -> Any:
@@ -141,7 +146,7 @@ class _Run:
         if function in _LAZY:
             return self._choose(function, nodes, scope)
         arguments = [self.value(node, scope) for node in nodes]
-        if function == "_+_" and type(arguments[0]) is list and getattr(nodes[0], "name", "") == _TOTAL:
+        if function == "_+_" and type(arguments[0]) is list and getattr(nodes[0], "name", "") == TOTAL:
             arguments[0] += arguments[1]  # In place, or `map` and `filter` would be quadratic.
             return arguments[0]
         self._meter.spend(1)

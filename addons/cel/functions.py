@@ -12,7 +12,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from addons.cel.syntax import Fault
+from addons.cel.tokens import Fault
 from addons.core.limits import INT64
 
 MAX_STEPS = 100_000
@@ -66,17 +66,21 @@ TYPES: dict[type, Type] = {
 }
 
 
-class Meter:
-    """The work of one evaluation. Memory is taken only by work, so this bounds both."""
+class Exhausted(Fault):
+    """A meter has run out."""
 
-    def __init__(self) -> None:
-        self._left = MAX_STEPS
+
+class Meter:
+    """A budget of work, which evaluations may share. Memory is taken only by work, so this bounds both."""
+
+    def __init__(self, steps: int = MAX_STEPS) -> None:
+        self._steps = self.left = steps
         self.patterns: dict[str, Any] = {}
 
     def spend(self, steps: int = 0, characters: int = 0) -> None:
-        self._left -= steps + characters // CHARACTERS_PER_STEP
-        if self._left < 0:
-            raise Fault(f"takes more than {MAX_STEPS:,} steps")
+        self.left -= steps + characters // CHARACTERS_PER_STEP
+        if self.left < 0:
+            raise Exhausted(f"takes more than {self._steps:,} steps")
 
 
 _Function = Callable[..., Any]

@@ -1,24 +1,27 @@
-"""CEL text to a tree, by the parser of CEL's own project, which also expands the macros.
+"""CEL's tokens to a tree, by precedence climbing."""
 
-The library hands over its tree only as a serialized `cel.expr.ParsedExpr`. The numbers below are the fields
-of that message, from CEL's `syntax.proto`.
-"""
-
-import collections
 import dataclasses
-import functools
-import re
-import struct
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from addons.core.limits import DEEPEST
+from addons.cel.tokens import END, LITERAL, NAME, QUOTED_NAME, Fault, Token
+from addons.core.limits import DEEPEST, INT64
 
-_COMPLAINT = re.compile(r"<input>:(-?\d+):(-?\d+): (?:Syntax error: )?(.*)")
-_LONGEST_COMPLAINT = 120
+# Where the macros keep their result. No expression can spell it.
+TOTAL = "@result"
 
-
-class Fault(Exception):
-    """Why an expression does not compile, or has no value. It is one line, and quotes no input."""
+# Of brackets. Each takes several frames of Python's stack.
+_MOST_NESTED = 32
+_LEVELS = ("||", "&&", "== != < <= > >= in", "+ -", "* / %")
+_PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
+_NAMESPACES = ("base64", "optional")
+_MACROS = {
+    *((name, 2) for name in ("all", "exists", "exists_one", "filter", "map", "optMap", "optFlatMap")),
+    ("map", 3),
+}
+_RESERVED = {"as", "break", "const", "continue", "else", "for", "function", "if", "import"}
+_RESERVED |= {"let", "loop", "namespace", "package", "return", "var", "void", "while"}
+_FOUND = {END: "the end", LITERAL: "a literal", NAME: "a name", QUOTED_NAME: "a name in backticks"}
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -57,145 +60,207 @@ class Loop(Node):
     result: Node
 
 
-def parse(text: str) -> Node:
-    try:
-        wrapped = _parser().compile(text, disable_check=True).serialize()
-    except RuntimeError as error:
-        found = _COMPLAINT.search(str(error))
-        cause = (found[3] if found else str(error).partition("\n")[0]).removesuffix(" [INVALID_ARGUMENT]")
-        cause = "".join(char if char.isprintable() else "?" for char in cause[:_LONGEST_COMPLAINT])
-        placed = found and int(found[1]) > 0
-        raise Fault(
-            f"{_place(int(found[1]), int(found[2]))}: {cause}" if found and placed else cause
-        ) from None
-    parsed = _Message(wrapped).one(2)
-    offsets = {entry.number(1): entry.number(2) for entry in parsed.one(3).each(4)}
-    places = {
-        node: _place(text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
-        for node, at in offsets.items()
-    }
-    return _node(parsed.one(2), places, 1)
+def parse(tokens: Sequence[Token]) -> Node:
+    parser = _Parser(tokens)
+    tree = parser.expression()
+    parser.expect(END, "an operator")
+    _require_shallow(tree, 1)
+    return tree
 
 
-@functools.cache
-def _parser() -> Any:
-    from cel_expr_python import cel
-    from cel_expr_python.ext import ext_optional
-
-    return cel.NewEnv(extensions=[ext_optional.ExtOptional()], options=cel.Options(enable_pratt_parser=True))
-
-
-def _place(line: int, column: int) -> str:
-    return f"column {column}" if line == 1 else f"line {line}, column {column}"
-
-
-class _Message:
-    """A message in protobuf's wire format."""
-
-    def __init__(self, data: bytes) -> None:
-        self.fields: dict[int, list[Any]] = collections.defaultdict(list)
-        at = 0
-        while at < len(data):
-            tag, at = _varint(data, at)
-            value: int | bytes
-            if tag & 7 == 0:
-                value, at = _varint(data, at)
-            else:
-                size, at = _varint(data, at) if tag & 7 == 2 else (8, at)
-                value, at = data[at : at + size], at + size
-            self.fields[tag >> 3].append(value)
-
-    def number(self, field: int) -> int:
-        return int(self.fields.get(field, [0])[0])
-
-    def data(self, field: int) -> bytes:
-        return b"".join(self.fields.get(field, ()))
-
-    def text(self, field: int) -> str:
-        return self.data(field).decode()
-
-    def one(self, field: int) -> "_Message":
-        return _Message(self.data(field))
-
-    def each(self, field: int) -> list["_Message"]:
-        return [_Message(data) for data in self.fields.get(field, ())]
-
-    def packed(self, field: int) -> set[int]:
-        data, at, numbers = self.data(field), 0, set()
-        while at < len(data):
-            number, at = _varint(data, at)
-            numbers.add(number)
-        return numbers
-
-
-def _varint(data: bytes, at: int) -> tuple[int, int]:
-    number = shift = 0
-    while data[at] & 0x80:
-        number, shift, at = number | (data[at] & 0x7F) << shift, shift + 7, at + 1
-    number |= data[at] << shift
-    return number - (number >> 63 << 64), at + 1
-
-
-def _node(expr: _Message, places: dict[int, str], depth: int) -> Node:
-    place = places.get(expr.number(2), _place(1, 1))
+def _require_shallow(node: Node, depth: int) -> None:
     if depth > DEEPEST:
-        raise Fault(f"{place}: nested more than {DEEPEST} levels deep")
-
-    def inner(message: _Message) -> Node:
-        return _node(message, places, depth + 1)
-
-    def member(message: _Message, optional: object) -> Node:
-        """A literal with optional members is built from optionals alone."""
-        return inner(message) if optional else Call(place, "optional.of", (inner(message),))
-
-    kind = max(expr.fields)
-    body = expr.one(kind)
-    match kind:
-        case 3:
-            return Constant(place, _constant(body, place))
-        case 4:
-            return Name(place, body.text(1))
-        case 5:
-            return Call(
-                place,
-                "@has" if body.number(3) else "_._",
-                (inner(body.one(1)), Constant(place, body.text(2))),
-            )
-        case 6:
-            function, target = body.text(2), [inner(message) for message in body.each(1)]
-            match target:
-                case [Name(name="base64" | "optional" as space)]:
-                    function, target = f"{space}.{function}", []
-                case [_]:
-                    function = "." + function
-            return Call(place, function, (*target, *map(inner, body.each(3))))
-        case 7:
-            if optional := body.packed(2):
-                return Call(
-                    place, "[?]", tuple(member(m, at in optional) for at, m in enumerate(body.each(1)))
-                )
-            return Call(place, "[]", tuple(map(inner, body.each(1))))
-        case 8 if not body.text(1):
-            pairs = [(inner(entry.one(3)), member(entry.one(4), entry.number(5))) for entry in body.each(2)]
-            return Call(place, "{?}", tuple(node for pair in pairs for node in pair))
-        case 9:
-            items, start, condition, step, result = (inner(body.one(field)) for field in (2, 4, 5, 6, 7))
-            return Loop(place, body.text(1), items, body.text(3), start, condition, step, result)
-    raise Fault(f"{place}: there are no message types")
+        raise Fault(f"{node.place}: nested more than {DEEPEST} levels deep")
+    if isinstance(node, Call):
+        for argument in node.arguments:
+            _require_shallow(argument, depth + 1)
+    elif isinstance(node, Loop):
+        for part in (node.items, node.start, node.condition, node.step, node.result):
+            _require_shallow(part, depth + 1)
 
 
-def _constant(constant: _Message, place: str) -> Any:
-    match max(constant.fields):
-        case 1:
-            return None
-        case 2:
-            return bool(constant.number(2))
-        case 3:
-            return constant.number(3)
-        case 5:
-            return struct.unpack("<d", constant.data(5))[0]
-        case 6:
-            return constant.text(6)
-        case 7:
-            return constant.data(7)
-    raise Fault(f"{place}: there are no unsigned integers")
+class _Parser:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self._ahead: list[Token] = list(reversed(tokens))
+        self._depth = 0
+
+    def _accept(self, kind: str) -> Token | None:
+        return self._ahead.pop() if self._ahead[-1].kind == kind else None
+
+    def expect(self, kind: str, wanted: str = "") -> Token:
+        token = self._ahead.pop()
+        if token.kind != kind:
+            found = _FOUND.get(token.kind, repr(token.kind))
+            raise Fault(f"{token.place}: expected {wanted or repr(kind)}, and found {found}")
+        return token
+
+    def expression(self) -> Node:
+        if self._depth > _MOST_NESTED:
+            raise Fault(f"{self._ahead[-1].place}: nested more than {_MOST_NESTED} levels deep")
+        self._depth += 1
+        node, branches = self._binary(0), []
+        while mark := self._accept("?"):
+            branches.append((mark.place, node, self._binary(0)))
+            self.expect(":")
+            node = self._binary(0)
+        for place, condition, chosen in reversed(branches):
+            node = Call(place, "_?_:_", (condition, chosen, node))
+        self._depth -= 1
+        return node
+
+    def _binary(self, lowest: int) -> Node:
+        node = self._unary()
+        while (level := _PRECEDENCE.get(self._ahead[-1].kind, -1)) >= lowest:
+            sign, _, place = self._ahead.pop()
+            terms, places = [node, self._binary(level + 1)], [place]
+            while sign in ("&&", "||") and (again := self._accept(sign)):
+                places.append(again.place)
+                terms.append(self._binary(level + 1))
+            node = _balanced("@in" if sign == "in" else f"_{sign}_", terms, places)
+        return node
+
+    def _unary(self) -> Node:
+        signs: list[Token] = []
+        while self._ahead[-1].kind in ("!", "-") and not self._at_negative_number():
+            sign = self._ahead.pop()
+            if signs and signs[-1].kind == sign.kind:
+                signs.pop()  # As in CEL's own parser, two of a kind cancel.
+            else:
+                signs.append(sign)
+        node = self._member(self._primary())
+        for sign in reversed(signs):
+            node = Call(sign.place, f"{sign.kind}_", (node,))
+        return node
+
+    def _at_negative_number(self) -> bool:
+        """The sign is part of it, or the least int could not be written."""
+        return self._ahead[-1].kind == "-" and type(self._ahead[-2].value) in (int, float)
+
+    def _member(self, node: Node) -> Node:
+        while self._ahead[-1].kind in (".", "["):
+            kind, _, place = self._ahead.pop()
+            optional = self._accept("?")
+            if kind == "[":
+                node = Call(place, "_[?_]" if optional else "_[_]", (node, self.expression()))
+                self.expect("]")
+                continue
+            field = self._accept(QUOTED_NAME) or self.expect(NAME, "the name of a field")
+            if field.kind == NAME and not optional and (opening := self._accept("(")):
+                node = _method(opening.place, node, field.value, self._arguments())
+            else:
+                node = Call(place, "_?._" if optional else "_._", (node, Constant(place, field.value)))
+        if self._ahead[-1].kind == "{":
+            raise Fault(f"{self._ahead[-1].place}: there are no message types")
+        return node
+
+    def _primary(self) -> Node:
+        kind, _, place = self._ahead[-1]
+        if kind in (LITERAL, "-"):
+            value = -self._ahead.pop().value if self._accept("-") else self._ahead.pop().value
+            if type(value) is int and value not in INT64:
+                raise Fault(f"{place}: the number is too large for an int")
+            return Constant(place, value)
+        if self._accept("("):
+            node = self.expression()
+            self.expect(")")
+            return node
+        if self._accept("["):
+            return self._list(place)
+        if self._accept("{"):
+            return self._map(place)
+        name = self.expect(NAME, "a value").value
+        if name in _RESERVED:
+            raise Fault(f"{place}: {name} is a reserved word")
+        if opening := self._accept("("):
+            return _function(opening.place, name, self._arguments())
+        return Name(place, name)
+
+    def _items(self, closing: str) -> Iterator[None]:
+        """Stops before each item, for the caller to read it. A list or a map may end with a comma."""
+        more = not self._accept(closing)
+        while more:
+            yield
+            if self._accept(","):
+                more = closing == ")" or not self._accept(closing)
+            else:
+                self.expect(closing, f"',' or {closing!r}")
+                more = False
+
+    def _arguments(self) -> tuple[Node, ...]:
+        return tuple([self.expression() for _ in self._items(")")])
+
+    def _list(self, place: str) -> Node:
+        items = [(self._accept("?"), self.expression()) for _ in self._items("]")]
+        if any(mark for mark, _ in items):
+            return Call(place, "[?]", tuple(_optional(place, *each) for each in items))
+        return Call(place, "[]", tuple(item for _, item in items))
+
+    def _map(self, place: str) -> Node:
+        parts: list[Node] = []
+        for _ in self._items("}"):
+            mark, key = self._accept("?"), self.expression()
+            self.expect(":")
+            parts += key, _optional(place, mark, self.expression())
+        return Call(place, "{?}", tuple(parts))
+
+
+def _optional(place: str, mark: Token | None, member: Node) -> Node:
+    """A literal with optional members is built from optionals alone."""
+    return member if mark else Call(place, "optional.of", (member,))
+
+
+def _balanced(function: str, terms: list[Node], places: list[str]) -> Node:
+    """So that a long chain of `&&` or `||` is not deep."""
+    if not places:
+        return terms[0]
+    middle = len(places) // 2
+    left = _balanced(function, terms[: middle + 1], places[:middle])
+    right = _balanced(function, terms[middle + 1 :], places[middle + 1 :])
+    return Call(places[middle], function, (left, right))
+
+
+def _function(place: str, name: str, arguments: tuple[Node, ...]) -> Node:
+    match name, arguments:
+        case "has", (Call(function="_._") as selection,):
+            return Call(place, "@has", selection.arguments)
+        case "has", _:
+            raise Fault(f"{place}: has() takes one field, as in has(a.b)")
+    return Call(place, name, arguments)
+
+
+def _method(place: str, target: Node, name: str, arguments: tuple[Node, ...]) -> Node:
+    if (name, len(arguments)) in _MACROS:
+        if not isinstance(arguments[0], Name):
+            raise Fault(f"{place}: {name}() takes a name first, as in {name}(x, ...)")
+        return _macro(place, target, name, arguments[0].name, arguments[1:])
+    if isinstance(target, Name) and target.name in _NAMESPACES:
+        return Call(place, f"{target.name}.{name}", arguments)
+    return Call(place, f".{name}", (target, *arguments))
+
+
+def _macro(place: str, target: Node, name: str, item: str, body: tuple[Node, ...]) -> Node:
+    """Each part that was written is used once, so the tree grows no faster than the text."""
+
+    def call(function: str, *arguments: Node) -> Node:
+        return Call(place, function, arguments)
+
+    def loop(items: Node, start: Node, condition: Node, step: Node, result: Node) -> Node:
+        return Loop(place, item, items, TOTAL, start, condition, step, result)
+
+    total, always, one = Name(place, TOTAL), Constant(place, True), Constant(place, 1)
+    match name:
+        case "all":
+            return loop(target, always, call("@not_strictly_false", total), call("_&&_", total, *body), total)
+        case "exists":
+            undecided = call("@not_strictly_false", call("!_", total))
+            return loop(target, Constant(place, False), undecided, call("_||_", total, *body), total)
+        case "exists_one":
+            step = call("_?_:_", *body, call("_+_", total, one), total)
+            return loop(target, Constant(place, 0), always, step, call("_==_", total, one))
+        case "optMap" | "optFlatMap":
+            step = call("optional.of", *body) if name == "optMap" else body[0]
+            return loop(call("[?]", target), call("optional.none"), always, step, total)
+    step = call("_+_", total, call("[]", Name(place, item) if name == "filter" else body[-1]))
+    if name == "filter" or len(body) == 2:
+        step = call("_?_:_", body[0], step, total)
+    return loop(target, call("[]"), always, step, total)

@@ -3,14 +3,12 @@
 import random
 
 import pytest
-from cel_expr_python import cel as reference
-from cel_expr_python.ext import ext_optional, ext_strings
 
 from addons import cel
 from addons.templated.facts import VARIABLES
+from tests.support import reference
 
 FAILS = "fails"
-REFERENCE = reference.NewEnv(extensions=[ext_optional.ExtOptional(), ext_strings.ExtStrings()])
 
 
 def ours(text, **inputs):
@@ -21,8 +19,7 @@ def ours(text, **inputs):
 
 
 def theirs(text):
-    result = REFERENCE.compile(text, disable_check=True).eval()
-    return FAILS if result.type() == reference.Type.ERROR else result.plain_value()
+    return reference.evaluate(text, failure=FAILS)
 
 
 def expression(chance, type_, depth):
@@ -81,6 +78,7 @@ FORMS = {
 }
 
 
+@reference.needed
 def test_it_agrees_with_cels_own_evaluator():
     chance = random.Random(0)
     texts = [expression(chance, type_, 3) for type_ in LEAVES for _ in range(400)]

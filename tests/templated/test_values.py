@@ -1,7 +1,6 @@
 """What `render` and `explain` make of AddonProfiles."""
 
 import json
-import sys
 
 import pytest
 import ruamel.yaml
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 from addons.manifests import portable
 from addons.report import forecast
 from addons.sandbox.api import ref
-from tests.support import cli, docs, fleet, offline, paths
+from tests.support import cli, docs, fleet, offline
 from tests.support.templated import PROXY_SOURCE, cel, config_of, example, profile, secret_of
 
 ONE = fleet.cluster("one", labels={"tier": "gold"})
@@ -241,13 +240,6 @@ def test_separate_processes_give_the_same_bytes(manifest):
     path = manifest(cluster, profile("p", written | {"own": cel("{'b': 1, 'a': 2, 'c': 3}.map(k, k)")}))
     [text] = {cli.addons("render", "--values", path, env={"PYTHONHASHSEED": n}).stdout for n in range(3)}
     assert yaml.safe_load(text)["own"] == ["a", "b", "c"]
-
-
-@pytest.mark.parametrize(("case", "loaded"), [("tanzu/defaults", False), ("addons/cni", True)])
-def test_the_cel_library_is_loaded_on_first_use(case, loaded, monkeypatch):
-    monkeypatch.setattr(cli, "COMMAND", (sys.executable, "-X", "importtime", "-m", "addons"))
-    done = cli.addons("render", paths.ROOT / "testdata" / case / "input.yaml")
-    assert (done.returncode, "cel_expr_python" in done.stderr) == (0, loaded)
 
 
 def test_the_how_to_shows_the_example_that_is_tested():
