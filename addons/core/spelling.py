@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Collection
 
 _ALIKE = 0.84
@@ -12,6 +13,11 @@ _NEAREST = 0.6
 def plain(name: str) -> str:
     """The same for noProxy, NO_PROXY and no-proxy."""
     return re.sub("[-_.]", "", name).lower()
+
+
+def folded(name: str) -> str:
+    """As `plain`, and the same in full-width letters."""
+    return plain(unicodedata.normalize("NFKC", name))
 
 
 def meant(name: str, known: Collection[str]) -> str | None:
@@ -30,7 +36,7 @@ def suggestion(name: str, known: Collection[str]) -> str:
 def _closest(name: str, known: tuple[str, ...], cutoff: float) -> str | None:
     import difflib  # Only an unknown name pays for this import.
 
-    typed, candidates = plain(name), {plain(each): each for each in known}
+    typed, candidates = folded(name), {plain(each): each for each in known}
     swapped = [each for each in candidates if sorted(each) == sorted(typed)]
     close = swapped or difflib.get_close_matches(typed, candidates, n=1, cutoff=cutoff)
     return candidates[close[0]] if close else None

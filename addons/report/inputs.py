@@ -267,10 +267,11 @@ def _near_miss(obj: Object, kinds: Sequence[Kind]) -> Iterator[Problem]:
         if is_ours or not name.startswith("Addon"):
             article = "an" if name.startswith("A") else "a"
             yield Problem(("apiVersion",), f"must be {kind.api_version} for {article} {name}")
-    alike = [each.name for each in kinds if each.group == group and each.name[:4].lower() == name[:4].lower()]
+    typed = spelling.folded(name)
+    alike = [each.name for each in kinds if each.group == group and each.name[:4].lower() == typed[:4]]
     if alike:
         yield Problem(("kind",), f"there is no kind {name}{spelling.suggestion(name, alike)}")
-    if (objects.group_of(obj).lower(), obj["kind"].lower()) == (CLUSTER.group, CLUSTER.name.lower()):
+    if (group.lower(), typed) == (CLUSTER.group, CLUSTER.name.lower()):
         yield Problem(("kind",), f"must be spelt {CLUSTER.name}, in the group {CLUSTER.group}")
 
 

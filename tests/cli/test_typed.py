@@ -63,6 +63,20 @@ def test_samples(name):
     assert [each.startswith(start) and gist in each for each in messages] == [True] * bool(start), messages
 
 
+@pytest.mark.parametrize("kind", ["Cluster", "AddonProfile", "AddonRollout"])
+@pytest.mark.parametrize(
+    "mistype",
+    [str.upper, lambda text: text + ".", lambda text: "".join(chr(ord(each) + 0xFEE0) for each in text)],
+    ids=["case", "period", "full-width"],
+)
+def test_a_mistyped_kind_is_not_passed_over(tmp_path, kind, mistype):
+    path = tmp_path / "input.yaml"
+    text = (TYPED / "words-days.yaml").read_text().replace("1d", "24h")
+    path.write_text(text.replace(f"kind: {kind}\n", f"kind: {mistype(kind)}\n"), encoding="utf-8")
+    [message] = render(path)[1]
+    assert f"did you mean {kind}?" in message or f"must be spelt {kind}," in message
+
+
 def test_a_proxy_that_another_profile_gives_to_other_clusters_earns_no_warning(tmp_path):
     other = templated.profile("site", {}, addon="web", labels={"site": "dc1"}, sources=templated.PROXY_SOURCE)
     path = tmp_path / "input.yaml"
