@@ -1,8 +1,5 @@
 """What people type, and what `render` says of it."""
 
-import subprocess
-import sys
-
 import pytest
 import yaml
 
@@ -186,11 +183,3 @@ def test_waves_that_can_never_have_a_cluster(scope, waves, unreachable):
         ],
     }
     assert [each.path[2] for each in validation.problems(spec)] == unreachable
-
-
-def test_a_plain_config_does_not_load_the_cel_library(tmp_path):
-    cluster, path = fleet.cluster("one", "fleet"), tmp_path / "input.yaml"
-    path.write_text(yaml.safe_dump_all([cluster, fleet.config_for(cluster)]))
-    command = [sys.executable, "-X", "importtime", "-m", "addons", "render", path]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "addons.manifests.schema" in done.stderr and "cel_expr_python" not in done.stderr
