@@ -28,6 +28,7 @@ spec:
     - {name: Priority, type: integer, jsonPath: .spec.priority}
     - {name: Matched, type: integer, jsonPath: .status.matchedClusters}
     - {name: Ready, type: integer, jsonPath: .status.readyClusters}
+    - {name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].reason'}
     - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
     schema:
       openAPIV3Schema:
@@ -207,8 +208,9 @@ spec:
                         minLength: 1
                         maxLength: 253
           status:
-            description: How many Clusters the profile reaches. Sharded controllers do not write it.
+            description: How many Clusters the profile reaches. Sharded controllers write no counts.
             type: object
+            default: {}
             properties:
               matchedClusters:
                 description: The Clusters that it selects.
@@ -217,11 +219,14 @@ spec:
                 description: Those whose AddonConfig is Ready.
                 type: integer
               observedGeneration:
-                description: The metadata.generation that the counts describe.
+                description: The metadata.generation that the counts describe. It is -1 before the first report.
                 type: integer
                 format: int64
+                default: -1
               conditions:
-                description: Ready, which says why the template cannot be used, if it cannot.
+                description: >-
+                  Ready, which is True when every Cluster that it selects is up to date.
+                  Until all is well there is also Reconciling or Stalled, for kstatus.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

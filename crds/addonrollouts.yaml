@@ -227,6 +227,7 @@ spec:
           status:
             description: How far the current run has come. Nothing is decided from it.
             type: object
+            default: {}
             properties:
               wave: {type: string, description: The wave that the run is waiting for.}
               approval:
@@ -261,11 +262,14 @@ spec:
                     cluster: {type: string, description: The Cluster's namespace and name.}
                     cause: {type: string, description: Why it failed.}
               observedGeneration:
-                description: The metadata.generation that the controller last saw.
+                description: The metadata.generation that the controller last saw. It is -1 before the first report.
                 type: integer
                 format: int64
+                default: -1
               conditions:
-                description: Ready, which is True when nothing that it holds is waiting.
+                description: >-
+                  Ready, which is True when nothing that it holds is waiting.
+                  Until all is well there is also Reconciling or Stalled, for kstatus.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

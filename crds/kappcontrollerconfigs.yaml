@@ -252,6 +252,7 @@ spec:
           status:
             description: What the controller last found and did.
             type: object
+            default: {}
             properties:
               secretRef:
                 description: The name of the Secret. It is set once the Secret exists, and never cleared.
@@ -269,11 +270,14 @@ spec:
                 description: The package's version in that revision, as kapp-controller resolved it.
                 type: string
               observedGeneration:
-                description: The metadata.generation that the controller last saw.
+                description: The metadata.generation that the controller last saw. It is -1 before the first report.
                 type: integer
                 format: int64
+                default: -1
               conditions:
-                description: Ready; Paused while paused; Installed with spec.install.
+                description: >-
+                  Ready; Paused while paused; Installed with spec.install.
+                  Until all is well there is also Reconciling or Stalled, for kstatus.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

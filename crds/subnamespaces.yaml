@@ -48,13 +48,15 @@ spec:
           status:
             description: What the controller last found.
             type: object
+            default: {}
             properties:
               observedGeneration:
-                description: The metadata.generation that this status is about.
+                description: The metadata.generation that this status is about. It is -1 before the first report.
                 type: integer
                 format: int64
+                default: -1
               conditions:
-                description: Empty when all is well. Holds Stalled while the name belongs to another namespace.
+                description: Empty when all is well. Stalled while the name is taken, and Reconciling for any other wait.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

@@ -4,7 +4,7 @@ import dataclasses
 import enum
 from typing import Any, NamedTuple
 
-from addons.core import objects, plan
+from addons.core import kstatus, objects, plan
 from addons.core.controller import Controller
 from addons.core.objects import Object
 from addons.core.plan import Done, Plan, Verb, Write
@@ -36,7 +36,7 @@ def decide(controller: Controller, obj: Object, reader: Reader, *, leading: bool
         return Decision(Action.CLEANUP, "it is being deleted and has our finalizer")
     if not controller.writes_status:
         return Decision(Action.UPDATE, "there is no status to tell a first reconcile by")
-    if obj.get("status"):
+    if kstatus.is_reported(obj):
         return Decision(Action.UPDATE, "it has been reconciled before")
     return Decision(Action.INIT, "it has no status")
 

@@ -60,6 +60,8 @@ class Backlog(NamedTuple):
     busy: bool = False
     # The keys whose last plan could not be made or carried out.
     failing: Collection[Key] = ()
+    # Those whose last plan was put off, so that their status is from before.
+    postponed: Collection[Key] = ()
 
 
 class Unread(BaseException):

@@ -1,37 +1,37 @@
 """A profile's status. Each Cluster is tallied when it changes, so the fleet is never counted again."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from addons.core import boards, conditions, objects
+from addons.core import boards, kstatus, objects
 from addons.core.conditions import Condition
 from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import Key, Object
-from addons.core.plan import Plan, Postponed
-from addons.core.reader import Backlog, Reader
-from addons.fleet import family, generating, profiles, status, triggers, wire
+from addons.core.plan import PLAN_FAILED, Again, Done, Plan, Postponed
+from addons.core.reader import Reader
+from addons.fleet import binding, family, generating, profiles, status, triggers, wire
 from addons.fleet.addon import Addon
 from addons.fleet.errors import Unrenderable
-from addons.fleet.wire import Part
+from addons.fleet.wire import ProfileReason, Reason
 
 # A burst of changes gets one write.
 _DELAY_SECONDS = 1
-_MATCHED, _READY, _OWN, _FAULTY = "matchedClusters", "readyClusters", "ownConfigClusters", "faulty"
-_APPLIED = Condition(
-    wire.READY, True, "Applied", "The profile gives a valid config to the Clusters it selects."
-)
+_MATCHED, _READY, _OWN = _COUNTS = "matchedClusters", "readyClusters", "ownConfigClusters"
 
 
 class _Tally(NamedTuple):
     kind: str
     profiles: tuple[str, ...]
+    cluster: Key
     # Where it counts, beside among the matched.
-    state: str = ""
-    fault: Condition = _APPLIED
+    counted: str
+    # `Reconciling` or `Stalled`, unless it has its current values and has installed them.
+    lack: Condition | None
 
 
 def _groups(tally: _Tally) -> Iterator[Hashable]:
-    return ((tally.kind, name, each) for name in tally.profiles for each in (_MATCHED, tally.state) if each)
+    groups = _MATCHED, tally.counted, tally.lack and tally.lack.type
+    return ((tally.kind, name, each) for name in tally.profiles for each in groups if each)
 
 
 _TALLIES = boards.Board("Tally", _groups)
@@ -41,6 +41,12 @@ def _tallier(addon: Addon) -> str:
     return f"{addon.profile_kind.name.lower()}-tally"
 
 
+_UNWRITTEN = wire.VERDICTS.lack(
+    ProfileReason.PENDING, "its values are not written yet; if that lasts, see the Events"
+)
+_UNREADABLE = wire.VERDICTS.lack(PLAN_FAILED, "it cannot be judged; see its Events")
+
+
 class TallyController(Controller):
     """It writes nothing."""
 
@@ -48,70 +54,145 @@ class TallyController(Controller):
         self._addon = addon
         self.name = _tallier(addon)
         self.view = addon.views.clusters
-        generated = triggers.if_profiled(addon, triggers.named_after(addon, Part.GENERATED))
-        self.watches = (*triggers.of_profiled(addon), Watch(addon.views.configs, generated))
+        self.watches = (
+            *triggers.of_profiled(addon),
+            Watch(addon.views.configs, triggers.if_profiled(addon, triggers.clusters_of_config(addon))),
+            Watch(status.TROUBLES.view, triggers.if_profiled(addon, self._troubled)),
+        )
 
     def keys(self, reader: Reader) -> Iterable[Key]:
         return triggers.if_profiled(self._addon, triggers.every(self.view))({}, reader)
 
+    def _troubled(self, note: Object, reader: Reader) -> list[Key]:
+        trouble = status.TROUBLES.value(note)
+        return [trouble.cluster] if trouble.addon == self._addon.name else []
+
     def reconcile(self, cluster: Object, reader: Reader) -> Plan:
         addon, key = self._addon, objects.key(cluster)
         selecting = profiles.selecting(addon, cluster, reader)
-        if not selecting:
+        # A Cluster that is being deleted is given nothing more.
+        if not selecting or objects.is_deleting(cluster):
             return Plan()
-        tally = _Tally(addon.profile_kind.name, tuple(map(objects.name, selecting)))
         try:
-            tally = tally._replace(state=self._state(key, selecting, reader))
+            count, lack = self._state(cluster, selecting, reader)
         except Unrenderable as error:
-            tally = tally._replace(
-                state=_FAULTY, fault=Condition(wire.READY, False, error.reason, str(error))
-            )
+            count, lack = "", wire.VERDICTS.lack(error.reason, str(error))
+        tally = _Tally(addon.profile_kind.name, tuple(map(objects.name, selecting)), key, count, lack)
         return Plan(notes=(_TALLIES.note(family.place(addon.name, key), tally),))
 
-    def _state(self, cluster: Key, selecting: list[Object], reader: Reader) -> str:
-        addon = self._addon
-        if generating.has_own_config(addon, cluster, reader):
-            return _OWN
-        spec, config = (
-            profiles.spec(addon, selecting, reader),
-            generating.generated_for(addon, cluster, reader),
-        )
-        current = config and (addon.is_of_family or config["spec"] == spec)
-        return _READY if config and current and status.is_ready(config) else ""
+    def _state(
+        self, cluster: Object, selecting: list[Object], reader: Reader
+    ) -> tuple[str, Condition | None]:
+        addon, key = self._addon, objects.key(cluster)
+        if generating.has_own_config(addon, key, reader):
+            count, config = _OWN, binding.cluster_to_config(addon, key, reader)
+        else:
+            spec = profiles.spec(addon, selecting, reader)
+            config = generating.generated_for(addon, key, reader)
+            if config and not addon.is_of_family and config["spec"] != spec:
+                config = None
+            count = _READY if config and status.is_ready(config) else ""
+        if cause := binding.pause(addon, config, cluster):
+            return count, wire.VERDICTS.lack(Reason.PAUSED, cause)
+        if not config:
+            return count, status.trouble(addon, cluster, reader) or _UNWRITTEN
+        lack = status.stored_lack(config) or status.trouble(addon, config, reader)
+        written = status.is_ready(config) and not objects.is_deleting(config)
+        return count, lack or (None if written else _UNWRITTEN)
 
 
-class ProfileStatusController(Controller):
+class _ProfileController(Controller):
     def __init__(self, addon: Addon) -> None:
         self._addon = addon
         self.name = f"{addon.profile_kind.name.lower()}-status"
         self.view = addon.views.profiles
-        self.watches = (Watch(_TALLIES.view, self._counting, delay=_DELAY_SECONDS),)
         self.grants = (Grant(addon.profile_kind, ("get",)), Grant(addon.profile_kind, ("patch",), "status"))
 
     def keys(self, reader: Reader) -> Iterable[Key]:
         return map(objects.key, self._addon.profiles(reader))
+
+    def _status(self, profile: Object, reader: Reader, ready: Condition) -> Object:
+        try:
+            profiles.require_sound(self._addon, profile)
+        except Unrenderable as error:
+            ready = Condition(wire.READY, False, error.reason, str(error))
+        return wire.VERDICTS.status(profile, reader.now, [ready])
+
+
+class ShardedProfileStatusController(_ProfileController):
+    """Every shard says the same, so they do not fight, and nobody waits for counts that will never come."""
+
+    def reconcile(self, profile: Object, reader: Reader) -> Plan:
+        cause = "A shard applies the profile, but sees part of the fleet, so it cannot tell when all have it."
+        ready = Condition(wire.READY, None, ProfileReason.UNSUPPORTED, cause)
+        return Plan(status=self._status(profile, reader, ready) | dict.fromkeys(_COUNTS))
+
+
+class ProfileStatusController(_ProfileController):
+    def __init__(self, addon: Addon) -> None:
+        super().__init__(addon)
+        self.watches = (Watch(_TALLIES.view, self._counting, delay=_DELAY_SECONDS),)
 
     def _counting(self, note: Object, reader: Reader) -> list[Key]:
         tally = _TALLIES.value(note)
         return [Key("", name) for name in tally.profiles] if tally.kind == self.view.kind.name else []
 
     def reconcile(self, profile: Object, reader: Reader) -> Plan:
-        addon, name = self._addon, objects.name(profile)
-        # A family's config does not show which edit of its profiles it is ready with.
-        configs = reader.backlog(addon.controller_name) if addon.is_of_family else Backlog()
-        if configs.busy or reader.backlog(_tallier(addon)).busy:
+        addon = self._addon
+        # A config's status does not show which edit of its profiles, or of its sources, it is about.
+        feeders = addon.controller_name, generating.controller_name(addon), _tallier(addon)
+        if any(reader.backlog(each).busy for each in feeders):
             return Plan(outcome=Postponed(_DELAY_SECONDS))
-        groups = {
-            state: _TALLIES.group(reader, (profile["kind"], name, state), lambda tally: tally.fault)
-            for state in (_MATCHED, _READY, _FAULTY, *([] if addon.is_of_family else [_OWN]))
-        }
-        condition = next(iter(groups.pop(_FAULTY)), _APPLIED)
-        try:
-            profiles.require_sound(addon, profile)
-        except Unrenderable as error:
-            condition = Condition(wire.READY, False, error.reason, str(error))
-        counts = {state: len(group) for state, group in groups.items()}
-        for cluster in filter(None, (addon.cluster_of(key, Part.CONFIG) for key in configs.failing)):
-            tally = _TALLIES.get(reader, family.place(addon.name, cluster))
-            counts[_READY] -= bool(tally and tally.state == _READY and name in tally.profiles)
-        return Plan(status=conditions.updated(profile, reader.now, [condition]) | counts)
+
+        def group(name: str) -> Collection[_Tally]:
+            return _TALLIES.group(reader, (profile["kind"], objects.name(profile), name), lambda tally: tally)
+
+        doubts = self._doubts(profile, reader)
+        counts = {each: len(group(each)) for each in _COUNTS if not (each == _OWN and addon.is_of_family)}
+        lacking = len(group(kstatus.STALLED)) + len(group(kstatus.RECONCILING))
+        for cluster in doubts:
+            tally = self._tally(profile, cluster, reader)
+            counts[_MATCHED] += not tally
+            counts[_READY] -= bool(tally and tally.counted == _READY)
+            lacking += not (tally and tally.lack)
+        ready = _ready(counts[_MATCHED], lacking, _causes(map(group, reversed(kstatus.TYPES)), doubts))
+        # A doubt can end with no change to any object.
+        outcome = Again(_DELAY_SECONDS) if doubts else Done()
+        return Plan(status=self._status(profile, reader, ready) | counts, outcome=outcome)
+
+    def _tally(self, profile: Object, cluster: Key, reader: Reader) -> _Tally | None:
+        tally = _TALLIES.get(reader, family.place(self._addon.name, cluster))
+        return tally if tally and objects.name(profile) in tally.profiles else None
+
+    def _doubts(self, profile: Object, reader: Reader) -> dict[Key, Condition]:
+        """The Clusters whose tally may be out of date, and what each lacks."""
+        addon, doubts = self._addon, {}
+        configs = reader.backlog(addon.controller_name)
+        for key in (*configs.failing, *configs.postponed):
+            config = reader.get(addon.views.configs, key)
+            link = binding.link(addon, config, reader) if config and addon.has(config) else None
+            if link and (tally := self._tally(profile, link.cluster, reader)):
+                # One that keeps failing may have said why.
+                doubts[link.cluster] = (key in configs.failing and tally.lack) or _UNWRITTEN
+        for place in reader.backlog(_tallier(addon)).failing:
+            if cluster := family.cluster_at(place, addon.name):
+                doubts[cluster] = _UNREADABLE
+        return doubts
+
+
+def _causes(
+    groups: Iterable[Collection[_Tally]], doubts: dict[Key, Condition]
+) -> Iterator[tuple[Key, Condition]]:
+    for group in groups:
+        for tally in group:
+            if tally.lack and doubts.get(tally.cluster, tally.lack) == tally.lack:
+                yield tally.cluster, tally.lack
+    yield from sorted(doubts.items())
+
+
+def _ready(matched: int, lacking: int, causes: Iterable[tuple[Key, Condition]]) -> Condition:
+    for cluster, lack in causes:
+        message = f"Not up to date: {lacking} of {matched} Clusters. Cluster {cluster}: {lack.message}"
+        return Condition(wire.READY, False, lack.reason, message)
+    message = "Every Cluster that it selects is up to date." if matched else "It selects no Cluster."
+    return Condition(wire.READY, True, ProfileReason.APPLIED, message)

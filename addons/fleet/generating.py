@@ -38,12 +38,16 @@ def has_own_config(addon: Addon, cluster: Key, reader: Reader) -> bool:
     return winner is not None and not binding.is_generated(addon, winner)
 
 
+def controller_name(addon: Addon) -> str:
+    return addon.profile_kind.name.lower()
+
+
 class GeneratedConfigController(Controller):
     gauges = (status.BLOCKED_BY_PROFILES,)
 
     def __init__(self, addon: Addon) -> None:
         self._addon = addon
-        self.name = addon.profile_kind.name.lower()
+        self.name = controller_name(addon)
         self.view = addon.views.clusters
         self.watches = (
             *triggers.of_profiled(addon, self._in_play),
@@ -82,6 +86,7 @@ class GeneratedConfigController(Controller):
             return Plan(
                 events=(Event(cluster, error.reason, str(error)),),
                 samples=(Sample(status.BLOCKED_BY_PROFILES, error.reason),),
+                notes=(status.note(addon, cluster, key, wire.VERDICTS.lack(error.reason, str(error))),),
                 outcome=Stalled(error.finding, error.again),
                 result=Result(error.reason, str(error)),
             )

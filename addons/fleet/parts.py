@@ -8,7 +8,7 @@ from addons.fleet import family
 from addons.fleet.addon import Addon
 from addons.fleet.admission import ConfigWebhook, ProfileWebhook
 from addons.fleet.controller import ConfigController
-from addons.fleet.counting import ProfileStatusController, TallyController
+from addons.fleet.counting import ProfileStatusController, ShardedProfileStatusController, TallyController
 from addons.fleet.delivery.canceling import CancelController
 from addons.fleet.delivery.gate import Gate
 from addons.fleet.generating import GeneratedConfigController
@@ -17,7 +17,7 @@ from addons.fleet.leftovers import LeftoversController
 
 def controllers(addon: Addon, gate: Gate, *, sharded: bool = False) -> list[Controller]:
     # A shard sees part of the fleet, so its counts would be wrong, and would fight with the other shards'.
-    counting = [] if sharded else [TallyController, ProfileStatusController]
+    counting = [ShardedProfileStatusController] if sharded else [TallyController, ProfileStatusController]
     makers: list[family.Maker] = [
         functools.partial(ConfigController, gate=gate),
         GeneratedConfigController,

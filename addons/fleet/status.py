@@ -2,11 +2,13 @@
 
 import datetime
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from addons.core import conditions, objects
+from addons.core import boards, conditions, objects
 from addons.core.conditions import Condition
-from addons.core.objects import Object
-from addons.core.plan import Event, Gauge, Plan, Sample
+from addons.core.objects import Key, Object
+from addons.core.plan import Event, Gauge, Note, Plan, Sample
+from addons.core.reader import Reader
 from addons.fleet import binding, wire
 from addons.fleet.addon import Addon
 from addons.fleet.binding import Pair
@@ -32,15 +34,40 @@ BLOCKED_BY_PROFILES = Gauge(
 )
 
 
+class Trouble(NamedTuple):
+    """What a profile cannot read off a status: there is no config, or a neighbour's CRD keeps none."""
+
+    addon: str
+    cluster: Key
+    lack: Condition
+
+
+TROUBLES = boards.Board[Trouble]("Trouble")
+
+
+def note(addon: Addon, about: Object, cluster: Key, lack: Condition) -> Note:
+    """It is about a config, or about a Cluster that cannot be given one."""
+    return TROUBLES.note(_place(addon, about), Trouble(addon.name, cluster, lack))
+
+
+def trouble(addon: Addon, about: Object, reader: Reader) -> Condition | None:
+    found = TROUBLES.get(reader, _place(addon, about))
+    return found.lack if found else None
+
+
+def _place(addon: Addon, about: Object) -> Key:
+    return Key(objects.namespace(about), f"{objects.name(about)}/{about['kind']}/{addon.name}")
+
+
 def paused(config: Object, now: datetime.datetime, cause: str) -> Plan:
     wanted = [Condition(wire.PAUSED, True, Reason.PAUSED, cause)]
     if objects.dig(conditions.get(config.get("status"), wire.READY), "status") == "True" and not is_ready(
         config
     ):
-        # Flux goes by the status's own generation, and would take an edit for done.
+        # Whoever goes by the status's own generation would take an edit for done.
         wanted.append(Condition(wire.READY, False, Reason.PAUSED, f"An edit waits, because {cause}"))
     return Plan(
-        status=conditions.updated(config, now, wanted),
+        status=wire.VERDICTS.status(config, now, wanted),
         samples=(Sample(BY_REASON, Reason.PAUSED),),
         result=Result(Reason.PAUSED, cause),
     )
@@ -66,14 +93,16 @@ def report(addon: Addon, pair: Pair, now: datetime.datetime, result: Result) -> 
         samples.append(Sample(CA_EXPIRY, value=rendering.ca_expiry.timestamp()))
     # A generated config that loses is about to be removed, which is no cause for alarm.
     quiet = result.reason == Reason.CONFLICT and binding.is_generated(addon, config)
+    lack = wire.VERDICTS.summary(wanted)
     return Plan(
-        status=conditions.updated(
+        status=wire.VERDICTS.status(
             config, now, wanted, [wire.PAUSED, *([] if wanted[1:] else [wire.INSTALLED])]
         )
         | _fields(addon, pair, result),
         events=() if quiet else _alarms(config, wanted),
         warnings=(*(rendering.warnings if rendering else ()), *(delivery.warnings if delivery else ())),
         samples=tuple(samples),
+        notes=(note(addon, config, pair.link.cluster, lack),) if lack and pair.link else (),
         result=result,
     )
 
@@ -104,6 +133,18 @@ def _alarms(config: Object, wanted: Iterable[Condition]) -> tuple[Event, ...]:
         if not each.holds
         and each.reason not in (Reason.HELD, *wire.UNFINISHED)
         and not conditions.stands(config, each)
+    )
+
+
+def stored_lack(config: Object) -> Condition | None:
+    """`Reconciling` or `Stalled`, as the stored status has it of the current spec."""
+    stored = filter(
+        None, (conditions.get(config.get("status"), each) for each in (wire.READY, wire.INSTALLED))
+    )
+    return wire.VERDICTS.summary(
+        Condition(each["type"], None, each["reason"], each["message"])
+        for each in stored
+        if each.get("observedGeneration") == objects.generation(config)
     )
 
 

@@ -21,6 +21,8 @@ CRD_SETTLE_SECONDS = 2
 OTHERS_BYTES = "othersBytes"
 
 _INSTALL_FIELDS = ("cluster", "noopDelete", "packageRef", "serviceAccountName", "values", *wire.STOPS)
+# The template steps that every kapp-controller passes an install's values to. Some builds add `cue`.
+_TAKE_VALUES = ("ytt", "helmTemplate")
 _STOPPED = "Canceled/paused"
 _NO_KUBECONFIG = re.compile(r'Preparing kapp: Getting kubeconfig secret: secrets "[^"]+" not found')
 
@@ -167,14 +169,16 @@ def _app(obj: Object) -> Object:
     """Its `spec` is empty unless it is stopped, and `secrets` names those that it takes text from."""
     spec, status = obj["spec"], obj.get("status") or {}
     sources: list[Object] = []
-    for step in spec.get("template") or ():
-        sources += (
-            objects.dig(step, "ytt", "valuesFrom") or objects.dig(step, "helmTemplate", "valuesFrom") or ()
-        )
+    steps = spec.get("template") or ()
+    for step in steps:
+        for tool in (*_TAKE_VALUES, "cue"):
+            sources += objects.dig(step, tool, "valuesFrom") or ()
         sources += objects.dig(step, "ytt", "inline", "pathsFrom") or ()
-    return objects.trim(obj, "generation", annotation_keys=[wire.VERSION_ANNOTATION]) | {
+    annotations = (wire.VERSION_ANNOTATION, wire.PACKAGE_ANNOTATION, wire.MANUAL_ANNOTATION)
+    return objects.trim(obj, "generation", annotation_keys=annotations) | {
         "spec": {field: True for field in wire.STOPS if spec.get(field)},
         "secrets": [objects.dig(each, "secretRef", "name") for each in sources],
+        "takesValues": any(not step.keys().isdisjoint(_TAKE_VALUES) for step in steps),
         # These two outlast the condition, which `Reconciling` replaces.
         "lastSucceeded": bool(status.get("consecutiveReconcileSuccesses")),
         "lackedKubeconfig": bool(_NO_KUBECONFIG.match(status.get("usefulErrorMessage") or "")),

@@ -2,7 +2,7 @@
 
 import enum
 
-from addons.core import plan
+from addons.core import kstatus, plan
 from addons.core.objects import Kind
 
 PACKAGE_INSTALL = Kind("packaging.carvel.dev", "PackageInstall", "v1alpha1")
@@ -24,6 +24,9 @@ OVERLAY_KEY = "tolerations.yaml"
 OVERLAY_ANNOTATION = "ext.packaging.carvel.dev/ytt-paths-from-secret-name.0"
 DOWNGRADABLE_ANNOTATION = "packaging.carvel.dev/downgradable"
 VERSION_ANNOTATION = "packaging.carvel.dev/package-version"
+PACKAGE_ANNOTATION = "packaging.carvel.dev/package-ref-name"
+# On an App: its PackageInstall passes nothing on to it.
+MANUAL_ANNOTATION = "ext.packaging.carvel.dev/manually-controlled"
 # The fields that stop a PackageInstall, and its App.
 STOPS = ("paused", "canceled")
 # On a PackageInstall: it is we who have canceled it.
@@ -109,6 +112,28 @@ class InstallReason(enum.StrEnum):
     CONFLICT = Reason.CONFLICT
     WRITE_FAILED = Reason.WRITE_FAILED
 
+
+class ProfileReason(enum.StrEnum):
+    """A profile also takes the reason of the first of its Clusters that is not up to date."""
+
+    APPLIED = "Applied"
+    PENDING = "Pending"
+    UNSUPPORTED = "Unsupported"
+
+
+# What is only missing may come with the same sync, or from another controller, so it stalls nothing.
+VERDICTS = kstatus.Verdicts(
+    current=(Reason.RENDERED, InstallReason.SUCCEEDED, ProfileReason.APPLIED),
+    stalled=(
+        Reason.CONFLICT,
+        Reason.INVALID_INPUT,
+        Reason.PROFILES_CHANGED,
+        InstallReason.FAILED,
+        InstallReason.NOT_ALLOWED,
+        InstallReason.MANAGED_BY_NEIGHBOUR,
+        ProfileReason.UNSUPPORTED,
+    ),
+)
 
 # These are nobody's fault, and end by themselves.
 UNFINISHED = (InstallReason.IN_PROGRESS, InstallReason.WAITING)

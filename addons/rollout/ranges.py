@@ -59,6 +59,7 @@ def _resolved(history: History, request: Install) -> str:
     if app:
         revisions = [each.revision for each in history.stored if request.selects_as(each.revision.install)]
         follows = any(history.keys(each)[0].name in app["secrets"] for each in revisions)
+        follows = follows or proof.follows_without_values(history, app, request)
         return objects.annotations(app).get(wire.VERSION_ANNOTATION, "") if follows else ""
     # Without the right to read Apps, this is all that there is to go by.
     if install and written and request.selects_as(written.install) and proof.has_succeeded(install):

@@ -16,7 +16,7 @@ from addons.rollout.members import ASIDE, ON_TRIAL, WAITING, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.run import Run, State
 from addons.rollout.tally import Tally
-from addons.rollout.wire import Reason
+from addons.rollout.wire import VERDICTS, Reason
 
 BY_REASON = Gauge(
     "addons_rollouts", "AddonRollouts, by the reason for their state", label="reason", values=tuple(Reason)
@@ -83,7 +83,7 @@ def _status(
         for each in found
         for member in each.failures
     ]
-    return conditions.updated(rollout, now, [condition]) | {
+    return VERDICTS.status(rollout, now, [condition]) | {
         "wave": (front.verdict.tally.wave.name if front and front.verdict.tally else None),
         "approval": str(_approval(found, awaiting)) if awaiting else None,
         "waves": [

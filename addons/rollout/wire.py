@@ -2,6 +2,7 @@
 
 import enum
 
+from addons.core import kstatus
 from addons.core.objects import Kind
 from addons.fleet import wire as fleet
 
@@ -35,3 +36,10 @@ class Reason(enum.StrEnum):
     PROGRESSING = "Progressing"
     CLUSTERS_HELD = "ClustersHeld"
     COMPLETE = "Complete"
+
+
+# A wait that somebody has asked for, such as a pause or an approval, is no failure.
+VERDICTS = kstatus.Verdicts(
+    current=(Reason.COMPLETE,),
+    stalled=(Reason.UNSUPPORTED, Reason.HALTED, Reason.ROLLED_BACK, Reason.NO_CANARY),
+)

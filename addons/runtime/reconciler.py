@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import Collection, Sequence
 
-from addons.core import conditions, decision, objects
+from addons.core import conditions, decision, kstatus, objects
 from addons.core.conditions import Condition
 from addons.core.controller import Controller
 from addons.core.decision import Action, Decision
@@ -106,7 +106,11 @@ class Reconcile:
 
     async def _withdraw(self, obj: Object, cause: str) -> None:
         stored = objects.dig(obj, "status", "conditions") or ()
-        unknown = [Condition(each["type"], None, PLAN_FAILED, cause) for each in stored]
+        # kstatus would take either of its own conditions, as Unknown, for good news.
+        unknown = [
+            Condition(each["type"], each["type"] in kstatus.TYPES or None, PLAN_FAILED, cause)
+            for each in stored
+        ]
         status = conditions.updated(obj, self._reader.now, unknown)
         if unknown and status != obj["status"]:
             write = Write(Verb.STATUS, self._controller.view, obj, obj | {"status": status})

@@ -66,8 +66,11 @@ class Worker:
         self._fights = Fights()
         self._recorder = Recorder(cache.server, controller.name, leadership.fence)
         self._failing: set[Key] = set()
+        self._postponed: set[Key] = set()
         self._notes: dict[Key, set[tuple[View, Key]]] = {}
-        cache.backlogs[controller.name] = lambda: Backlog(not self.queue.is_idle, self._failing)
+        cache.backlogs[controller.name] = lambda: Backlog(
+            not self.queue.is_idle, self._failing, self._postponed
+        )
         self._stopping = False
         self._metrics = ControllerMetrics(registry, controller.name)
         self._metrics.drifted.set_function(lambda: len(self._drifted))
@@ -173,6 +176,10 @@ class Worker:
         elif not postponed:
             self._failing.discard(key)
             self._post(key, planned.notes, writer)
+        if postponed:
+            self._postponed.add(key)
+        else:
+            self._postponed.discard(key)
         if reconcile.drifted:
             self._drifted.add(key)
         else:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from addons.core import conditions, objects, plan
-from addons.core.conditions import Condition
+from addons.core import conditions, kstatus, objects, plan
 from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import CLUSTER, CRD, NAMESPACE, Key, Object
 from addons.core.plan import Again, Event, Plan, Write
@@ -51,12 +50,15 @@ class SubNamespaceController(Controller):
         namespace = tree.cached(name, reader)
         if namespace and tree.parent(namespace) != parent:
             cause = f"the namespace {name} already exists, and is not a child of {parent}"
-            return Plan(status=_stalled(sub, cause, reader))
+            return Plan(status=_lacking(sub, Reason.CONFLICT, cause, reader))
         if not namespace and _is_stalled(sub) and (prior := _prior_claim(name, reader)):
-            return Plan(status=_stalled(sub, prior, reader), outcome=Again(_RECHECK_SECONDS))
-        healthy = conditions.updated(sub, reader.now, [], [wire.STALLED])
-        holder = tree.cached(parent, reader)
-        if namespace or (holder and objects.is_deleting(holder)):
+            return Plan(status=_lacking(sub, Reason.CONFLICT, prior, reader), outcome=Again(_RECHECK_SECONDS))
+        nearest = namespace or tree.cached(parent, reader)
+        if nearest and objects.is_deleting(nearest):
+            cause = f"the namespace {objects.name(nearest)} is being deleted"
+            return Plan(status=_lacking(sub, Reason.TERMINATING, cause, reader))
+        healthy = kstatus.updated(sub, reader.now, None)
+        if namespace:
             return Plan(status=healthy)
         labels = {wire.PARENT_LABEL: parent, **wire.CREATED_BY}
         wanted = objects.with_metadata(objects.new(NAMESPACE, Key("", name)), labels=labels)
@@ -64,7 +66,7 @@ class SubNamespaceController(Controller):
 
     def wants_finalizer(self, sub: Object, reader: Reader) -> bool:
         """Added only to a new one: whoever removes it later means to keep the namespace."""
-        return wire.FINALIZER in objects.finalizers(sub) or not sub.get("status")
+        return wire.FINALIZER in objects.finalizers(sub) or not kstatus.is_reported(sub)
 
     def finalize(self, sub: Object, reader: Reader) -> Plan:
         namespace = owned(sub, reader)
@@ -77,16 +79,17 @@ class SubNamespaceController(Controller):
 
     def failed(self, sub: Object, reader: Reader, plan: Plan, write: Write, cause: str) -> Plan:
         # A status would say that the finalizer has been added.
-        status = None if write.view is SUB_NAMESPACES else plan.status
+        silent = write.view is SUB_NAMESPACES or plan.status is None
+        status = None if silent else _lacking(sub, Reason.WRITE_FAILED, cause, reader)
         return Plan(status=status, events=(Event(sub, Reason.WRITE_FAILED, cause),))
 
 
-def _stalled(sub: Object, cause: str, reader: Reader) -> Object:
-    return conditions.updated(sub, reader.now, [Condition(wire.STALLED, True, Reason.CONFLICT, cause)])
+def _lacking(sub: Object, reason: Reason, cause: str, reader: Reader) -> Object:
+    return kstatus.updated(sub, reader.now, wire.VERDICTS.lack(reason, cause))
 
 
 def _is_stalled(sub: Object) -> bool:
-    return conditions.get(sub.get("status"), wire.STALLED) is not None
+    return conditions.get(sub.get("status"), kstatus.STALLED) is not None
 
 
 def _prior_claim(name: str, reader: Reader) -> str | None:

@@ -2,7 +2,7 @@
 
 import enum
 
-from addons.core import plan
+from addons.core import kstatus, plan
 from addons.core.objects import Kind
 
 SUB_NAMESPACE = Kind("accurate.cybozu.com", "SubNamespace", "v2")
@@ -27,7 +27,6 @@ FIELD_MANAGER = "accurate-controller"
 
 ROOT, TEMPLATE = "root", "template"
 CREATE, UPDATE = MODES = ("create", "update")
-STALLED = "Stalled"
 
 # A copy that carried these would be claimed, and pruned, by the tool that made its source.
 GITOPS_KEYS = ("argocd.argoproj.io/*", "*.toolkit.fluxcd.io/*", "meta.helm.sh/*", "helm.sh/*")
@@ -41,4 +40,9 @@ class Reason(enum.StrEnum):
     HOLDS_CLUSTERS = "HoldsClusters"
     INVALID_INPUT = "InvalidInput"
     REFUSED = "Refused"
+    TERMINATING = "Terminating"
     WRITE_FAILED = plan.WRITE_FAILED
+
+
+# Of a SubNamespace. As in Accurate, one that is current has no condition at all.
+VERDICTS = kstatus.Verdicts(current=(), stalled=(Reason.CONFLICT,))

@@ -73,7 +73,7 @@ class Fleet:
         blank = {number: (config | {"status": None}, None) for number, (config, _) in state.items()}
         floor.restore(self.stage, state, blank)
         state = self.read()
-        assert not any(secret or config.get("status") for config, secret in state.values())
+        assert not any(secret or build.condition(config) for config, secret in state.values())
         return state
 
     def converge(self):

@@ -90,7 +90,9 @@ def _calls(api, old, new, patch):
     if changes := _difference(*(objects.pick(obj, ("spec", "data")) for obj in (old, new))):
         generation += 1
         yield _patch(api.path(old) + _as_manager_of(new), old, changes, patch)
-    status = new.get("status") and _observing(new["status"], generation)
+    status = new.get("status")
+    if objects.dig(status, "conditions"):
+        status = _observing(status, generation)
     if changes := _difference({"status": old.get("status")}, {"status": status}):
         yield _patch(f"{api.path(old)}/status{_as_manager_of(new, 'status')}", old, changes, patch)
 

@@ -267,8 +267,8 @@ def test_a_standby_sees_the_same_drift():
 def test_secret_ref_is_never_cleared_and_a_pause_leaves_no_trace():
     world = settled()
     for cluster, states in [
-        (PAUSED_CLUSTER, [("Ready", "Rendered"), ("Paused", "Paused")]),
-        (fleet.cluster("one", cidr=None), [("Ready", "InvalidInput")]),
+        (PAUSED_CLUSTER, [("Ready", "Rendered"), ("Paused", "Paused"), ("Reconciling", "Paused")]),
+        (fleet.cluster("one", cidr=None), [("Ready", "InvalidInput"), ("Stalled", "InvalidInput")]),
     ]:
         world.put(offline.stored(cluster))
         offline.reconcile(world, CONTROLLER, CONFIG)

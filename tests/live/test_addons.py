@@ -6,7 +6,7 @@ import pytest
 
 from addons.core import objects
 from addons.sandbox.api import ApiError
-from tests.support import carvel, cli, fleet, moving, offline, paths, templated
+from tests.support import carvel, cli, fleet, kstatus, moving, offline, paths, templated
 from tests.support.controller import Controller
 from tests.support.plane import Plane
 from tests.support.templated import PROXY_SOURCE, cel, config_of, profile, secret_of, values
@@ -128,8 +128,35 @@ def test_a_failing_expression_keeps_the_last_values_and_others_go_on(api, namesp
     assert values(api, one) == {"tier": "gold", "n": 1}
 
     api.patch(made, {"spec": {"template": {"values": {"n": cel("1 +")}}}})
-    assert "does not compile" in fleet.wait_for_reason(api, made, "InvalidInput")
+    eventually(lambda: "does not compile" in fleet.wait_for_reason(api, made, "InvalidInput"))
     assert values(api, two)["n"] == 2
+
+
+def test_a_gitops_tool_can_go_by_a_profile(api, namespace):
+    def verdict(obj):
+        """The first that is about the present spec."""
+        eventually(lambda: (now := api.get(obj))["status"]["observedGeneration"] == objects.generation(now))
+        return kstatus.of(api.get(obj)), fleet.condition(api.get(obj))["reason"]
+
+    def change(**template):
+        assert kstatus.of(api.patch(made, {"spec": {"template": template}})) == kstatus.IN_PROGRESS
+
+    cluster = api.create(fleet.cluster("one", namespace, labels={"gitops": "yes"}))
+    api.create(carvel.kubeconfig_of(cluster))
+    made = api.create(profile("p", {"n": 1}, labels={"gitops": "yes"}))
+    assert (made["status"], kstatus.of(made)) == ({"observedGeneration": -1}, kstatus.IN_PROGRESS)
+    eventually(lambda: api.get(made)["status"]["readyClusters"] == 1)
+    assert verdict(made) == (kstatus.CURRENT, "Applied")
+
+    change(values={"n": cel("cluster.metadata.labels.absent")})
+    assert verdict(made) == verdict(config_of(cluster)) == (kstatus.FAILED, "InvalidInput")
+
+    change(values={"n": 2}, install={"package": "external-dns.corp.example", "version": "1.0.0"})
+    assert verdict(made) == (kstatus.IN_PROGRESS, "Installing")
+    assert verdict(config_of(cluster)) == (kstatus.IN_PROGRESS, "Rendered")
+    carvel.Carvel(api, cluster, "app").run()
+    eventually(lambda: verdict(made) == (kstatus.CURRENT, "Applied"))
+    assert verdict(config_of(cluster)) == (kstatus.CURRENT, "Rendered")
 
 
 def test_admission_refuses_what_does_not_compile(plane, api, namespace, running, install_webhooks):

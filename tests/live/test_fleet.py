@@ -127,7 +127,7 @@ def test_a_profiles_status_is_planned_again_after_a_conflict(
     controller = start_controller(plane, kubeconfig=proxy.kubeconfig)
     conflict = proxy.fail(matching("PATCH", "/kappcontrollerprofiles/none/status"), 409)
     profile = api.create(fleet.profile("none", {}, labels={"only": namespace}))
-    eventually(lambda: api.get(profile)["status"])
+    eventually(lambda: fleet.condition(api.get(profile)))
     assert conflict.hits
     assert "will retry" not in controller.output()
 

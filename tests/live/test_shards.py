@@ -3,7 +3,7 @@
 import pytest
 
 from addons.sandbox.api import ref
-from tests.support import batches, fleet, manifests, templated
+from tests.support import batches, fleet, kstatus, manifests, templated
 from tests.support.waiting import consistently, eventually
 
 pytestmark = pytest.mark.flavours("ours")
@@ -29,6 +29,10 @@ def wrote(proxy, name):
     return [r for r in proxy.requests if batches.is_change(r) and name in r.path + r.body.decode()]
 
 
+def reported(obj):
+    return obj["status"]["observedGeneration"] == obj["metadata"]["generation"] and obj
+
+
 def test_by_label_and_a_cluster_moves_with_its_secret(api, namespace, shard):
     (red, reds), (blue, blues) = shard("--watch-filter=red"), shard("--watch-filter=blue")
     nobodys = fleet.create_pair(api, namespace, "nobodys")
@@ -49,7 +53,7 @@ def test_by_label_and_a_cluster_moves_with_its_secret(api, namespace, shard):
     batches.edit_lands(api, pair, 7)
     assert api.get(secret)["metadata"]["uid"] == secret["metadata"]["uid"]
     assert wrote(reds, "cherry") == by_red
-    assert "status" not in api.get(nobodys[1])
+    assert api.get(nobodys[1])["status"] == {"observedGeneration": -1}
 
 
 def test_by_namespace(api, new_namespace, shard):
@@ -86,5 +90,7 @@ def test_an_addon_profile_is_served_by_each_clusters_own_shard(api, new_namespac
     for number in (1, 2):
         api.patch(made, {"spec": {"template": {"values": {"n": number}}}})
         eventually(lambda n=number: [templated.values(api, each)["n"] for each in (cherry, local)] == [n, n])
+    assert kstatus.of(eventually(lambda: reported(api.get(made)))) == kstatus.FAILED
+    assert fleet.condition(api.get(made))["reason"] == "Unsupported"
     assert (wrote(reds, "local-app"), wrote(mines, "cherry")) == ([], [])
     assert api.get(unserved) == unserved and not api.find(templated.secret_of(nobodys))

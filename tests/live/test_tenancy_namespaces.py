@@ -99,7 +99,7 @@ def test_a_sub_namespace_gets_our_finalizer_beside_others_and_takes_its_namespac
 def test_a_sub_namespace_whose_finalizer_was_removed_leaves_its_namespace(api, tenant):
     child = tenant.child()
     sub = trees.sub(child, tenant.root)
-    eventually(lambda: api.get(sub)["status"])
+    eventually(lambda: api.get(sub)["status"]["observedGeneration"] > 0)
     tenant.api.patch(sub, {"metadata": {"finalizers": None}, "spec": {"labels": {"stage": "kept"}}})
     eventually(lambda: api.get(sub)["status"] == {"observedGeneration": 2})
 

@@ -92,7 +92,7 @@ def test_without_webhooks_the_finalizer_is_added_and_still_guards_clusters(
     start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG)
     root = new_namespace(labels=ROOT)
     sub = api.create(trees.sub(child := f"{root}-child", root))
-    eventually(lambda: api.get(sub)["status"])
+    eventually(lambda: api.get(sub)["status"]["observedGeneration"] > 0)
     cleanup.callback(api.delete, api.create(fleet.cluster("prod", child)))
 
     api.delete(sub)
@@ -110,7 +110,7 @@ def test_deleting_the_crd_deletes_no_namespace(flavour, new_plane, start_control
     start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG)
     api.create(trees.namespace("root", ROOT))
     sub = api.create(trees.sub("child", "root"))
-    eventually(lambda: api.get(sub)["status"])
+    eventually(lambda: api.get(sub)["status"]["observedGeneration"] > 0)
     crd = ref("apiextensions.k8s.io/v1", "CustomResourceDefinition", "subnamespaces.accurate.cybozu.com")
 
     api.delete(crd)

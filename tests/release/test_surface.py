@@ -18,6 +18,8 @@ APART = (
     ("-A", "--all-namespaces", "--values", "--tenancy-config"),
     ("-f", "--filename"),
 )
+# The changelog has the upgrade step for these.
+STATUS_DEFAULTS = {".status": {}, ".status.observedGeneration": -1}
 TANZUS_LEASE = "--leader-elect-id=tanzu-addons-manager-leader-lock"
 
 
@@ -161,7 +163,8 @@ def test_a_crd_keeps_its_names_and_fields(crd):
         for path, old in schemas(version["schema"]["openAPIV3Schema"]):
             assert path in fields
             new = fields[path]
-            assert (new.get("type"), new.get("default")) == (old.get("type"), old.get("default")), path
+            assert new.get("type") == old.get("type"), path
+            assert new.get("default") == STATUS_DEFAULTS.get(path, old.get("default")), path
             assert set(new.get("required", ())) <= set(old.get("required", ())), path
             if "enum" in new:
                 assert "enum" in old and set(old["enum"]) <= set(new["enum"]), path

@@ -36,7 +36,9 @@ def addons(*arguments):
 def stored(obj):
     """The object with the UID and the defaults that a server would give it."""
     for kind in (KAPP.config_kind, KAPP.profile_kind, TEMPLATED.profile_kind):
-        obj = schema.with_defaults(obj, schema.of(kind)) if kind.describes(obj) else obj
+        if kind.describes(obj):
+            # The status's default is left out, since the CRD in the test may be Tanzu's.
+            obj = obj | objects.pick(schema.with_defaults(obj, schema.of(kind)), ("metadata", "spec"))
     uid = str(uuid.uuid5(uuid.NAMESPACE_URL, objects.title(obj)))
     return obj | {"metadata": {"uid": uid} | obj["metadata"]}
 

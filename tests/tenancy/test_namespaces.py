@@ -73,7 +73,11 @@ WRITES = {
     "new": ([ROOT, sub("a", "root")], ["patch root/a", "create a", "status root/a"], []),
     "in order": ([ROOT, CHILD, claim()], [], []),
     "its namespace was deleted": ([ROOT, claim()], ["create a"], []),
-    "its parent is going": ([objects.with_metadata(ROOT, deletionTimestamp=GOING), claim()], [], []),
+    "its parent is going": (
+        [objects.with_metadata(ROOT, deletionTimestamp=GOING), claim()],
+        ["status root/a"],
+        [],
+    ),
     "the name is taken": ([ROOT, namespace("a"), claim()], ["status root/a"], []),
     "the name has come free": ([ROOT, WAITING], ["create a", "status root/a"], []),
     "the name has come free, with orphans": ([ROOT, WAITING, BELOW[0]], ["status root/a"], []),

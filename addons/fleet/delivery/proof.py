@@ -6,7 +6,7 @@ App reports success at a generation that it has not applied.
 
 from typing import NamedTuple
 
-from addons.core import conditions, objects
+from addons.core import conditions, content, objects
 from addons.core.conditions import Condition
 from addons.core.objects import Key, Object
 from addons.fleet import wire
@@ -14,6 +14,7 @@ from addons.fleet.delivery import canceling, install
 from addons.fleet.delivery.history import History
 from addons.fleet.delivery.install import not_installed
 from addons.fleet.delivery.revisions import Record, Revision
+from addons.fleet.rendering import Install
 from addons.fleet.sources import references
 from addons.fleet.wire import InstallReason, Part
 
@@ -22,6 +23,7 @@ _SUCCEEDED, _FAILED = "ReconcileSucceeded", "ReconcileFailed"
 _DOUBT_SECONDS = 3
 # A PackageInstall that is not ours is not watched either.
 _UNWATCHED_SECONDS = 60
+_NO_VALUES = content.of(b"{}\n").digest
 
 
 class Proof(NamedTuple):
@@ -44,9 +46,14 @@ def of(history: History, config: Object, revision: Revision, record: Record | No
     name, app = history.keys(revision)[0].name, history.app
     if refusal := install.refused_downgrade(history, request, record):
         return Proof(not_installed(InstallReason.FAILED, refusal))
-    going = app and any(map(objects.is_deleting, (app, history.install or app)))
-    if app and not going and name in app["secrets"] and not install.has_other_version(app, request):
-        return _by_app(history, config, app, revision)
+    if app and not any(map(objects.is_deleting, (app, history.install or app))):
+        if name in app["secrets"] and not install.has_other_version(app, request):
+            return _by_app(history, config, app, revision)
+        if wire.MANUAL_ANNOTATION in objects.annotations(app):
+            cause = f"{objects.title(app)} takes no change while it is annotated {wire.MANUAL_ANNOTATION}"
+            return Proof(not_installed(InstallReason.PAUSED, cause))
+        if follows_without_values(history, app, request):
+            return _without_values(history, config, app, revision)
     asked = objects.dig(history.install, "spec", "values") == [{"secretRef": {"name": name}}]
     if asked and history.install and _result(history.install) == _FAILED:
         # It never reached the App, as when there is no such version.
@@ -55,6 +62,44 @@ def of(history: History, config: Object, revision: Revision, record: Record | No
             return _waiting(history, revision, doubt)
         return _given_kubeconfig(history, Proof(_failure(history.install, revision)))
     return _waiting(history, revision)
+
+
+def follows_without_values(history: History, app: Object, request: Install) -> bool:
+    """Whether the App is the one that is asked for, though it will never name a revision."""
+    return not _takes_values(history, app) and _has_package(history, app, request)
+
+
+def _takes_values(history: History, app: Object) -> bool:
+    ours = history.key("").name
+    return app["takesValues"] or any(name.startswith(ours) for name in filter(None, app["secrets"]))
+
+
+def _has_package(history: History, app: Object, request: Install) -> bool:
+    """Whether the App was made from the package and the version that are asked for."""
+    annotations, asked = objects.annotations(app), history.install
+    assert asked
+    version = annotations.get(wire.VERSION_ANNOTATION)
+    if not version or annotations.get(wire.PACKAGE_ANNOTATION) != request.package:
+        return False
+    if version == request.version:
+        return True
+    if install.has_other_version(app, request):
+        return False
+    # Only the PackageInstall knows what a range comes to. One that matches nothing leaves the old version.
+    selected = objects.dig(asked, "spec", "packageRef", "versionSelection", "constraints") == request.version
+    observed = asked["status"].get("observedGeneration") == objects.generation(asked)
+    return selected and observed and _result(asked) != _FAILED and asked["status"].get("version") == version
+
+
+def _without_values(history: History, config: Object, app: Object, revision: Revision) -> Proof:
+    """kapp-controller drops the values of such a package without a word, and reports success."""
+    if (revision.values, revision.overlay) == (_NO_VALUES, None):
+        return _by_app(history, config, app, revision)
+    cause = (
+        f"revision {revision.id} failed: the package of {objects.title(app)} has no ytt or helmTemplate "
+        "step, so kapp-controller installs it without its values. Add such a step, or give it no values"
+    )
+    return Proof(not_installed(InstallReason.FAILED, cause))
 
 
 def _by_app(history: History, config: Object, app: Object, revision: Revision) -> Proof:

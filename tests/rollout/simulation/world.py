@@ -125,12 +125,11 @@ class World:
         try:
             for name in sorted(touched & self.inputs.clusters.keys()):
                 self._look_at(name)
-            if "" in touched and (status := (self.rollout or {}).get("status")):
-                ready = fleet.condition(self.rollout)
+            if "" in touched and (ready := fleet.condition(self.rollout or {})):
                 if self._said != (said := f"    {ready['reason']}: {ready['message']}"):
                     self._note(said[:200])
                 self._said = said
-                self.oracle.said(status)
+                self.oracle.said(self.rollout["status"])
         except Violation as violation:
             self.fail(str(violation))
 
