@@ -6,21 +6,25 @@ Exits 0 if no values would change, 1 if some would, and 2 on trouble or if that 
 """
 
 import dataclasses
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from http import HTTPStatus
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from addons.cli import flags, live, output, tenancy
 from addons.core import objects
 from addons.core.objects import Key
-from addons.core.problems import UserError, some
+from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
-from addons.report import comparison, forecast, grouping, holding, proposal, scope, trees, waves
+from addons.fleet.addon import Addon
+from addons.report import comparison, doubts, forecast, grouping, holding, proposal, scope, trees, waves
 from addons.report.comparison import ClusterChange, Comparison
+from addons.report.forecast import Forecast
 from addons.report.inputs import Inputs
 from addons.report.proposal import Proposal
+from addons.report.settings import UNSEEN_INSTALLS
 from addons.report.waves import Wave
 from addons.rollout.wire import ROLLOUT
 from addons.tenancy.config import Config
@@ -37,59 +41,94 @@ if TYPE_CHECKING:
 def main(
     query: live.Query, paths: tuple[str, ...], filename: tuple[str, ...], tenancy_config: Config | None
 ) -> int:
-    selected, files = live.selection(query), paths + filename
+    files, settings = paths + filename, query.plan_settings
     with live.connect(query) as survey:
         given = Inputs(query.addons, files, query.namespace or survey.namespace or "default")
         namespace = _namespace(query, survey, given)
+        live.learn_settings(survey, query)
         existing = survey.fetch([(each.kind, key) for (_, key), each in given.entries.items()])
-        proposed = Proposal(given, existing, tenancy_config)
+        proposed = Proposal(given, existing, tenancy.in_force(tenancy_config, settings))
         snapshot, unknown, whole = _look(survey, namespace, query, proposed)
-        now = forecast.forecast(query.addons, snapshot.copy())
-        then, doubts = proposed.foresee(snapshot, now) if files else (now, [])
-        scope.require_chosen(query.addons, then.snapshot)
-        hidden = [f"{addon.name}: {cause}" for addon, cause in scope.unseen(query.addons, then.snapshot)]
-        unknown += [*hidden, *proposed.unserved(then.snapshot)]
-        before = now if files else None
-        reached = {namespace} | trees.below(map(trees.place, proposed.in_trees), then.snapshot)
-
-        def shown(cluster: Key | None) -> bool:
-            near = not namespace or not cluster or cluster.namespace in reached
-            return near and (selected(cluster, now.snapshot) or selected(cluster, then.snapshot))
-
-        doubts.append(("paused, and values would change on resuming", proposal.on_resume(then, before)))
-        holds = holding.holds(query.addons, then.snapshot)
-        held = {key for _, key in holding.holds(query.addons, now.snapshot)} if files else set()
-        unseen = {key for _, key in holds} - comparison.changing(then, None)
-        doubts.append(("a rollout keeps it on a revision that its Secret does not hold yet", unseen))
-        for cause, clusters in doubts:
-            if names := sorted(str(key) for key in clusters if shown(key)):
-                unknown.append(f"{some(names)}: {cause}")
-        affected = comparison.differing(then, now) | (held if proposed.rollouts else set())
-        if names := sorted(str(key) for key in affected if not shown(key)):
-            unknown.append(f"{some(names)}: left out by -n or -l, but the files reach there too")
-        report = comparison.compare(then, before, shown, unknown, held)
+        answer = functools.partial(_answer, query, namespace, proposed, snapshot, unknown, files=bool(files))
+        found = answer()
+        report, now, then, in_doubt = found.report, found.now, found.then, found.in_doubt
+        if other := settings.otherwise(answer):
+            report, notes = doubts.of_comparison(report, other.report, settings.doubt)
+            in_doubt = in_doubt or other.in_doubt or bool(notes)
         changing = {each.key for each in report.clusters if each.values_change}
-        if holds := {pair: hold for pair, hold in holds.items() if pair[1] in changing}:
+        if holds := {pair: hold for pair, hold in found.holds.items() if pair[1] in changing}:
             # The waves of the clusters that are shown wait for those of all others.
             fleet = None if whole else live.whole_fleet(survey, query)
             seen = proposed.applied_to(fleet) if fleet else then.snapshot
-            order = waves.of(query.addons, seen, holds, held, whole=whole or bool(fleet))
+            order = waves.of(query.addons, seen, holds, found.held, whole=whole or bool(fleet))
             report = dataclasses.replace(report, waves=order)
-        errors = given.errors(comparison.caused_failures(then, now, shown))
+        errors = given.errors(comparison.caused_failures(then, now, found.shown))
         warnings = [given.locate(each, "warning: ") for each in comparison.caused_warnings(then, now)]
 
     if query.output:
         output.data(report, query.output)
     else:
-        further = " and where the files propagate" if namespace and reached != {namespace} else ""
+        further = " and where the files propagate" if namespace and found.reached != {namespace} else ""
         _print(report, live.scope(namespace, query) + further, troubled=bool(errors))
     live.warn_if_empty(report.summary.clusters, namespace, query)
     output.notes([*given.warnings, *warnings, *errors])
-    # Scripts rely on a pause not affecting the status when there is no file.
-    in_doubt = report.unknown if files else comparison.unplanned(then, shown) + hidden
     if errors or (in_doubt and not report.summary.values):
         return 2
     return int(report.summary.values > 0)
+
+
+class _Answer(NamedTuple):
+    report: Comparison
+    in_doubt: bool
+    now: Forecast
+    then: Forecast
+    # The namespaces that the files reach.
+    reached: set[str]
+    shown: Callable[[Key | None], bool]
+    holds: dict[tuple[Addon, Key], holding.Hold]
+    # The Clusters that a rollout holds before the files are applied.
+    held: set[Key]
+
+
+def _answer(
+    query: live.Query,
+    namespace: str,
+    proposed: Proposal,
+    snapshot: Snapshot,
+    unknown: Sequence[str],
+    *,
+    files: bool,
+) -> _Answer:
+    selected = live.selection(query)
+    now = forecast.forecast(query.addons, snapshot.copy())
+    then, causes = proposed.foresee(snapshot, now) if files else (now, [])
+    scope.require_chosen(query.addons, then.snapshot)
+    before = now if files else None
+    reached = {namespace} | trees.below(map(trees.place, proposed.in_trees), then.snapshot)
+
+    def shown(cluster: Key | None) -> bool:
+        near = not namespace or not cluster or cluster.namespace in reached
+        return near and (selected(cluster, now.snapshot) or selected(cluster, then.snapshot))
+
+    hidden = [f"{addon.name}: {cause}" for addon, cause in scope.unseen(query.addons, then.snapshot)]
+    hidden += doubts.note(
+        filter(shown, doubts.unseen_installs(query.plan_settings, then, before)), UNSEEN_INSTALLS
+    )
+    unknown = [*unknown, *hidden, *proposed.unserved(then.snapshot)]
+    causes.append(("paused, and values would change on resuming", proposal.on_resume(then, before)))
+    holds = holding.holds(query.addons, then.snapshot)
+    held = {key for _, key in holding.holds(query.addons, now.snapshot)} if files else set()
+    unseen = {key for _, key in holds} - comparison.changing(then, None)
+    causes.append(("a rollout keeps it on a revision that its Secret does not hold yet", unseen))
+    for cause, clusters in causes:
+        unknown += doubts.note(filter(shown, clusters), cause)
+    affected = comparison.differing(then, now) | (held if proposed.rollouts else set())
+    left_out = (key for key in affected if not shown(key))
+    unknown += doubts.note(left_out, "left out by -n or -l, but the files reach there too")
+    report = comparison.compare(then, before, shown, unknown, held)
+    # Scripts rely on a pause not affecting the status when there is no file.
+    in_doubt = report.unknown if files else comparison.unplanned(then, shown) + hidden
+    return _Answer(report, bool(in_doubt), now, then, reached, shown, holds, held)
 
 
 def _look(

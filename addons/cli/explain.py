@@ -17,10 +17,11 @@ from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
 from addons.fleet import wire
 from addons.fleet.delivery.gate import Gate
-from addons.report import forecast, provenance, scope, standing
+from addons.report import doubts, forecast, provenance, scope, standing
 from addons.report.holding import UsersGate
 from addons.report.inputs import Inputs
 from addons.report.provenance import Explanation, Value
+from addons.report.settings import UNSEEN_INSTALLS
 from addons.report.standing import Standing
 from addons.rollout.views import POLICIES
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
@@ -52,11 +53,14 @@ def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_con
     else:
         with live.connect(query) as survey:
             namespace = named or live.namespace(query, survey)
-            snapshot, standings = (
-                live.look(survey, namespace, query),
-                _standings(survey, query, tenancy_config),
-            )
-            reports = _explain(snapshot, Key(namespace, name), query, UsersGate(), standings)
+            live.learn_settings(survey, query)
+            snapshot, wanted = live.look(survey, namespace, query), Key(namespace, name)
+            standings = _standings(survey, query, tenancy.in_force(tenancy_config, query.plan_settings))
+            reports = _explain(snapshot.copy(), wanted, query, UsersGate(), standings)
+            if others := query.plan_settings.otherwise(
+                lambda: _explain(snapshot, wanted, query, UsersGate(), standings)
+            ):
+                _warn_where_they_differ(reports, others, query.plan_settings.doubt)
 
     if query.output:
         output.data(reports[0] if name else {"items": reports}, query.output)
@@ -68,16 +72,23 @@ def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_con
     return 2 if faults else 0
 
 
+def _warn_where_they_differ(reports: list[Explanation], others: list[Explanation], doubt: str) -> None:
+    for first, second in zip(reports, others, strict=True):
+        for one, other in zip((first, *first.other_addons), (second, *second.other_addons), strict=True):
+            if (one.changes, one.values, one.conditions) != (other.changes, other.values, other.conditions):
+                one.warnings.append(f"cannot tell, and took as off what is not known: this {doubt}")
+
+
 def _standings(survey: "Survey", query: live.Query, tenancy: "Config | None") -> _Standings:
     """The whole fleet is read only if some cluster is held."""
     whole = functools.cache(lambda: live.whole_fleet(survey, query, SUB_NAMESPACES))
 
     @functools.cache
     def of(name: str) -> Standing | None:
-        fleet = whole()
+        fleet, checks = whole(), query.plan_settings.workload_checks
         # It may be going, and the cluster is to be explained all the same.
         with contextlib.suppress(UserError):
-            return standing.of(query.addons, fleet, name, tenancy) if fleet else None
+            return standing.of(query.addons, fleet, name, tenancy, workload_checks=checks) if fleet else None
         return None
 
     return of
@@ -105,6 +116,7 @@ def _explain(
     unseen = [f"{addon.name} is not known: {cause}" for addon, cause in scope.unseen(query.addons, snapshot)]
     if not foreseen.addons:
         raise UserError(next(iter(unseen), "--addon: the server lacks the CRDs for that addon"))
+    unseen += doubts.note(doubts.unseen_installs(query.plan_settings, foreseen), UNSEEN_INSTALLS)
     output.notes(f"warning: {each}" for each in unseen)
     return list(snapshot.evaluate(lambda key: provenance.explain(key, foreseen, standings), keys).values())
 

@@ -105,19 +105,30 @@ LOGIN = (
     click.Option(["--context"], metavar="NAME", help="the kubeconfig context to use"),
 )
 ADDON = click.Option(["--addon"], metavar="NAME,...", multiple=True, help="only these addons (default: all)")
-_PLANNING = "What is planned (give other commands the same as `run`)"
-OPTIONS = (
-    Flag(
-        ["--honor-skip-tls-verify"],
-        section=_PLANNING,
-        is_flag=True,
-        help="render dangerousSkipTLSVerify from the config, else from the Cluster's annotation",
-    ),
-    Flag(
-        ["--install-packages"],
-        section=_PLANNING,
-        metavar="NAME,...",
-        multiple=True,
-        help="the packages that spec.install may install (default: none)",
-    ),
+
+
+def _planning(section: str, switch: str, default: str) -> tuple[Flag, ...]:
+    return (
+        Flag(
+            [switch],
+            section=section,
+            is_flag=True,
+            default=None,
+            help="render dangerousSkipTLSVerify from the config, else from the Cluster's annotation",
+        ),
+        Flag(
+            ["--install-packages"],
+            section=section,
+            metavar="NAME,...",
+            multiple=True,
+            help=f"the packages that spec.install may install{default}",
+        ),
+    )
+
+
+OPTIONS = _planning("What is planned", "--honor-skip-tls-verify", " (default: none)")
+OVERRIDES = _planning(
+    "What is planned (default: what the controller has published)",
+    "--honor-skip-tls-verify/--no-honor-skip-tls-verify",
+    "",
 )

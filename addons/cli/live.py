@@ -15,8 +15,10 @@ from addons.core.objects import CLUSTER, CONFIG_MAP, Key
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
 from addons.core.views import View
+from addons.fleet import published
 from addons.fleet.addon import Addon
 from addons.fleet.selection import NAMESPACES
+from addons.report.settings import PlanSettings
 from addons.rollout import views as rollouts
 
 if TYPE_CHECKING:
@@ -32,6 +34,7 @@ class Query:
     selector: str
     output: str | None
     addons: list[Addon]
+    plan_settings: PlanSettings
 
     def __post_init__(self) -> None:
         if self.namespace is not None and self.all_namespaces:
@@ -71,8 +74,9 @@ def command(help: str | None) -> Callable[[Callable[..., int]], flags.Command]:
         help,
         *flags.LOGIN,
         *_FLAGS,
-        *flags.OPTIONS,
-        every_addon=catalog.addons,
+        *flags.OVERRIDES,
+        plan_settings=catalog.plan_settings,
+        every_addon=catalog.following,
         addons=catalog.chosen,
         query=Query,
     )
@@ -105,7 +109,12 @@ def warn_if_empty(found: int, namespace: str, query: Query) -> None:
         output.notes([f"warning: there is no Cluster in {scope(namespace, query)}"])
 
 
+def learn_settings(survey: "Survey", query: Query) -> None:
+    query.plan_settings.learn(survey.snapshot([published.VIEW], "", dispensable=[published.VIEW]))
+
+
 def look(survey: "Survey", namespace: str, query: Query, *extras: View) -> Snapshot:
+    """Call `learn_settings` first."""
     survey.require(CLUSTER)
     # These are cluster-scoped, and a team with rights in its own namespace should still get an answer.
     dispensable, needed = (
@@ -121,9 +130,8 @@ def look(survey: "Survey", namespace: str, query: Query, *extras: View) -> Snaps
             *addon.neighbour.bootstraps,
         ]
         (dispensable if addon.is_of_family else needed).append(addon.views.configs)
-        if addon.installable:
-            needed.append(addon.views.installs)
-            dispensable.append(addon.views.apps)
+        if query.plan_settings.may_install:
+            dispensable += (addon.views.installs, addon.views.apps)
     snapshot = survey.snapshot(needed + dispensable, namespace, dispensable=dispensable, partial=[CONFIG_MAP])
     for neighbour in (addon.neighbour for addon in query.addons):
         if any(map(snapshot.is_forbidden, neighbour.signs)) and any(
@@ -133,6 +141,7 @@ def look(survey: "Survey", namespace: str, query: Query, *extras: View) -> Snaps
             for sign in neighbour.signs:
                 snapshot.put(objects.new(sign.kind, Key("", sign.name)))
         neighbour.check(snapshot)
+    query.plan_settings.see_installs(snapshot, snapshot.all(query.addons[0].views.clusters))
     return snapshot
 
 

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     metavar="DIR",
     help="write a file for each cluster, and remove those of clusters that have gone",
 )
+@click.option("--show-credentials", is_flag=True, help="with --output-dir: do not mask passwords and keys")
 @click.option("--strict", is_flag=True, help="fail on a warning, a Cluster with no config, or a ${VARIABLE}")
 @click.option("--stub-missing", is_flag=True, help="use placeholders for absent or encrypted references")
 @click.option("--exclude", metavar="GLOB", multiple=True, help="files and folders not to read; repeatable")
@@ -47,6 +48,7 @@ def main(
     form: str | None,
     values: bool,
     output_dir: str | None,
+    show_credentials: bool,
     strict: bool,
     stub_missing: bool,
     exclude: tuple[str, ...],
@@ -57,6 +59,8 @@ def main(
         raise click.UsageError("-o cannot go with --values")
     if output_dir == "":  # an unset shell variable, which Path would take for the current folder
         raise click.UsageError("--output-dir is empty")
+    if show_credentials and not output_dir:
+        raise click.UsageError("--show-credentials needs --output-dir; what is printed is never masked")
     folder = Path(output_dir) if output_dir else None
     ours = [folder, *(folder / name for name in golden.written(folder))] if folder else []
     excluded = Exclusions(exclude, frozenset(map(os.path.realpath, ours)))
@@ -70,7 +74,7 @@ def main(
         output.raw(text(report.objects))
     output.notes(report.stubs + report.warnings + report.errors + report.refusals)
     if folder:
-        golden.write(folder, golden.contents(report, extension, text))
+        golden.write(folder, golden.contents(report, extension, text, credentials=show_credentials))
     if strict and report.warnings:
         output.notes(["error: --strict allows no warnings"])
     return 1 if report.errors or report.refusals or (strict and report.warnings) else 0

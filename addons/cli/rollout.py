@@ -13,10 +13,10 @@ from addons.cli import catalog, flags, live, output, tenancy, waiting
 from addons.core import objects
 from addons.core.objects import Key, Object
 from addons.core.problems import UserError, some
-from addons.fleet.addon import Addon
-from addons.report import bars, requests, runs, standing
+from addons.report import bars, doubts, requests, runs, standing
 from addons.report.requests import Request
 from addons.report.runs import PastRun
+from addons.report.settings import CANNOT_TELL
 from addons.report.standing import Standing
 from addons.rollout import views, wire
 from addons.rollout.wire import Reason
@@ -26,7 +26,7 @@ from addons.tenancy.subnamespaces import SUB_NAMESPACES
 if TYPE_CHECKING:
     from addons.runtime.survey import Survey
 
-_EXITS: dict[str, int] = {Reason.COMPLETE: 0, Reason.UNSUPPORTED: 2}
+_EXITS: dict[str, int] = {Reason.COMPLETE: 0, Reason.UNSUPPORTED: 2, CANNOT_TELL: 2}
 _COLOURS: dict[str, str] = {
     Reason.COMPLETE: output.GREEN,
     **dict.fromkeys((Reason.PAUSED, Reason.AWAITING_APPROVAL, Reason.CLUSTERS_HELD), output.YELLOW),
@@ -39,13 +39,23 @@ main = click.Group("rollout", help=__doc__)
 
 
 def _query(
-    kubeconfig: str | None, context: str | None, output: str | None, addons: list[Addon]
+    kubeconfig: str | None,
+    context: str | None,
+    output: str | None,
+    honor_skip_tls_verify: bool | None,
+    install_packages: tuple[str, ...],
 ) -> live.Query:
-    return live.Query(kubeconfig, context, None, True, "", output, addons)
+    settings = catalog.plan_settings(honor_skip_tls_verify, install_packages)
+    addons = catalog.following(settings, honor_skip_tls_verify)
+    return live.Query(kubeconfig, context, None, True, "", output, addons, settings)
+
+
+def _printing(kubeconfig: str | None, context: str | None, output: str | None) -> live.Query:
+    return _query(kubeconfig, context, output, None, ())
 
 
 def _login(kubeconfig: str | None, context: str | None) -> live.Query:
-    return _query(kubeconfig, context, None, catalog.addons())
+    return _printing(kubeconfig, context, None)
 
 
 def _names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
@@ -74,7 +84,7 @@ def _command(*shared: click.Parameter, **builders: Callable[..., object]) -> Cal
     return add
 
 
-@_command(live.OUTPUT, *flags.OPTIONS, addons=catalog.addons, query=_query)
+@_command(live.OUTPUT, *flags.OVERRIDES, query=_query)
 @click.option("--wait", is_flag=True, help="follow it until it is complete, halted or rolled back")
 @click.option("--timeout", type=flags.duration, default="1h", help="for --wait (default: 1h)")
 @tenancy.option
@@ -86,8 +96,16 @@ def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_con
 
     def look(survey: "Survey") -> Standing:
         _fetch(survey, name)
-        fleet = live.look(survey, "", query, SUB_NAMESPACES)
-        return standing.of(query.addons, fleet, name, tenancy_config)
+        live.learn_settings(survey, query)
+        fleet, settings = live.look(survey, "", query, SUB_NAMESPACES), query.plan_settings
+        trees = tenancy.in_force(tenancy_config, settings)
+
+        def answer() -> Standing:
+            return standing.of(query.addons, fleet, name, trees, workload_checks=settings.workload_checks)
+
+        found = answer()
+        other = settings.otherwise(answer)
+        return doubts.of_standing(found, other, settings.doubt) if other else found
 
     seen = waiting.until(query, timeout, look, _awaited) if wait else waiting.once(query, look)
     if query.output:
@@ -117,11 +135,12 @@ def _print_standing(seen: Standing) -> None:
         output.section("Failed", [f"{each.cluster}: {each.cause}" for each in seen.failures], output.RED)
 
 
-@_command(live.OUTPUT, addons=lambda: catalog.addons(), query=_query)
+@_command(live.OUTPUT, query=_printing)
 def history(query: live.Query, name: str) -> int:
     """List its runs, as far as the stored revisions tell."""
     with live.connect(query) as survey:
         rollout = _fetch(survey, name)
+        live.learn_settings(survey, query)
         found = runs.of(query.addons, live.look(survey, "", query), rollout)
     if query.output:
         output.data({"items": found}, query.output)
@@ -181,6 +200,7 @@ def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
     def request(rollout: Object, survey: "Survey") -> Request:
         def changed(names: list[str]) -> bool:
             # The right to patch the rollout is enough, so one who may not see the fleet is not refused.
+            live.learn_settings(survey, query)
             fleet = live.whole_fleet(survey, query)
             return not fleet or runs.has_left_a_change(query.addons, fleet, rollout, names)
 

@@ -1,7 +1,6 @@
 """Watch configs, Clusters and our Secrets, and keep each Secret and status right."""
 
 import gc
-import hashlib
 import pathlib
 import signal
 import sys
@@ -16,7 +15,7 @@ from addons.core.admission import Webhook
 from addons.core.controller import Controller
 from addons.core.problems import UserError
 from addons.core.views import WATCH_FILTER_LABEL
-from addons.fleet import parts
+from addons.fleet import parts, published
 from addons.fleet.addon import Addon
 from addons.rollout.controller import RolloutController
 from addons.rollout.gate import RolloutGate
@@ -92,6 +91,12 @@ _SECTIONS: dict[str, list[tuple[str, Any, object, str]]] = {
     "Tenancy": [
         ("--tenancy-config FILE", _PATH, None, "keep namespace trees, by this Accurate config file"),
         (
+            "--tenancy-without-webhooks [BOOL] unguarded",
+            boolean,
+            "false",
+            "start although whoever can label a namespace can then read any tree's Secrets",
+        ),
+        (
             "--webhook-allow-cascading-deletion [BOOL] cascading",
             boolean,
             "false",
@@ -125,7 +130,7 @@ def _election(
 ) -> Election | None:
     if not leader_elect:
         return None
-    shard = hashlib.sha256(f"{scope.namespace}/{scope.watch_filter}".encode()).hexdigest()[:10]
+    shard = published.shard_id(scope.namespace, scope.watch_filter)
     lease = lease or (f"{_LEASE}-{shard}" if scope else _LEASE)
     election = Election(lease, lease_namespace, lease_duration, deadline, retry)
     for neighbour in (addon.neighbour for addon in addons):
@@ -149,19 +154,28 @@ def _admission(
 
 
 def _tenancy(
-    path: pathlib.Path | None, cascading: bool, scope: Scope
-) -> tuple[list[Controller], list[Webhook]]:
+    path: pathlib.Path | None, cascading: bool, unguarded: bool, settings: Settings
+) -> tuple[list[Controller], list[Webhook], str]:
+    """Its parts, and its config as it is published."""
     if not path:
         if cascading:
             raise UserError("--webhook-allow-cascading-deletion needs --tenancy-config")
-        return [], []
-    if scope:
+        if unguarded:
+            raise UserError("--tenancy-without-webhooks needs --tenancy-config")
+        return [], [], ""
+    if settings.scope:
         raise UserError("--tenancy-config cannot go with --namespace or --watch-filter: trees span shards")
 
     from addons.tenancy import addon as trees
 
-    config = tenancy.read(path)
-    return trees.controllers(config), trees.webhooks(config, cascading=cascading)
+    config, text = tenancy.read(path)
+    if not (settings.admission or unguarded):
+        raise UserError(
+            "--tenancy-config needs the webhooks: without them, whoever can label a namespace can join any "
+            "tree and read its Secrets. Give --webhook-cert-dir, as the component `serving` does, "
+            "or accept that with --tenancy-without-webhooks"
+        )
+    return trees.controllers(config), trees.webhooks(config, cascading=cascading), text
 
 
 @flags.command(
@@ -181,18 +195,29 @@ def main(
     log_format: str,
     tenancy_config: pathlib.Path | None,
     cascading: bool,
+    unguarded: bool,
     workload_checks: bool,
+    honor_skip_tls_verify: bool | None,
 ) -> int:
     # Until the runtime takes over. As a container's first process, we would otherwise ignore SIGTERM.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: sys.exit(0))
-    controllers, webhooks = _tenancy(tenancy_config, cascading, settings.scope)
+    controllers, webhooks, tenancy_text = _tenancy(tenancy_config, cascading, unguarded, settings)
     sharded = bool(settings.scope)
     rollouts = RolloutController(addons, controllers, sharded=sharded, workload_checks=workload_checks)
     controllers += (rollouts, *rollouts.members.values())
     for addon in addons:
         controllers += parts.controllers(addon, RolloutGate(sharded=sharded), sharded=sharded)
         webhooks += parts.webhooks(addon)
+    planning = published.Published(
+        settings.scope.namespace,
+        settings.scope.watch_filter,
+        install_packages=addons[0].installable,
+        honor_skip_tls_verify=bool(honor_skip_tls_verify),
+        workload_checks=workload_checks,
+        tenancy_config=tenancy_text,
+    )
+    controllers.append(published.Publisher(planning))
     logs.configure(as_json=log_format == "json")
 
     # Importing makes little garbage and takes most of the start, so the collector waits until it is over.

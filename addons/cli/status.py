@@ -12,7 +12,8 @@ import click
 
 from addons.cli import flags, live, output, waiting
 from addons.core.objects import Key
-from addons.report import forecast, overview, scope
+from addons.core.snapshot import Snapshot
+from addons.report import doubts, forecast, overview, scope
 from addons.report.holding import UsersGate
 from addons.report.overview import Row, Totals
 
@@ -46,14 +47,22 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
 
     def look(survey: "Survey") -> _Seen:
         namespace = live.namespace(query, survey)
-        foreseen = forecast.forecast(query.addons, live.look(survey, namespace, query), gate=UsersGate())
+        live.learn_settings(survey, query)
+        snapshot, settings = live.look(survey, namespace, query), query.plan_settings
+        rows = rows_of(snapshot.copy())
+        if others := settings.otherwise(lambda: rows_of(snapshot)):
+            rows = doubts.of_rows(rows, others, settings.doubt)
+        return _Seen(namespace, rows)
+
+    def rows_of(snapshot: Snapshot) -> list[Row]:
+        foreseen = forecast.forecast(query.addons, snapshot, gate=UsersGate())
         scope.require_chosen(query.addons, foreseen.snapshot)
         rows = [
             row
             for row in overview.rows(foreseen, list(scope.unseen(query.addons, foreseen.snapshot)))
             if selected(Key(row.namespace, row.cluster or ""), foreseen.snapshot)
         ]
-        return _Seen(namespace, rows)
+        return doubts.with_unseen_installs(rows, doubts.unseen_installs(query.plan_settings, foreseen))
 
     def awaited(seen: _Seen) -> str | None:
         return None if proof and _has_no_install(seen.rows) else _awaited(seen.rows, proof)

@@ -5,7 +5,7 @@ An `Addon` with no name is a family. Each of its configs and profiles names a me
 
 import dataclasses
 import functools
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 
 from addons.core import objects
 from addons.core.objects import Key, Kind, Object
@@ -49,6 +49,8 @@ class Addon:
     value_names: frozenset[str] = frozenset()
     # An install runs with the Cluster's admin credentials, so the operator lists the packages.
     installable: frozenset[str] = frozenset()
+    # For a command, which plans for every shard at once: the list of a Cluster's own controller.
+    installable_by_cluster: Callable[[Object], Container[str]] | None = None
     neighbour: Neighbour = dataclasses.field(default_factory=Neighbour)
     # Whether it takes over a Secret that has the right name and is not ours.
     adopts: bool = True
@@ -94,6 +96,9 @@ class Addon:
             stores = filter(None, map(reader.store, (own.configs, own.profiles, own.secrets, own.revisions)))
             names = {str(name) for store in stores for name in store.values(views.addon_of)}
         return sorted(filter(self.is_chosen, names - self.taken))
+
+    def installable_on(self, cluster: Object) -> Container[str]:
+        return self.installable_by_cluster(cluster) if self.installable_by_cluster else self.installable
 
     def is_chosen(self, name: str) -> bool:
         return not self.chosen or name in self.chosen

@@ -1,7 +1,9 @@
 """kapp-controller, as an `Addon`."""
 
 import functools
+from collections.abc import Callable
 
+from addons.core.objects import Object
 from addons.fleet.addon import Addon
 from addons.fleet.wire import SETTING_ANNOTATIONS
 from addons.kapp import checks, values, wire
@@ -14,8 +16,13 @@ _VALUE_NAMES = {path[-1] for path in wire.VALUE_PATHS} | {
 }
 
 
-def addon(*, honor_skip_tls_verify: bool = False, installable: frozenset[str] = frozenset()) -> Addon:
-    tanzu = Tanzu(honor_skip_tls_verify=honor_skip_tls_verify)
+def addon(
+    *,
+    honor_skip_tls_verify: bool = False,
+    honored_on: Callable[[Object], bool] | None = None,
+    installable: frozenset[str] = frozenset(),
+) -> Addon:
+    tanzu = Tanzu(honor_skip_tls_verify=honor_skip_tls_verify, honored_on=honored_on)
     return Addon(
         name="kapp-controller",
         config_kind=wire.CONFIG,

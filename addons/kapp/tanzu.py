@@ -1,5 +1,7 @@
 """Tanzu Framework's controller, as a neighbour."""
 
+from collections.abc import Callable
+
 from addons.core import objects
 from addons.core.objects import CLUSTER, CRD, Key, Kind, Object
 from addons.core.problems import Problem, UserError
@@ -49,8 +51,12 @@ class Tanzu(Neighbour):
     cluster_name_labels = (_CLUSTER_NAME_LABEL,)
     annotations = (_PAUSED_ANNOTATION, _TEMPLATE_ANNOTATION)
 
-    def __init__(self, *, honor_skip_tls_verify: bool) -> None:
+    def __init__(
+        self, *, honor_skip_tls_verify: bool, honored_on: Callable[[Object], bool] | None = None
+    ) -> None:
+        """A command plans for every shard at once, so it gives the setting for each Cluster."""
         self._honor_skip_tls_verify = honor_skip_tls_verify
+        self._honored_on = honored_on or (lambda cluster: honor_skip_tls_verify)
 
     def is_present(self, reader: Reader) -> bool:
         """Whether the config CRD is Tanzu's. Tanzu puts it back for as long as its controller runs."""
@@ -65,9 +71,9 @@ class Tanzu(Neighbour):
                 "Drop the flag, or install our CRD once Tanzu is retired"
             )
 
-    def drops_skip_tls(self, reader: Reader) -> bool:
+    def drops_skip_tls(self, cluster: Object, reader: Reader) -> bool:
         """Whether to keep its habit of dropping a skip-TLS value that only one side asks for."""
-        return not self._honor_skip_tls_verify or self.is_present(reader)
+        return self.is_present(reader) or not self._honored_on(cluster)
 
     def manages(self, cluster: Object) -> bool:
         return _RELEASE_LABEL in objects.labels(cluster)

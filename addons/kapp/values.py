@@ -30,9 +30,10 @@ def render(tanzu: Tanzu, config: Object, cluster: Object, sources: Sources) -> R
     settings = {name: found for name in SETTING_ANNOTATIONS if (found := sources.first(name))}
     if carvel:
         warnings += formats.carvel_warnings(config)
-    elif SKIP_TLS in settings and tanzu.drops_skip_tls(sources.reader):
+    elif SKIP_TLS in settings:
         source = settings[SKIP_TLS].source
-        if cause := _why_tanzu_drops(source, config, sources):
+        cause = _why_tanzu_drops(source, config, sources)
+        if cause and tanzu.drops_skip_tls(cluster, sources.reader):
             del settings[SKIP_TLS]
             warnings.append(problems.finding(source.obj, source.path, cause))
 

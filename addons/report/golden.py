@@ -11,6 +11,7 @@ from pathlib import Path
 from addons.core import objects, redaction
 from addons.core.objects import Object
 from addons.core.problems import UserError
+from addons.report import redacted
 from addons.report.rendered import Rendered
 
 INDEX = ".addons-render"
@@ -19,14 +20,19 @@ _ERRORS = "ERRORS.txt"
 _HEADER = "# `addons render` wrote these files, and removes each when it has gone from the input."
 
 
-def contents(report: Rendered, extension: str, text: Callable[[list[Object]], str]) -> dict[str, str]:
+def contents(
+    report: Rendered, extension: str, text: Callable[[list[Object]], str], *, credentials: bool
+) -> dict[str, str]:
     """The text of each file, by its path in the folder."""
     found = {_ERRORS: _lines(report.errors)}
     for (addon, cluster), share in report.shares.items():
         stem = f"{cluster.namespace}/{cluster.name}/{addon}"
         # A config may name anything as its Cluster. Its error is then in the common file alone.
         if _is_our_kind_of_name(stem):
-            found[f"{stem}.{extension}"] = text(share.objects) if share.objects else ""
+            items = share.objects
+            if not credentials:
+                items = [redacted.of(each, templated=share.templated) for each in items]
+            found[f"{stem}.{extension}"] = text(items) if items else ""
             found[f"{stem}.error.txt"] = _lines(share.errors)
             found[f"{stem}.skipped.txt"] = _lines(share.skipped)
     return {name: content for name, content in found.items() if content}

@@ -19,6 +19,8 @@ PENDING = "Pending"
 NO_CONFIG = "NoConfig"
 IGNORED = "Ignored"
 ORPHANED = "Orphaned"
+# Of drift.
+UNKNOWN = "unknown"
 
 _CANNOT_TELL = (InstallReason.NOT_ALLOWED, InstallReason.MISSING_RIGHT)
 
@@ -89,7 +91,7 @@ def totals(rows: Sequence[Row]) -> Totals:
     return Totals(
         ready=sum(row.ready is True for row in rows),
         not_ready=sum(row.ready is False for row in rows),
-        drifted=sum(row.drift != "none" for row in rows),
+        drifted=sum(row.drift not in ("none", UNKNOWN) for row in rows),
         no_config=sum(row.reason == NO_CONFIG for row in rows),
         installed=sum(row.installed is True for row in rows),
         installs_unfinished=unfinished,

@@ -28,6 +28,8 @@ class Share:
     objects: list[Object] = dataclasses.field(default_factory=list)
     errors: list[object] = dataclasses.field(default_factory=list)
     skipped: list[object] = dataclasses.field(default_factory=list)
+    # Whether AddonProfiles describe the addon.
+    templated: bool = True
 
 
 @dataclasses.dataclass(frozen=True)
@@ -92,6 +94,9 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
 
 def _shares(inputs: Inputs, foreseen: Forecast) -> dict[tuple[str, Key], Share]:
     shares: dict[tuple[str, Key], Share] = collections.defaultdict(Share)
+    for each in foreseen.configs:
+        if each.cluster:
+            shares[each.addon.name, each.cluster] = Share(templated=each.addon.is_of_family)
     for each in foreseen.outlooks:
         if each.cluster and each.failure:
             failure = foreseen.at_source(each, each.failure)

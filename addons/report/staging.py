@@ -57,8 +57,9 @@ class _Onlooker(MemberController):
         )
 
     def _lack(self, cluster: Object, reader: Reader) -> str:
-        live = History(self._addon, cluster, reader).live
-        if live and live.revision.install and live.revision.install.package not in self._addon.installable:
+        history = History(self._addon, cluster, reader)
+        live = history.live
+        if live and live.revision.install and live.revision.install.package not in history.installable:
             return UNSEEN_INSTALL
         judged = views.SEATS.value(super().reconcile(cluster, reader).notes[0].obj).member
         return judged.note if _is_on_trial(judged) else _UNJUDGED
@@ -68,9 +69,11 @@ def _is_on_trial(member: Member) -> bool:
     return bool(member.marks.trial) and not member.runs_a_failure
 
 
-def stage(addons: Sequence[Addon], fleet: Snapshot, *, adopting: bool = False) -> Staging:
+def stage(
+    addons: Sequence[Addon], fleet: Snapshot, *, adopting: bool = False, workload_checks: bool = True
+) -> Staging:
     """With `adopting`, what a cluster has is first stored as its live revision, if it is not yet."""
-    snapshot, controller = fleet.copy(), RolloutController(addons)
+    snapshot, controller = fleet.copy(), RolloutController(addons, workload_checks=workload_checks)
     names = [objects.key(each) for each in snapshot.all(views.ROLLOUTS) if not objects.is_deleting(each)]
     for addon in addons:
         _run(snapshot, family.controller(addon, GeneratedConfigController))

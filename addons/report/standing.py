@@ -61,7 +61,14 @@ class Standing:
         return stopped and not self.rolling_back
 
 
-def of(addons: Sequence[Addon], fleet: Snapshot, name: str, tenancy: Config | None = None) -> Standing:
+def of(
+    addons: Sequence[Addon],
+    fleet: Snapshot,
+    name: str,
+    tenancy: Config | None = None,
+    *,
+    workload_checks: bool = True,
+) -> Standing:
     """The snapshot must hold every namespace."""
     for view in (
         views.ROLLOUTS,
@@ -79,7 +86,7 @@ def of(addons: Sequence[Addon], fleet: Snapshot, name: str, tenancy: Config | No
         )
     playout = trees.Playout(addons, copied := fleet.copy(), fleet, tenancy, assume=False)
     playout.catch_up()
-    staged = staging.stage(addons, copied)
+    staged = staging.stage(addons, copied, workload_checks=workload_checks)
     if name not in staged.results:
         faults = (str(each.unplanned) for each in staged.unplanned if objects.key(each.obj) == Key("", name))
         raise UserError(next(faults, f"{wire.ROLLOUT.name} {name} cannot be worked out"))

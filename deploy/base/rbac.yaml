@@ -28,6 +28,10 @@ rules:
 - apiGroups: [addons.internal]
   resources: [addonrollouts]
   verbs: [get, list, watch, patch]
+# It publishes its settings there, for the commands.
+- apiGroups: [addons.internal]
+  resources: [addoncontrollers]
+  verbs: [get, list, watch, create, patch]
 - apiGroups: [run.tanzu.vmware.com]
   resources: [clusterbootstraps]
   verbs: [list, watch]
@@ -48,6 +52,7 @@ rules:
   resources: [customresourcedefinitions]
   resourceNames:
   - addonconfigs.addons.internal
+  - addoncontrollers.addons.internal
   - addonprofiles.addons.internal
   - addonrollouts.addons.internal
   - apps.kappctrl.k14s.io

@@ -21,7 +21,7 @@ _KEY = "ca.crt"
 def flags(stage):
     config = stage.folder / "tenancy.yaml"
     config.write_text(yaml.safe_dump({"watches": [{"group": "", "version": "v1", "kind": "Secret"}]}))
-    return "--tenancy-config", config
+    return "--tenancy-config", config, "--tenancy-without-webhooks"
 
 
 class _Tree:

@@ -6,7 +6,7 @@ import pathlib
 import pytest
 import yaml
 
-from tests.support import fleet, manifests, offline, paths
+from tests.support import fleet, manifests, offline, paths, templated
 
 INDEX = ".addons-render"
 CA = next(
@@ -287,3 +287,69 @@ def test_json_is_a_list_of_the_clusters_objects():
     assert [each["metadata"]["name"] for each in json.loads(text)["items"]] == [
         "one-kapp-controller-data-values"
     ]
+
+
+def put_with_proxy(proxy, annotated=False):
+    """A malformed one is refused in a Secret, but passes in a Cluster's annotation."""
+    values = {
+        "plain": templated.cel("proxy.https"),
+        "env": [{"name": "HTTPS_PROXY", "value": templated.cel("proxy.https")}],
+        "header": templated.cel("base64.encode(bytes(proxy.https))"),
+        "replicas": 2,
+    }
+    if annotated:
+        pair(fleet.cluster("one", annotations={"tkg.tanzu.vmware.com/tkg-https-proxy": proxy}))
+        put("profile.yaml", templated.profile("app", values))
+        return
+    pair(ONE, PROXY)
+    put("profile.yaml", templated.profile("app", values, **PROXY))
+    put("secret.yaml", fleet.secret("proxy", data={"httpsProxy": proxy}))
+
+
+@pytest.mark.parametrize(
+    ("proxy", "annotated"),
+    [
+        ("http://me:{}@proxy.corp:3128", False),
+        ("me:{}@proxy.corp:3128", False),
+        ("http://{}@proxy.corp", False),
+        ("socks5://me:%23{}@[::1]:1080", False),
+        ("http://me:a b/{}@x@proxy.corp:3128", True),
+        ("http://me:{} a@proxy.corp:3128", True),
+        ("proxy.corp:3128:me:{}", True),
+    ],
+)
+@pytest.mark.parametrize("flags", [(), ("--values",), ("-o", "json")])
+def test_no_file_depends_on_a_password(proxy, annotated, flags):
+    """So it is there neither plain, nor in base64, nor as a digest."""
+    found = []
+    for password in ("hunter2", "correct-horse"):
+        put_with_proxy(proxy.format(password), annotated)
+        found.append((golden(*flags), golden(*flags, "--show-credentials")))
+    (masked, shown), (masked_again, shown_again) = found
+    assert masked == masked_again and len(masked) == 2
+    assert all(shown[name] != shown_again[name] for name in masked)
+
+
+def test_masking_changes_only_the_credential():
+    put_with_proxy("http://me:hunter2@proxy.corp:3128")
+    masked, shown = golden("--values"), golden("--values", "--show-credentials")
+    notice, name = (
+        "# Credentials are masked, so do not apply this.\n",
+        "fleet/one/kapp-controller.values.yaml",
+    )
+    assert masked[name] == notice + shown[name].replace("me:hunter2", "***")
+    assert yaml.safe_load(masked["fleet/one/app.values.yaml"]) == {
+        "plain": "http://***@proxy.corp:3128",
+        "env": [{"name": "HTTPS_PROXY", "value": "http://***@proxy.corp:3128"}],
+        "header": "***",
+        "replicas": 2,
+    }
+
+
+def test_a_private_key_is_masked_and_a_certificate_is_not():
+    key = "-----BEGIN PRIVATE KEY-----\nc2VjcmV0\n-----END PRIVATE KEY-----\n"
+    pair(ONE, fleet.settings(caCerts=CA))
+    put("profile.yaml", templated.profile("app", {"tls": {"crt": CA, "key": key}}))
+    assert yaml.safe_load(golden("--values")["fleet/one/app.values.yaml"]) == {
+        "tls": {"crt": CA, "key": "***\n"}
+    }

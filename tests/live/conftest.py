@@ -90,6 +90,10 @@ def plane(request, _shared, flavour):
     plane = _shared.plane(flavour)
     if "controller" not in request.fixturenames:
         _shared.stop_controller(plane)
+    for each in plane.api.list("addons.internal/v1alpha1", "AddonController"):
+        # What an earlier test's controller published. One that still runs keeps its own right.
+        if "controller" not in request.fixturenames or each["metadata"]["name"] != "fleet":
+            plane.api.delete(each)
     return plane
 
 

@@ -162,7 +162,9 @@ def test_a_webhook_may_label_a_copy(
     api.patch(ref("v1", "Namespace", namespace), {"metadata": {"labels": {wire.TEMPLATE_LABEL: template}}})
     source = api.create(trees.source("shared", template, data={"a": "1"}))
     cleanup.enter_context(plane.components("tenancy"))
-    controller = start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG)
+    controller = start_controller(
+        plane, "--tenancy-config", trees.SHIPPED_CONFIG, "--tenancy-without-webhooks"
+    )
     tenants.reaches(api, [namespace], {"a": "1"})
     for value in "23":
         api.patch(source, {"data": {"a": fleet.b64(value)}})

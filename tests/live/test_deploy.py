@@ -16,7 +16,13 @@ SELECTIONS = [(), *(tuple(dict.fromkeys(["serving", name])) for name in COMPONEN
 CONFIG_CRD = "kappcontrollerconfigs.run.tanzu.vmware.com"
 OWN_CRDS = {
     f"{plural}.addons.internal"
-    for plural in ("addonconfigs", "addonprofiles", "addonrollouts", "kappcontrollerprofiles")
+    for plural in (
+        "addonconfigs",
+        "addoncontrollers",
+        "addonprofiles",
+        "addonrollouts",
+        "kappcontrollerprofiles",
+    )
 }
 ours_only = pytest.mark.flavours("ours")
 
@@ -218,3 +224,11 @@ def test_a_sub_namespace_keeps_its_spec_and_status(api, namespace):
     api.delete(child)
 
     assert (stored["spec"], stored["status"]) == (spec, status)
+
+
+def test_tenancy_comes_with_its_webhooks():
+    built = manifests.build("serving", "tenancy")
+    flags = {each.partition("=")[0] for each in container(built)["args"]}
+    assert {"--tenancy-config", "--webhook-cert-dir"} <= flags and "--tenancy-without-webhooks" not in flags
+    hooks = [hook for obj in filter(manifests.is_webhook_configuration, built) for hook in obj["webhooks"]]
+    assert hooks and {hook["failurePolicy"] for hook in hooks} == {"Fail"}

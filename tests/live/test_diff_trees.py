@@ -5,6 +5,7 @@ import json
 import pytest
 
 from addons.core import objects
+from addons.report.settings import PlanSettings
 from addons.sandbox import pki
 from tests.support import fleet, offline, tenants, trees
 from tests.support.tenants import running, tenancy  # noqa: F401
@@ -104,7 +105,7 @@ def test_a_new_sub_namespace_gets_what_render_and_diff_said(plane, api, diff, ma
     eventually(lambda: fleet.text(api, cluster) == rendered.stdout)
 
 
-def test_a_profile_reads_inherited_labels(plane, api, diff, manifest, cleanup, tmp_path):
+def test_a_profile_reads_inherited_labels(plane, api, diff, manifest, cleanup, tmp_path, monkeypatch):
     root, _, leaf = grow(plane, team="old", private="old")
     cluster = api.create(fleet.cluster("one", leaf))
     selectors = [{"matchLabels": {key: root}} for key in ("team", "private", "unseen")]
@@ -118,13 +119,16 @@ def test_a_profile_reads_inherited_labels(plane, api, diff, manifest, cleanup, t
         return trees.namespace(root, {trees.TYPE: "root", "team": "old", "private": "old"} | labels)
 
     # The tree shows that tenancy passes `team` on and `private` not. Only its config can tell of `unseen`.
-    assert diff(manifest(labelled(private=root)), "-n", root) == (0, [], "")
-    status, _, unknown = diff(manifest(labelled(unseen=root)), "-n", root)
-    assert (status, "assumed that tenancy passes on the label unseen" in unknown) == (1, True)
-    config = trees.write_config(tmp_path / "config.yaml", **tenants.CONFIG)
+    assert diff(manifest(labelled(unseen=root)), "-n", root) == (0, [], "")
+    with monkeypatch.context() as unpublished:
+        unpublished.setattr(PlanSettings, "tenancy_config", "")
+        assert diff(manifest(labelled(private=root)), "-n", root) == (0, [], "")
+        status, _, unknown = diff(manifest(labelled(unseen=root)), "-n", root)
+        assert (status, "assumed that tenancy passes on the label unseen" in unknown) == (1, True)
+    config = trees.write_config(tmp_path / "config.yaml", labelKeys=["unseen"])
     everything = labelled(team=root, private=root, unseen=root)
-    assert diff(manifest(labelled(unseen=root)), "-n", root, "--tenancy-config", config) == (0, [], "")
-    assert diff(manifest(everything), "-n", root, "--tenancy-config", config) == (1, [leaf], "")
+    assert diff(manifest(labelled(unseen=root)), "-n", root, "--tenancy-config", config) == (1, [leaf], "")
+    assert diff(manifest(everything), "-n", root) == (1, [leaf], "")
     assert diff(manifest(labelled(team=root)), "-n", root) == (1, [leaf], "")
     api.apply(everything)
     eventually(lambda: fleet.concurrency(api, cluster) == 7)

@@ -300,7 +300,7 @@ def test_run_lists_and_watches_each_selection_once(plane, cleanup, start_control
     """The config controller and tenancy have three views of Namespace and five of Secret between them."""
     cleanup.enter_context(plane.components("tenancy"))
     mark = plane.mark(manifests.CONTROLLER_USER)
-    start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG)
+    start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG, "--tenancy-without-webhooks")
 
     def count(verb, resource):
         return sum("continue=" not in one.uri for one in mark.requests(verb=verb, resource=resource))

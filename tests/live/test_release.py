@@ -119,7 +119,7 @@ def test_an_upgrade_writes_nothing_and_carries_on(manifests_of, restored, start_
     assert after == before
     # The check of its own rights is a creation, but stores nothing.
     others = [write for write in mark.writes() if not write.name.startswith("carvel-")]
-    assert {write.resource for write in others} <= {"selfsubjectaccessreviews", "events"}
+    assert {write.resource for write in others} <= {"selfsubjectaccessreviews", "events", "addoncontrollers"}
     assert {event["involvedObject"]["name"] for event in api.list("v1", "Event", "fleet")} <= {
         "carvel-kapp-controller-package"
     }

@@ -41,7 +41,11 @@ def test_a_start_adopts_accurates_work_and_mends_only_what_changed_meanwhile(
     left = new_namespace(labels={PARENT: f"{root}-right"})
     api.create(trees.namespace(f"{root}-right", {PARENT: left}))
     api.create(trees.source("circling", left))
-    flags = ("--tenancy-config", trees.write_config(tmp_path / "config.yaml", labelKeys=["team"]))
+    flags = (
+        "--tenancy-without-webhooks",
+        "--tenancy-config",
+        trees.write_config(tmp_path / "config.yaml", labelKeys=["team"]),
+    )
     cleanup.enter_context(plane.components("tenancy"))
 
     def writes_of_a_start():
@@ -89,7 +93,7 @@ def test_without_webhooks_the_finalizer_is_added_and_still_guards_clusters(
     plane, api, new_namespace, start_controller, cleanup
 ):
     cleanup.enter_context(plane.components("tenancy"))
-    start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG)
+    start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG, "--tenancy-without-webhooks")
     root = new_namespace(labels=ROOT)
     sub = api.create(trees.sub(child := f"{root}-child", root))
     eventually(lambda: api.get(sub)["status"]["observedGeneration"] > 0)
@@ -107,7 +111,7 @@ def test_deleting_the_crd_deletes_no_namespace(flavour, new_plane, start_control
     plane = new_plane(flavour, garbage_collector=False)
     api = plane.api
     cleanup.enter_context(plane.components("tenancy"))
-    start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG)
+    start_controller(plane, "--tenancy-config", trees.SHIPPED_CONFIG, "--tenancy-without-webhooks")
     api.create(trees.namespace("root", ROOT))
     sub = api.create(trees.sub("child", "root"))
     eventually(lambda: api.get(sub)["status"]["observedGeneration"] > 0)
@@ -168,7 +172,7 @@ def test_a_kind_that_cannot_be_propagated_fails_the_start(plane, tmp_path, watch
     (tmp_path / "config.yaml").write_text(f"watches:\n- {watch}\n")
     done = cli.addons(
         *("run", "--kubeconfig", plane.controller_kubeconfig, "--tenancy-config", tmp_path / "config.yaml"),
-        *("--health-addr", "0", "--metrics-bind-addr", "0"),
+        *("--tenancy-without-webhooks", "--health-addr", "0", "--metrics-bind-addr", "0"),
     )
     assert done.returncode != 0
     assert message in done.stderr

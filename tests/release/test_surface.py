@@ -57,7 +57,9 @@ def test_every_flag_is_accepted(command, joined):
     operands = {"render": ["stored.yaml"], "explain": ["plain"]}.get(command, [])
     for flags in filter(None, (rest, whole_fleet, files)):
         login = [] if command == "render" else ["--kubeconfig", NO_LOGIN]
-        done = addons(command, *operands, *login, *words(command, flags, joined=joined))
+        # The changelog's upgrade step.
+        step = ["--tenancy-without-webhooks"] if command == "run" and flags is whole_fleet else []
+        done = addons(command, *operands, *login, *step, *words(command, flags, joined=joined))
         if command == "render" or (command == "explain" and flags is files):
             assert done.returncode == 0, done.stderr
         else:

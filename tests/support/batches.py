@@ -5,6 +5,8 @@ from tests.support.waiting import eventually
 
 CONTROLLER = "kappcontrollerconfig"
 
+_OWN_BOOKS = ("accessreviews", "leases", "addoncontrollers")
+
 
 def create(api, namespace, count, prefix="c", **cluster_options):
     return [fleet.create_pair(api, namespace, f"{prefix}{n:03}", **cluster_options) for n in range(count)]
@@ -36,10 +38,10 @@ def reconciles(controller, **labels):
 
 
 def is_change(request):
-    """For the proxy's requests: a write, other than a question about rights or a Lease."""
-    return request.is_write and not any(part in request.path for part in ("accessreviews", "/leases"))
+    """For the proxy's requests: a write, other than a question about rights, a Lease or the settings."""
+    return request.is_write and not any(part in request.path for part in _OWN_BOOKS)
 
 
 def changes(mark):
     """The same, from the audit log."""
-    return [write for write in mark.writes() if write.resource not in ("selfsubjectaccessreviews", "leases")]
+    return [write for write in mark.writes() if not write.resource.endswith(_OWN_BOOKS)]

@@ -14,7 +14,7 @@ FOLDER = RECORDINGS / "9c07913"
 SURFACE = yaml.safe_load((FOLDER / "surface.yaml").read_text())
 # The `run` that made the recording had these.
 INSTALL_FLAG = "--install-packages=kapp-controller.carvel.dev"
-RUN_FLAGS = (INSTALL_FLAG, "--tenancy-config", FOLDER / "tenancy.yaml")
+RUN_FLAGS = (INSTALL_FLAG, "--tenancy-config", FOLDER / "tenancy.yaml", "--tenancy-without-webhooks")
 
 # These hold users' own data, of any shape.
 _OPAQUE = ("value", "old", "new")

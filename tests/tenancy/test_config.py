@@ -69,6 +69,12 @@ def test_faults(text, message):
         (["--tenancy-config", "absent.yaml"], "cannot read absent.yaml: No such file"),
         (["--tenancy-config", trees.SHIPPED_CONFIG, "--namespace", "a"], "cannot go with --namespace"),
         (["--tenancy-config", trees.SHIPPED_CONFIG, "--watch-filter", "a"], "cannot go with --namespace"),
+        (["--tenancy-config", trees.SHIPPED_CONFIG], "--tenancy-config needs the webhooks"),
+        (
+            ["--tenancy-config", trees.SHIPPED_CONFIG, "--tenancy-without-webhooks=false"],
+            "needs the webhooks",
+        ),
+        (["--tenancy-without-webhooks"], "needs --tenancy-config"),
         (["--webhook-allow-cascading-deletion"], "needs --tenancy-config"),
     ],
 )

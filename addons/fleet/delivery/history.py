@@ -28,7 +28,8 @@ class History:
             reader.get(views.secrets, key) or (reader.live(views.secrets, key) if expected else None)
         )
         self.overlay = self._ours(reader.get(views.secrets, self.key(Part.OVERLAY)))
-        install = reader.get(views.installs, self.key(Part.INSTALL)) if addon.installable else None
+        self.installable = addon.installable_on(cluster)
+        install = reader.get(views.installs, self.key(Part.INSTALL)) if self.installable else None
         self.install = self._ours(install)
         self.app = reader.get(views.apps, self.key(Part.INSTALL)) if self.install else None
         self.secrets: dict[Key, Object] = {}

@@ -25,7 +25,7 @@ def obstacle(history: History, request: Install) -> Condition | None:
     if addon.neighbour.manages(history.cluster):
         cause = f"{addon.neighbour.name} installs {addon.name} on this Cluster"
         return not_installed(InstallReason.MANAGED_BY_NEIGHBOUR, cause)
-    if request.package not in addon.installable:
+    if request.package not in history.installable:
         cause = f"--install-packages does not name the package {request.package}"
         return not_installed(InstallReason.NOT_ALLOWED, cause)
     if not reader.serves(view):

@@ -45,5 +45,5 @@ def _changed(history: History, old: Revision, new: Revision) -> Iterator[Path]:
         if value is not None or path[-1] in history.addon.value_names:
             yield path
     yield from (each.path for each in differences.in_overlay(old, new))
-    if history.addon.installable:
+    if history.installable:
         yield from (each.path for each in differences.in_install(old, new))

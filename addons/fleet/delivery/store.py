@@ -34,7 +34,7 @@ def prune(history: History, live: Stored | None, needed: Collection[str] = ()) -
         good = next((each for each in (live, *earlier) if each.record.good), live)
         kept = [live, good, *[each for each in earlier if each is not good][:_SPARES]]
         kept += [each for each in earlier if each.revision.id in needed]
-    if not addon.installable:
+    if not history.installable:
         # Installs from before are left running, and we no longer see what they name.
         kept += [each for each in history.stored if each.revision.install]
     in_use |= {key.name for each in kept for key in history.keys(each.revision) if key}

@@ -1,4 +1,4 @@
-# Namespace trees. Needs ../serving.
+# Namespace trees. Needs ../serving, without which the controller refuses to start.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:

@@ -27,3 +27,21 @@ rules:
 - apiGroups: [addons.internal]
   resources: [addonconfigs]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+---
+# A team's `addons diff` needs the controller's settings, and no RoleBinding can grant a cluster-scoped kind.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: addons-settings-viewer
+rules:
+- apiGroups: [addons.internal]
+  resources: [addoncontrollers]
+  verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: addons-settings-viewer
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: addons-settings-viewer}
+subjects:
+- {apiGroup: rbac.authorization.k8s.io, kind: Group, name: system:authenticated}

@@ -1,0 +1,101 @@
+"""What a command may say when it has one answer with the unknown settings off, and another with them on."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+
+from addons.core.objects import Key
+from addons.core.problems import some
+from addons.fleet.delivery.revisions import Revision
+from addons.report import overview
+from addons.report.changes import FieldChange
+from addons.report.comparison import Comparison, Summary
+from addons.report.forecast import Forecast
+from addons.report.overview import Row
+from addons.report.settings import CANNOT_TELL, UNSEEN_INSTALLS, PlanSettings
+from addons.report.standing import Standing
+
+
+def note(clusters: Iterable[Key], cause: str) -> list[str]:
+    names = sorted(map(str, clusters))
+    return [f"{some(names)}: {cause}"] if names else []
+
+
+def of_comparison(off: Comparison, on: Comparison, doubt: str) -> tuple[Comparison, list[str]]:
+    """The changes that come either way, and a note on the Clusters where the settings decide."""
+    one, other = _changing(off), _changing(on)
+    differing = {key for key in one.keys() | other.keys() if one.get(key) != other.get(key)}
+    unsure = {key for key in differing if one.get(key, {}).keys().isdisjoint(other.get(key, {}))}
+    clusters = [each for each in off.clusters if each.key not in unsure]
+    values = sum(each.values_change for each in clusters)
+    notes = note(differing, doubt)
+    unknown = list(dict.fromkeys([*off.unknown, *on.unknown, *notes]))
+    summary = Summary(off.summary.clusters, values, len(clusters) - values)
+    return dataclasses.replace(off, clusters=clusters, unknown=unknown, summary=summary), notes
+
+
+def _changing(report: Comparison) -> dict[Key, dict[str, list[FieldChange]]]:
+    found = {}
+    for cluster in report.clusters:
+        if cluster.values_change:
+            # Values that flap may have no write due just now.
+            found[cluster.key] = {each.object: each.values for each in cluster.changes if each.values} or {
+                "": []
+            }
+    return found
+
+
+def unseen_installs(settings: PlanSettings, then: Forecast, before: Forecast | None = None) -> set[Key]:
+    """The Clusters with an install that the user may not see. With `before`, only where it changes."""
+    wanted, earlier = _installing(settings, then), _installing(settings, before) if before else {}
+    return {key for (_, key), _ in wanted.items() ^ earlier.items()}
+
+
+def _installing(settings: PlanSettings, foreseen: Forecast) -> dict[tuple[str, Key], Revision]:
+    found = {}
+    for each in foreseen.configs:
+        revision = each.result.delivery.choice.revision if each.result and each.result.delivery else None
+        if not (each.cluster and revision and revision.install):
+            continue
+        cluster = foreseen.snapshot.get(each.addon.views.clusters, each.cluster)
+        if cluster and settings.hides_install(cluster, revision.install.package):
+            found[each.addon.name, each.cluster] = revision
+    return found
+
+
+def of_rows(off: Sequence[Row], on: Sequence[Row], doubt: str) -> list[Row]:
+    others = {(each.namespace, each.cluster, each.config, each.addon): each for each in on}
+    rows = [
+        _of_row(each, others.get((each.namespace, each.cluster, each.config, each.addon), each), doubt)
+        for each in off
+    ]
+    return sorted(rows, key=lambda row: row.rank)
+
+
+def _of_row(off: Row, on: Row, doubt: str) -> Row:
+    """Of an install, the first has the controller's own word, if there is any."""
+    if off.ready != on.ready:
+        return dataclasses.replace(
+            off, ready=False, reason=CANNOT_TELL, drift=overview.UNKNOWN, message=doubt
+        )
+    return off if off.drift == on.drift else _unknown_drift(off, doubt)
+
+
+def with_unseen_installs(rows: Sequence[Row], clusters: set[Key]) -> list[Row]:
+    def is_unseen(row: Row) -> bool:
+        return (
+            row.installed is not None and row.drift != "values" and (row.namespace, row.cluster) in clusters
+        )
+
+    return [_unknown_drift(each, UNSEEN_INSTALLS) if is_unseen(each) else each for each in rows]
+
+
+def _unknown_drift(row: Row, cause: str) -> Row:
+    message = "; ".join(filter(None, (row.message, f"cannot tell its drift: {cause}")))
+    return dataclasses.replace(row, drift=overview.UNKNOWN, message=message)
+
+
+def of_standing(off: Standing, on: Standing, doubt: str) -> Standing:
+    if off.reason == on.reason:
+        return off
+    message = f"It is {off.reason} or {on.reason}: that {doubt}."
+    return dataclasses.replace(off, reason=CANNOT_TELL, message=message)
