@@ -48,10 +48,13 @@ spec:
                 <<: &selector
                   type: object
                   x-kubernetes-map-type: atomic
+                  # A blank would select every Cluster. It is kept, so that the controller can refuse it.
+                  nullable: true
                   properties:
                     matchLabels:
                       description: Labels that must all be there, with these values.
                       type: object
+                      nullable: true
                       maxProperties: 64
                       x-kubernetes-validations:
                       - rule: >-
@@ -59,11 +62,13 @@ spec:
                         message: each key must be a label key such as env or example.com/tier
                       additionalProperties: &labelValue
                         type: string
+                        nullable: true
                         maxLength: 63
                         pattern: 'one label value such as prod, of letters, digits and inner -, _ or . ^|^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$'
                     matchExpressions:
                       description: Requirements that must all hold.
                       type: array
+                      nullable: true
                       maxItems: 64
                       items:
                         type: object

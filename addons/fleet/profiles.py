@@ -84,7 +84,9 @@ def _added_up(addon: Addon, stack: _Stack) -> tuple[Object, Object, list[Problem
 
 
 def require_sound(addon: Addon, layer: Object) -> None:
-    for problem in nulls.blanks(layer, addon.profile_kind) if addon.profile_kind.describes(layer) else ():
+    for problem in (
+        nulls.blanks(layer["spec"], addon.profile_kind) if addon.profile_kind.describes(layer) else ()
+    ):
         raise Unrenderable(layer, problem.path, problem.cause)
     require_valid_selectors(layer)
     if addon.template_problems and addon.profile_kind.describes(layer):

@@ -8,11 +8,12 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from addons.core import objects, selectors
-from addons.core.objects import NAMESPACE, Key, Object
+from addons.core.objects import NAMESPACE, Key, Kind, Object
 from addons.core.problems import Problem
 from addons.core.reader import Reader
 from addons.core.views import Index, Store, View
 from addons.fleet import wire
+from addons.manifests import nulls
 
 Label = tuple[str, str]
 # In a cached profile's spec: what is wrong with the selectors that are stored.
@@ -24,12 +25,16 @@ def selector_problems(spec: Object) -> Iterator[Problem]:
         yield from (each.under("spec", field) for each in selectors.problems(spec.get(field) or {}))
 
 
-def guarded(spec: Object) -> Object:
+def guarded(spec: Object, kind: Kind) -> Object:
     """A profile's spec. With an invalid selector it is marked, and reaches each Cluster that it may mean.
 
     It cannot be rendered, so those Clusters neither gain values by it nor lose any.
     """
-    problem = next(selector_problems(spec), None)
+    blanks = [each for each in nulls.blanks(spec, kind) if each.path[1] in selectors.FIELDS]
+    spec = spec | {
+        field: nulls.stripped(spec[field] or {}) for field in selectors.FIELDS if blanks and field in spec
+    }
+    problem = next(itertools.chain(blanks, selector_problems(spec)), None)
     if not problem:
         return spec
     wide = {field: selectors.widened(spec[field]) for field in selectors.FIELDS if spec.get(field)}

@@ -101,7 +101,8 @@ class Views:
         return kept | {"spec": memo.shared(spec)} | objects.pick(obj, ["status"])
 
     def _profile(self, obj: Object) -> Object:
-        spec = memo.shared(selection.guarded(nulls.spec_as_written(obj, self._addon.profile_kind)))
+        kind = self._addon.profile_kind
+        spec = memo.shared(selection.guarded(nulls.spec_as_written(obj, kind), kind))
         return objects.trim(obj, "generation") | {"spec": spec} | objects.pick(obj, ["status"])
 
     def _cluster(self, obj: Object) -> Object:

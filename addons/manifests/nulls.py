@@ -25,7 +25,7 @@ def _restored(stored: Any, written: Any, described: Object | None) -> Any:
     if (
         isinstance(stored, list)
         and isinstance(written, list)
-        and _stripped(stored) == _stripped(written)
+        and stripped(stored) == stripped(written)
         and not described
     ):
         return written
@@ -52,15 +52,15 @@ def _is_open(described: Object | None) -> bool:
     return not described or bool(described.get(schema.PRESERVE_UNKNOWN))
 
 
-def _stripped(value: Any) -> Any:
+def stripped(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: _stripped(each) for name, each in value.items() if each is not None}
-    return list(map(_stripped, value)) if isinstance(value, list) else value
+        return {name: stripped(each) for name, each in value.items() if each is not None}
+    return list(map(stripped, value)) if isinstance(value, list) else value
 
 
-def blanks(obj: Object, kind: Kind) -> Iterator[Problem]:
+def blanks(spec: Object, kind: Kind) -> Iterator[Problem]:
     """The fields that were left blank. Our CRDs make a field nullable only so that this can tell."""
-    return _blanks(obj["spec"], schema.of(kind)["properties"]["spec"], ("spec",))
+    return _blanks(spec, schema.of(kind)["properties"]["spec"], ("spec",))
 
 
 def _blanks(value: Any, described: Object | None, path: FieldPath) -> Iterator[Problem]:

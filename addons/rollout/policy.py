@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from addons.core import objects, selectors
 from addons.core.objects import Object
+from addons.manifests import nulls
 from addons.rollout import checks, wire
 from addons.rollout.checks import Check
 
@@ -62,7 +63,8 @@ class Policy:
 
 def of(rollout: Object) -> Policy:
     """The rollout must have its defaults."""
-    spec = rollout["spec"]
+    # A blank selector is refused, and meanwhile holds every Cluster that it may mean.
+    spec = nulls.stripped(rollout["spec"])
     waves = [
         Wave(
             each["name"],
@@ -83,7 +85,7 @@ def of(rollout: Object) -> Policy:
         max_failures=spec["maxFailures"],
         rolls_back=spec["onFailure"] == "Rollback",
         paused=spec["paused"],
-        cluster_selector=spec["clusterSelector"],
+        cluster_selector=spec.get("clusterSelector", {}),
         namespace_selector=spec.get("namespaceSelector", {}),
         addons=tuple(spec.get("addons", ())),
         checks=checks.of(spec),

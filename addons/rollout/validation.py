@@ -6,7 +6,8 @@ from addons.core import selectors
 from addons.core.objects import Object
 from addons.core.problems import Problem
 from addons.fleet import selection
-from addons.rollout import checks
+from addons.manifests import nulls
+from addons.rollout import checks, wire
 
 # For each label, the values that a Cluster may have. None stands for no such label.
 _Choices = dict[str, frozenset[str | None]]
@@ -15,6 +16,9 @@ _OTHER = "*"
 
 
 def problems(spec: Object) -> Iterator[Problem]:
+    if blanks := list(nulls.blanks(spec, wire.ROLLOUT)):
+        yield from blanks
+        return
     yield from selection.selector_problems(spec)
     for index, wave in enumerate(spec.get("waves", ())):
         for problem in selectors.problems(wave.get("clusterSelector", {})):

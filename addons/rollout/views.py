@@ -10,6 +10,7 @@ from addons.core.reader import Reader
 from addons.core.views import View
 from addons.fleet import selection
 from addons.fleet import wire as fleet_wire
+from addons.manifests import nulls
 from addons.rollout import policy, run, wire
 from addons.rollout.members import Member
 from addons.rollout.run import Run
@@ -21,7 +22,7 @@ _ANNOTATIONS = (wire.STATE_ANNOTATION, wire.RESUME_ANNOTATION, wire.UNDO_ANNOTAT
 def _whole(obj: Object) -> Object:
     approvals = (key for key in objects.annotations(obj) if key.startswith(wire.APPROVAL_PREFIX))
     kept = objects.trim(obj, "generation", "finalizers", annotation_keys=(*_ANNOTATIONS, *approvals))
-    return kept | objects.pick(obj, ("spec", "status"))
+    return kept | {"spec": nulls.spec_as_written(obj, wire.ROLLOUT)} | objects.pick(obj, ["status"])
 
 
 def _policy(obj: Object) -> Object:

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.support import fleet, offline
+from tests.support import fleet, offline, staging
 from tests.support.plane import OURS
 from tests.support.templated import config_of, profile, secret_of
 from tests.support.waiting import consistently, eventually
@@ -67,3 +67,18 @@ def test_blank_values_empty_no_secret(way, plane, api, namespace, one, saved):
     for each in (made, config_of(one)):
         eventually(lambda each=each: "values: is blank" in fleet.condition(api.get(each))["message"])
     consistently(lambda: fleet.values_in(api.get(secret_of(one))) == PLAIN, 0.3)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_blank_label_selects_no_further_cluster(way, plane, api, namespace, one, saved):
+    made = profile(namespace, PLAIN, labels={"fleet": namespace, "gpu": None})
+    rollout = staging.rollout(
+        namespace,
+        labels={"fleet": namespace},
+        waves=[{"name": "canary", "clusterSelector": {"matchLabels": None}}],
+    )
+    plane.kubectl(*WAYS[way][0], "-f", saved(made, rollout))
+
+    assert "matchLabels.gpu: is blank" in fleet.wait_for_reason(api, made, "InvalidInput")
+    assert "matchLabels: is blank" in fleet.wait_for_reason(api, rollout, "Unsupported")
+    assert not api.find(secret_of(one))

@@ -1,0 +1,23 @@
+# Expected: an error or a warning that `gpu` has no value, so that the selector takes every Cluster.
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: prod
+  labels: {env: prod}
+spec:
+  clusterNetwork:
+    pods: {cidrBlocks: [192.168.0.0/16]}
+    services: {cidrBlocks: [10.96.0.0/12]}
+---
+apiVersion: addons.internal/v1alpha1
+kind: AddonProfile
+metadata:
+  name: web
+spec:
+  addon: web
+  clusterSelector:
+    matchLabels:
+      gpu:
+  template:
+    values:
+      driver: true
