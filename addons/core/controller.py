@@ -64,6 +64,10 @@ class Controller(abc.ABC):
     def check(self, reader: Reader) -> None:  # noqa: B027
         """Raise `UserError` to refuse to start. The caches have synced, and nothing has been written."""
 
+    def flow(self, key: Key, reader: Reader) -> str:
+        """Whose work a key is. Flows share the workers and the CPU, so that a costly one starves no other."""
+        return self.name
+
     def finalize(self, obj: Object, reader: Reader) -> Plan:
         """What must happen before the object may go. The outcome `Done` releases the finalizer."""
         return Plan()

@@ -70,6 +70,13 @@ class _ForEach(Controller):
         cluster = reader.get(self.view, Key(key.namespace, name))
         return cluster and cluster | {wire.ADDON: addon}
 
+    def flow(self, key: Key, reader: Reader) -> str:
+        """One for each member, whichever controller does its work."""
+        if self._by_cluster:
+            return f"addon/{key.name.partition('/')[2]}"
+        obj = self.subject(key, reader)
+        return f"addon/{objects.dig(obj, 'spec', wire.ADDON)}" if obj else self.name
+
     def _for(self, obj: Object) -> Controller:
         return self._of(obj[wire.ADDON] if self._by_cluster else objects.dig(obj, "spec", wire.ADDON))
 

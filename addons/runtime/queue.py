@@ -1,8 +1,13 @@
-"""A work queue: each key waits once, is worked on by one worker at a time, and news goes before routine."""
+"""A work queue: each key waits once, is worked on by one worker at a time, and news goes before routine.
+
+Keys belong to flows, which share the workers equally. So one flow's backlog holds up no other.
+"""
 
 import asyncio
 import collections
 import time
+from collections.abc import Callable
+from typing import NamedTuple
 
 from addons.core.objects import Key
 from addons.runtime import backoff
@@ -11,13 +16,19 @@ from addons.runtime.metrics import QueueMetrics
 _LONGEST_BACKOFF = 120
 
 
+class _Lane(NamedTuple):
+    flow: str
+    urgent: bool
+
+
 class WorkQueue:
-    def __init__(self, metrics: QueueMetrics) -> None:
+    def __init__(self, metrics: QueueMetrics, flow: Callable[[Key], str] = lambda _: "") -> None:
         self._metrics = metrics
-        # Each maps a key to when it came.
-        self._urgent: collections.OrderedDict[Key, float] = collections.OrderedDict()
-        self._routine: collections.OrderedDict[Key, float] = collections.OrderedDict()
-        self._active: dict[Key, float] = {}
+        self._flow = flow
+        # Each maps a key to when it came. None is empty, and the one that was served last is last.
+        self._lanes: dict[_Lane, collections.OrderedDict[Key, float]] = {}
+        self._waiting: dict[Key, _Lane] = {}
+        self._active: dict[Key, tuple[str, float]] = {}
         # Keys that came again while active, and whether urgently.
         self._again: dict[Key, bool] = {}
         self._timers: dict[Key, tuple[float, asyncio.TimerHandle]] = {}
@@ -26,26 +37,37 @@ class WorkQueue:
         metrics.follow(depth=self.__len__, running=self.running_times)
 
     def __len__(self) -> int:
-        return len(self._urgent) + len(self._routine)
+        return len(self._waiting)
 
     @property
     def is_idle(self) -> bool:
-        return not (self._urgent or self._routine or self._active)
+        return not (self._waiting or self._active)
 
     def running_times(self) -> list[float]:
         now = time.monotonic()
-        return [now - since for since in self._active.values()]
+        return [now - since for _, since in self._active.values()]
 
     def add(self, key: Key, *, urgent: bool = False) -> None:
         if key in self._active:
             self._again[key] = urgent or self._again.get(key, False)
-        elif key in self._routine:
-            if urgent:
-                self._urgent[key] = self._routine.pop(key)
-        elif key not in self._urgent:
-            (self._urgent if urgent else self._routine)[key] = time.monotonic()
+        elif key not in self._waiting:
+            self._join(_Lane(self._flow(key), urgent), key, time.monotonic())
             self._metrics.adds.inc()
             self._filled.set()
+        elif urgent and not (lane := self._waiting[key]).urgent:
+            self._join(_Lane(lane.flow, urgent), key, self._leave(key))
+
+    def _join(self, lane: _Lane, key: Key, since: float) -> None:
+        self._waiting[key] = lane
+        self._lanes.setdefault(lane, collections.OrderedDict())[key] = since
+
+    def _leave(self, key: Key) -> float:
+        lane = self._waiting.pop(key)
+        keys = self._lanes[lane]
+        since = keys.pop(key)
+        if not keys:
+            del self._lanes[lane]
+        return since
 
     def add_after(self, key: Key, seconds: float) -> None:
         """Of two times for one key, the earlier holds."""
@@ -71,16 +93,23 @@ class WorkQueue:
 
     async def get(self) -> tuple[Key, bool]:
         """The next key, and whether it was urgent. Call `done` with it afterwards."""
-        while not (self._urgent or self._routine):
+        while not self._waiting:
             self._filled.clear()
             await self._filled.wait()
-        urgent = bool(self._urgent)
-        key, since = (self._urgent or self._routine).popitem(last=False)
-        self._active[key] = now = time.monotonic()
-        self._metrics.waited.observe(now - since)
-        return key, urgent
+        in_hand = collections.Counter(flow for flow, _ in self._active.values())
+        lane = min(self._lanes, key=lambda each: (in_hand[each.flow], not each.urgent))
+        self._lanes[lane] = self._lanes.pop(lane)
+        key, now = next(iter(self._lanes[lane])), time.monotonic()
+        self._metrics.waited.observe(now - self._leave(key))
+        self._active[key] = lane.flow, now
+        return key, lane.urgent
+
+    def flow_of(self, key: Key) -> str:
+        """Of a key that is being worked on."""
+        return self._active[key][0]
 
     def done(self, key: Key) -> None:
-        self._metrics.worked.observe(time.monotonic() - self._active.pop(key))
+        _, since = self._active.pop(key)
+        self._metrics.worked.observe(time.monotonic() - since)
         if key in self._again:
             self.add(key, urgent=self._again.pop(key))

@@ -26,6 +26,7 @@ from addons.runtime.queue import WorkQueue
 from addons.runtime.readers import CacheReader, Facts, ReconcileReader
 from addons.runtime.reconciler import Reconcile
 from addons.runtime.references import References
+from addons.runtime.turns import current_flow
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Worker:
         registry: Metrics,
     ) -> None:
         self.controller = controller
-        self.queue = WorkQueue(QueueMetrics(registry, controller.name))
+        self.queue = WorkQueue(QueueMetrics(registry, controller.name), self._flow)
         self._cache = cache
         self._references = references
         self._inspector = inspector
@@ -75,6 +76,9 @@ class Worker:
         self._metrics = ControllerMetrics(registry, controller.name)
         self._metrics.drifted.set_function(lambda: len(self._drifted))
         self._metrics.active_workers.set_function(lambda: len(self.queue.running_times()))
+
+    def _flow(self, key: Key) -> str:
+        return self.controller.flow(key, CacheReader(self._cache))
 
     def resync(self) -> None:
         """What is known to be wrong goes first, which matters to a standby that has just taken over."""
@@ -127,6 +131,7 @@ class Worker:
     async def _work(self) -> None:
         while not self._stopping:
             key, urgent = await self.queue.get()
+            current_flow.set(self.queue.flow_of(key))
             try:
                 # A reconcile with nothing to write never waits, and thousands would starve the watches.
                 await self._cache.server.api.turns.take()

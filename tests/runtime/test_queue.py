@@ -11,8 +11,10 @@ from addons.runtime.metrics import Metrics, QueueMetrics
 from addons.runtime.queue import WorkQueue
 
 
-def new_queue():
-    return WorkQueue(QueueMetrics(Metrics(types.SimpleNamespace(requests=collections.Counter())), "test"))
+def new_queue(**options):
+    return WorkQueue(
+        QueueMetrics(Metrics(types.SimpleNamespace(requests=collections.Counter())), "test"), **options
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,6 +46,39 @@ def test_order(steps, served):
         return [key + "!" * urgent for key, urgent in [await queue.get() for _ in range(len(queue))]]
 
     assert asyncio.run(play()) == served.split()
+
+
+@pytest.mark.parametrize("urgent", [False, True])
+def test_one_flows_backlog_leaves_another_its_share_of_the_workers(urgent):
+    async def play():
+        queue, served = new_queue(flow=lambda key: key[0]), []
+        for n in range(200):
+            queue.add(("costly", n), urgent=urgent)
+        slow = [(await queue.get())[0] for _ in range(4)]
+        for n in range(30):
+            queue.add(("cheap", n))
+        # The first worker that comes free does all the cheap keys, while the rest are still busy.
+        queue.done(slow[0])
+        for _ in range(31):
+            key, _ = await queue.get()
+            served.append(key[0])
+            queue.done(key)
+        return served
+
+    assert asyncio.run(play()) == ["cheap"] * 30 + ["costly"]
+
+
+def test_flows_take_turns_at_one_worker():
+    async def play():
+        queue, served = new_queue(flow=lambda key: key[0]), []
+        for key in ["a1", "a2", "a3", "b1", "b2"]:
+            queue.add(key)
+        while len(queue):
+            served.append((await queue.get())[0])
+            queue.done(served[-1])
+        return served
+
+    assert asyncio.run(play()) == ["a1", "b1", "a2", "b2", "a3"]
 
 
 @pytest.mark.parametrize("delays", [(3600, 0.01), (0.01, 3600)])

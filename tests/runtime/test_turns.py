@@ -53,3 +53,29 @@ def test_reconciles_that_waited_for_one_body_go_on_in_turn(rounds):
         await reader.evaluate(lambda: (reader.answer(Body(None, ("team", "ca"))), note()))
 
     assert rounds(work) == list("abc")
+
+
+def test_a_flow_that_outlasts_a_round_rests_as_long_while_others_go_on(monkeypatch):
+    clock, order, rests = types.SimpleNamespace(now=0), [], []
+    monkeypatch.setattr(turns, "time", types.SimpleNamespace(monotonic=lambda: clock.now))
+
+    async def work(gate, flow, stretches, seconds):
+        turns.current_flow.set(flow)
+        for _ in range(stretches):
+            await gate.take()
+            order.append(flow)
+            clock.now += seconds
+            await asyncio.sleep(0)
+
+    async def main():
+        gate = turns.Turns()
+        monkeypatch.setattr(asyncio.get_running_loop(), "call_later", lambda *timer: rests.append(timer))
+        costly = asyncio.gather(*(work(gate, "costly", 1, 0.25) for _ in range(2)))
+        await work(gate, "cheap", 50, 0)
+        [(seconds, end, *arguments)] = rests
+        end(*arguments)
+        await costly
+        return seconds
+
+    assert asyncio.run(main()) == 0.25
+    assert order == ["cheap", "costly", *["cheap"] * 49, "costly"]
