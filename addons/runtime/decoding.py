@@ -1,12 +1,11 @@
 """Decodes any JSON that the API server sends. It nests ten times deeper than Python's libraries can."""
 
+import contextlib
 import json
 import re
 from typing import Any
 
-import orjson
-
-from addons.core import limits
+from addons.core import jsontext, limits
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -17,14 +16,14 @@ _LONGEST_INTEGER = len(str(-(2**63)))
 
 def decode(data: bytes) -> Any:
     """Raises `ValueError` for what is not JSON. `limits.excesses` finds whatever had to be cut down."""
-    try:
-        decoded = orjson.loads(data)
-        # It reads 1,024 levels but writes only 254, which makes this the quickest test of depth.
-        if len(data) > _SHORT or data.count(b"{") + data.count(b"[") > limits.DEEPEST_DECODED:
-            orjson.dumps(decoded)
-    except (orjson.JSONDecodeError, orjson.JSONEncodeError):
-        return json.loads(_tamed(data.decode(errors="replace")), parse_int=_integer)
-    return decoded
+    if jsontext.IS_FAST:
+        with contextlib.suppress(ValueError, TypeError):
+            decoded = jsontext.loads(data)
+            # orjson reads 1,024 levels but writes only 254, which makes this the quickest test of depth.
+            if len(data) > _SHORT or data.count(b"{") + data.count(b"[") > limits.DEEPEST_DECODED:
+                jsontext.dumps(decoded)
+            return decoded
+    return json.loads(_tamed(data.decode(errors="replace")), parse_int=_integer)
 
 
 def _tamed(text: str) -> str:

@@ -7,6 +7,7 @@ import asyncio
 import base64
 import concurrent.futures
 import contextlib
+import json
 import os
 import socket
 import ssl
@@ -14,10 +15,10 @@ from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 import aiohttp
-import orjson
 import yarl
 from aiohttp.abc import AbstractResolver, ResolveResult
 
+from addons.core import jsontext
 from addons.runtime.api import JSON
 from addons.runtime.connector import verify_as_go
 from addons.runtime.kubeconfig import Context
@@ -100,10 +101,10 @@ class Remote:
             async with self._session.get(
                 url, allow_redirects=False, server_hostname=self._server_name
             ) as response:
-                return None if response.status == 404 else orjson.loads(await self._body(response))
+                return None if response.status == 404 else jsontext.loads(await self._body(response))
         except aiohttp.ClientConnectorCertificateError:
             raise Fault("the workload cluster's certificate is not trusted") from None
-        except (aiohttp.ClientResponseError, orjson.JSONDecodeError):
+        except (aiohttp.ClientResponseError, json.JSONDecodeError):
             raise Fault(NOT_KUBERNETES) from None
         except (aiohttp.ClientError, OSError, ValueError):
             raise Fault("cannot reach the workload cluster") from None

@@ -5,8 +5,7 @@ import dataclasses
 import urllib.parse
 from collections.abc import AsyncIterator, Iterable
 
-import orjson
-
+from addons.core import jsontext
 from addons.core.objects import CLUSTER, Key, Kind, Object
 from addons.core.problems import UserError
 from addons.core.views import WATCH_FILTER_LABEL, View
@@ -160,7 +159,7 @@ async def pages(
             return
         place = {"continue": page["metadata"]["continue"]}
         if sample := items[:: len(items) // 10 + 1]:
-            fitting = _PAGE_BYTES * len(sample) // len(orjson.dumps(sample))
+            fitting = _PAGE_BYTES * len(sample) // len(jsontext.dumps(sample))
             limit = min(max(fitting, _SMALLEST_PAGE), _LARGEST_PAGE)
 
 

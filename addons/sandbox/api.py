@@ -9,9 +9,9 @@ import urllib.parse
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
 import urllib3
 
+from addons.core import jsontext
 from addons.core.objects import Object
 from addons.core.problems import UserError
 
@@ -119,7 +119,7 @@ class Client:
     ) -> Object:
         """Any request. An answer that is not JSON comes back as `{"message": text}`."""
         url = self._server + path + (f"?{urllib.parse.urlencode(query)}" if query else "")
-        content = None if body is None else orjson.dumps(body)
+        content = None if body is None else jsontext.dumps(body)
         response = self._send(method, url, content, content_type, timeout)
         is_json = response.headers.get("Content-Type", "").startswith(_JSON)
         answer: Object = response.json() if is_json else {"message": response.data.decode(errors="replace")}

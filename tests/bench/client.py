@@ -6,8 +6,9 @@ import ssl
 from typing import NamedTuple
 
 import aiohttp
-import orjson
 import uvloop
+
+from addons.core import jsontext
 
 MERGE_PATCH = "application/merge-patch+json"
 JSON_PATCH = "application/json-patch+json"
@@ -23,11 +24,11 @@ class Call(NamedTuple):
 
 def create(api, obj):
     path = api.collection_path(obj["apiVersion"], obj["kind"], obj["metadata"].get("namespace", ""))
-    return Call("POST", path, orjson.dumps(obj))
+    return Call("POST", path, jsontext.dumps(obj))
 
 
 def merge(path, changes):
-    return Call("PATCH", path, orjson.dumps(changes), MERGE_PATCH)
+    return Call("PATCH", path, jsontext.dumps(changes), MERGE_PATCH)
 
 
 class Client:

@@ -4,10 +4,9 @@ import asyncio
 import statistics
 import time
 
-import orjson
 import uvloop
 
-from addons.core import objects
+from addons.core import jsontext, objects
 from tests.bench import client, idle, report, samples
 from tests.bench.process import Process
 from tests.support import fleet as build
@@ -82,7 +81,7 @@ def _edit(fleet, concurrencies):
         while line := await watch.content.readline():
             now = time.perf_counter()
             # A search, because parsing YAML here would delay the clock of the edit's answer.
-            if f"concurrency: {concurrency}\n" in build.text_in(orjson.loads(line)["object"]):
+            if f"concurrency: {concurrency}\n" in build.text_in(jsontext.loads(line)["object"]):
                 return now
         raise AssertionError(f"the watch of {name} ended")
 

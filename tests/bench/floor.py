@@ -8,9 +8,7 @@ import itertools
 import time
 from typing import NamedTuple
 
-import orjson
-
-from addons.core import objects
+from addons.core import jsontext, objects
 from tests.bench import client, report, timing
 
 _CONCURRENCIES = (4, 8, 16, 32, 64)
@@ -122,7 +120,7 @@ def _difference(old, new):
 def _patch(path, old, changes, patch):
     if patch == client.MERGE_PATCH:
         return client.merge(path, changes)
-    return client.Call("PATCH", path, orjson.dumps(list(_operations(old, changes))), patch)
+    return client.Call("PATCH", path, jsontext.dumps(list(_operations(old, changes))), patch)
 
 
 def _operations(old, changes, pointer=""):

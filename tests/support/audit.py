@@ -4,8 +4,7 @@ import datetime
 import uuid
 from typing import NamedTuple
 
-import orjson
-
+from addons.core import jsontext
 from addons.sandbox import api
 from tests.support import manifests, waiting
 
@@ -70,7 +69,7 @@ def events(plane, offset):
             if not log.readline().endswith(b"\n"):
                 return
         while (line := log.readline()).endswith(b"\n"):
-            yield log.tell(), orjson.loads(line)
+            yield log.tell(), jsontext.loads(line)
 
 
 def _request(event):
