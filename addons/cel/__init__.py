@@ -1,7 +1,7 @@
 """CEL, the Common Expression Language, for whatever lets users write an expression."""
 
-from addons.cel.evaluator import Expression, Variable, compiled
+from addons.cel.evaluator import LONGEST_TEXT, Expression, Variable, compiled
 from addons.cel.functions import Exhausted, Meter
 from addons.cel.tokens import Fault
 
-__all__ = ["Exhausted", "Expression", "Fault", "Meter", "Variable", "compiled"]
+__all__ = ["LONGEST_TEXT", "Exhausted", "Expression", "Fault", "Meter", "Variable", "compiled"]

@@ -15,7 +15,7 @@ from addons.core.views import View
 from addons.fleet import views, wire
 from addons.fleet.neighbour import Neighbour
 from addons.fleet.rendering import Rendering
-from addons.fleet.sources.settings import Sources
+from addons.fleet.sources.settings import Source, Sources
 from addons.fleet.views import Views
 from addons.fleet.wire import Part
 from addons.manifests import schema
@@ -40,6 +40,8 @@ class Addon:
     spec_problems: Callable[[Object], Iterable[Problem]] = lambda spec: ()
     # What is wrong with a profile's template, though the API server takes it.
     template_problems: Callable[[Object], Iterable[Problem]] | None = None
+    # Raises `Unrenderable` if these layers are too much work together. It is asked before they are used.
+    require_affordable: Callable[[list[Source]], object] = lambda layers: None
     # The warnings that a config earns whatever its Cluster.
     config_warnings: Callable[[Object], Iterable[Finding]] = lambda config: ()
     # The warnings that the layers of a config earn, asked once it is rendered.

@@ -75,6 +75,7 @@ def spec(addon: Addon, profiles: Sequence[Object], reader: Reader) -> Object:
 
 @functools.lru_cache(_REMEMBERED_STACKS)
 def _added_up(addon: Addon, stack: _Stack) -> tuple[Object, Object, list[Problem]]:
+    addon.require_affordable([fields(each) for each in stack.layers])
     layered: Object = {}
     for profile in stack.layers:
         require_sound(addon, profile)

@@ -18,34 +18,62 @@ _LONGEST_INLINE_KEY = 128
 _PLAIN = re.compile(r"[A-Za-z/](?:[A-Za-z0-9_./@+=,-]|[: ](?=[A-Za-z0-9/]))*+")
 # ytt reads `#@` and `#!` as its own, so a line that starts with `#` is kept out of a block.
 _BLOCK = re.compile(r"(?:\n*+(?! *+#)[ -~]++(?<! )(?:\n|\Z))++")
-_ESCAPED = re.compile(r'["\\\x00-\x1f\x7f-\xa0\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]')
-_ESCAPES = {'"': r"\"", "\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_UNPRINTABLE = (*range(0x20), *range(0x7F, 0xA1), 0x2028, 0x2029, 0xFEFF, 0xFFFE, 0xFFFF)
+_ESCAPES = {code: f"\\u{code:04X}" for code in _UNPRINTABLE} | str.maketrans(
+    {'"': r"\"", "\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
+)
 
 
-def dump(values: dict[str, Any]) -> str:
-    """Write JSON values in block style, with sorted keys. What JSON cannot hold raises an error."""
-    return _node(values, "")
+class TooLong(Exception):
+    """The text would pass its limit."""
 
 
-def _node(value: Any, indent: str) -> str:
-    """Starts where the caller left the cursor, and ends its last line. Further lines start with `indent`."""
-    if isinstance(value, dict):
-        return indent.join([_entry(key, value[key], indent) for key in sorted(value)]) or "{}\n"
-    if isinstance(value, list):
-        return indent.join([f"- {_node(item, indent + _STEP)}" for item in value]) or "[]\n"
-    if isinstance(value, str) and "\n" in value and value[0] not in " \n" and _BLOCK.fullmatch(value):
-        lines = value.removesuffix("\n").split("\n")
-        header = "|\n" if value.endswith("\n") else "|-\n"
-        return header + "".join([f"{indent}{line}\n" if line else "\n" for line in lines])
-    return _scalar(value) + "\n"
+def dump(values: dict[str, Any], most: float = math.inf) -> str:
+    """Write JSON values in block style, with sorted keys. What JSON cannot hold raises an error.
+
+    Indentation can make the text a hundred times longer than the values, so it stops at `most` characters.
+    """
+    writer = _Writer(most)
+    writer.node(values, "")
+    return "".join(writer.pieces)
 
 
-def _entry(key: str, value: Any, indent: str) -> str:
-    name, inner = _string(key), indent + _STEP
-    if len(name) > _LONGEST_INLINE_KEY:
-        name = f"? {name}\n{indent}"
-    gap = f"\n{inner}" if value and isinstance(value, dict | list) else " "
-    return f"{name}:{gap}{_node(value, inner)}"
+class _Writer:
+    def __init__(self, room: float) -> None:
+        self.pieces: list[str] = []
+        self._room = room
+
+    def _write(self, text: str) -> None:
+        self._room -= len(text)
+        if self._room < 0:
+            raise TooLong
+        self.pieces.append(text)
+
+    def node(self, value: Any, indent: str) -> None:
+        """Starts where the cursor is, and ends its last line. Further lines start with `indent`."""
+        if isinstance(value, dict) and value:
+            for position, key in enumerate(sorted(value)):
+                self._write(indent if position else "")
+                self._entry(key, value[key], indent)
+        elif isinstance(value, list) and value:
+            for position, item in enumerate(value):
+                self._write(f"{indent if position else ''}- ")
+                self.node(item, indent + _STEP)
+        elif isinstance(value, str) and "\n" in value and value[0] not in " \n" and _BLOCK.fullmatch(value):
+            self._write("|\n" if value.endswith("\n") else "|-\n")
+            for line in value.removesuffix("\n").split("\n"):
+                self._write(f"{indent}{line}\n" if line else "\n")
+        else:
+            self._write(_scalar(value) + "\n")
+
+    def _entry(self, key: str, value: Any, indent: str) -> None:
+        name, inner = _string(key), indent + _STEP
+        if len(name) > _LONGEST_INLINE_KEY:
+            name = f"? {name}\n{indent}"
+        gap = f"\n{inner}" if value and isinstance(value, dict | list) else " "
+        self._write(f"{name}:{gap}")
+        self.node(value, inner)
 
 
 def _scalar(value: Any) -> str:
@@ -61,6 +89,10 @@ def _scalar(value: Any) -> str:
                 raise ValueError("JSON has no NaN or infinity")
             # YAML 1.1 takes a number for a float only if it has a point.
             return repr(value) if "." in repr(value) else repr(value).replace("e", ".0e")
+        case dict():
+            return "{}"
+        case list():
+            return "[]"
         case str():
             return _string(value)
     raise TypeError(f"cannot write a {type(value).__name__} as YAML")
@@ -70,10 +102,6 @@ def _string(text: str) -> str:
     # In lower case, since some readers take `yEs` for a boolean too.
     if _PLAIN.fullmatch(text) and not scalars.looks_typed(text.lower()):
         return text
-    return f'"{_ESCAPED.sub(_escape, text)}"'
-
-
-def _escape(match: re.Match[str]) -> str:
-    if "\ud800" <= match[0] <= "\udfff":
+    if _SURROGATE.search(text):
         raise ValueError("YAML has no lone surrogates")
-    return _ESCAPES.get(match[0]) or f"\\u{ord(match[0]):04X}"
+    return f'"{text.translate(_ESCAPES)}"'

@@ -19,6 +19,7 @@ def addon(*, taken: Iterable[str], installable: frozenset[str] = frozenset()) ->
         cluster_fields=None,
         layer_warnings=checks.layer_warnings,
         template_problems=checks.template_problems,
+        require_affordable=checks.budget_after,
         installable=installable,
         adopts=False,
         taken=frozenset(taken),

@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from addons import cel
@@ -11,8 +11,10 @@ from addons.core.objects import Object
 from addons.core.problems import FieldPath, Finding, Problem
 from addons.fleet import wire
 from addons.fleet.addon import Addon
-from addons.fleet.sources.settings import Sources
+from addons.fleet.errors import Unrenderable
+from addons.fleet.sources.settings import Source, Sources
 from addons.templated import slips
+from addons.templated.budget import EXHAUSTED, Budget
 from addons.templated.facts import VARIABLES
 from addons.templated.slips import EXPRESSION as EXPRESSION
 
@@ -31,7 +33,31 @@ def is_expression(value: Any) -> bool:
     return isinstance(value, dict) and value.keys() == {EXPRESSION}
 
 
+def budget_after(layers: Sequence[Source]) -> Budget:
+    """What is left for evaluating, once the layers are read and compiled. Raises `Unrenderable`."""
+    budget = Budget()
+    for layer in layers:
+        values = objects.dig(layer.obj, *map(str, layer.path), VALUES)
+        try:
+            _pay(budget, values, is_template=layer.path != ("spec",))
+        except cel.Exhausted:
+            raise Unrenderable(layer.obj, (*layer.path, VALUES), EXHAUSTED) from None
+    return budget
+
+
+def _pay(budget: Budget, values: Any, *, is_template: bool) -> None:
+    budget.layer(values)
+    for _, text in _expressions(values, ()) if is_template else ():
+        if isinstance(text, str):
+            budget.compiling(text, VARIABLES)
+
+
 def template_problems(template: Object) -> Iterator[Problem]:
+    try:
+        _pay(Budget(), template.get(VALUES), is_template=True)
+    except cel.Exhausted:
+        yield Problem((VALUES,), EXHAUSTED)
+        return
     if excess := next(limits.excesses(template), None):
         yield excess
         return
@@ -106,6 +132,6 @@ def _unfed(variable: str, addon: Addon, sources: Sources) -> str | None:
 def _expressions(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
     if is_expression(value):
         yield (*path, EXPRESSION), value[EXPRESSION]
-    elif isinstance(value, dict | list):
+    elif isinstance(value, dict | list) and len(path) <= limits.DEEPEST:
         for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _expressions(inner, (*path, step))

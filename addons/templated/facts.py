@@ -11,6 +11,7 @@ from addons.fleet import wire
 from addons.fleet.errors import Unrenderable
 from addons.fleet.sources import network, topology
 from addons.fleet.sources.settings import Sources
+from addons.templated.budget import Budget
 
 # What an expression may read. Each is a property of `Facts`.
 VARIABLES = (
@@ -30,7 +31,9 @@ class Answer(NamedTuple):
 
 
 class Facts:
-    def __init__(self, cluster: Object, sources: Sources) -> None:
+    def __init__(self, cluster: Object, sources: Sources, budget: Budget) -> None:
+        self.budget = budget
+        self._masks: Object = {}
         self._cluster, self._sources = cluster, sources
         self.title = objects.title(cluster)
 
@@ -38,15 +41,22 @@ class Facts:
         """Raises `cel.Fault`, or `Unrenderable` for a source that cannot be read."""
         expression = cel.compiled(text, VARIABLES)
         inputs = {name: getattr(self, name) for name in sorted(expression.reads)}
-        masked = _masked(inputs)
-        if masked == inputs:
-            return Answer(expression.evaluate(inputs), False)
+        for name in sorted(inputs.keys() - self._masks.keys()):
+            self.budget.masking(inputs[name])
+            mask = _masked(inputs[name], name)
+            self._masks[name] = inputs[name] if mask == inputs[name] else mask
+        masked = {name: self._masks[name] for name in inputs}
+        if all(masked[name] is inputs[name] for name in inputs):
+            return Answer(expression.evaluate(inputs, self.budget), False)
         # Whatever is the same without the credentials can tell nothing of them.
-        harmless = _outcome(expression, masked)
+        harmless = _outcome(expression, masked, self.budget)
         try:
-            value = expression.evaluate(inputs)
+            value = expression.evaluate(inputs, self.budget)
+        except cel.Exhausted:
+            raise
         except cel.Fault:
             raise (harmless if isinstance(harmless, cel.Fault) else cel.Fault(_WITHHELD)) from None
+        self.budget.masking([value, harmless])
         return Answer(value, _scrubbed(value) != _scrubbed(harmless))
 
     @functools.cached_property
@@ -93,9 +103,9 @@ class Facts:
         return str(value) if isinstance(value, str) else value.decode(errors="replace")
 
 
-def _outcome(expression: cel.Expression, inputs: Object) -> Any:
+def _outcome(expression: cel.Expression, inputs: Object, budget: Budget) -> Any:
     try:
-        return expression.evaluate(inputs)
+        return expression.evaluate(inputs, budget)
     except cel.Fault as fault:
         return fault
 

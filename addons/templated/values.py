@@ -4,10 +4,8 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import orjson
-
 from addons import cel
-from addons.core import objects, problems, redaction
+from addons.core import jsontext, objects, problems, redaction
 from addons.core.objects import Object
 from addons.fleet.delivery import secrecy
 from addons.fleet.delivery.secrecy import Path
@@ -16,7 +14,8 @@ from addons.fleet.rendering import MOST_BYTES, Install, Rendering, Traced
 from addons.fleet.sources.settings import Origin, Source, Sources
 from addons.fleet.wire import Reason
 from addons.manifests import portable
-from addons.templated.checks import EXPRESSION, LABELS, VALUES, is_expression
+from addons.templated.budget import EXHAUSTED
+from addons.templated.checks import EXPRESSION, LABELS, VALUES, budget_after, is_expression
 from addons.templated.facts import Facts
 
 # Past this, the API server keeps a whole number as a float.
@@ -92,9 +91,12 @@ class _Merger:
         text, (profile, at, _) = given.value[EXPRESSION], given.source
         try:
             value, is_secret = self._facts.answer(text)
+            self._facts.budget.writing(value, len(at))
+        except cel.Exhausted:
+            raise Unrenderable(profile, (*at, EXPRESSION), f"for {self._facts.title}: {EXHAUSTED}") from None
         except cel.Fault as fault:
             raise Unrenderable(profile, (*at, EXPRESSION), f"for {self._facts.title}: {fault}") from None
-        self._bytes += len(orjson.dumps(value))
+        self._bytes += len(jsontext.dumps(value))
         if self._bytes > MOST_BYTES:
             raise Unrenderable(profile, (*at, EXPRESSION), f"the results come to over {MOST_BYTES:,} bytes")
         if is_secret:
@@ -115,13 +117,19 @@ def render(config: Object, cluster: Object, sources: Sources) -> Rendering:
     ]
     # To Helm a null says "remove the chart's default". ytt has no such meaning, and would refuse one.
     merger = _Merger(
-        Facts(cluster, sources), keeps_nulls=not objects.dig(config, "spec", "install", "package")
+        Facts(cluster, sources, budget_after(sources.layers)),
+        keeps_nulls=not objects.dig(config, "spec", "install", "package"),
     )
     values = merger.merged(stack, ())
     if not isinstance(values, dict):
         raise Unrenderable(*merger.givers[()][0].source[:2], "must give a map")
+    try:
+        text = portable.dump(values, MOST_BYTES)
+    except portable.TooLong:
+        cause = f"its values come to over {MOST_BYTES:,} bytes of YAML, which is more than a Secret holds"
+        raise Unrenderable(config, ("spec",), cause) from None
     return Rendering(
-        values=secrecy.notice(_outermost(merger.secret)) + portable.dump(values),
+        values=secrecy.notice(_outermost(merger.secret)) + text,
         overlay=None,
         install=_install(config),
         warnings=(),
@@ -141,7 +149,8 @@ def _install(config: Object) -> Install | None:
 
 def _outermost(paths: Sequence[Path]) -> list[Path]:
     """The keys below a secret field may be secret too."""
-    return [path for path in paths if not any(path[:length] in paths for length in range(len(path)))]
+    known = set(paths)
+    return [path for path in paths if not any(path[:length] in known for length in range(len(path)))]
 
 
 def _source_of(config: Object, merger: _Merger, path: Path) -> Source:
