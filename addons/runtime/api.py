@@ -185,6 +185,11 @@ class Api:
             if limited:
                 await self.turns.take()
             return _decode(data)
+        except RequestFailed:
+            # As much work may follow a "not found" as follows an object.
+            if limited:
+                await self.turns.take()
+            raise
         finally:
             current_fence.reset(token)
 

@@ -1,6 +1,7 @@
 """However much work is ready, the event loop comes round, and nobody is passed over."""
 
 import asyncio
+import contextlib
 import functools
 import itertools
 import types
@@ -8,7 +9,7 @@ import types
 import pytest
 
 from addons.core.reader import Body, Unread
-from addons.runtime import readers, turns
+from addons.runtime import api, readers, turns
 
 
 @pytest.fixture
@@ -79,3 +80,19 @@ def test_a_flow_that_outlasts_a_round_rests_as_long_while_others_go_on(monkeypat
 
     assert asyncio.run(main()) == 0.25
     assert order == ["cheap", "costly", *["cheap"] * 49, "costly"]
+
+
+def test_requests_that_fail_together_go_on_in_turn(rounds):
+    async def send(*_request):
+        await asyncio.sleep(0)
+        raise api.RequestFailed.__new__(api.RequestFailed)
+
+    async def work(gate, note):
+        client = types.SimpleNamespace(
+            turns=gate, _limit=None, _send=send, _network_errors=contextlib.nullcontext
+        )
+        with pytest.raises(api.RequestFailed):
+            await api.Api.request(client, "GET", "/")
+        note()
+
+    assert rounds(work) == list("abc")
