@@ -257,9 +257,13 @@ def test_an_install_is_not_judged_by_the_users_flags(stage, rollout, addons):
     stage.govern()
     stage.edit({"install": {"package": "kc", "version": "1.0.0"}})
     stage.becomes("Progressing", f"waiting for {stage.namespace}/canary (")
-    told = json.loads(said(addons("-o=json", "rollout", "status", stage.namespace, "--install-packages=kc")))
+    told = json.loads(said(addons("-o=json", "rollout", "status", stage.namespace)))
     assert (told["reason"], told["wave"], told["notes"]) == ("Progressing", "canary", [])
-    eventually(lambda: f"The controller last said: {told['message']}\n" in said(rollout("status")))
+
+    def overridden():
+        return addons("rollout", "status", stage.namespace, "--install-packages=")
+
+    eventually(lambda: f"The controller last said: {told['message']}\n" in said(overridden()))
 
 
 def test_only_the_controller_knows_that_it_cannot_check(api, namespace, rollout, plane):
