@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from addons.cel import functions, syntax, tokens
+from addons.cel import functions, refusals, syntax, tokens
 from addons.cel.functions import TYPES, Error, Meter, Missing, Optional, mismatch
 from addons.cel.syntax import TOTAL, Call, Constant, Loop, Name, Node
 from addons.cel.tokens import Fault
@@ -196,9 +196,10 @@ class _Run:
         if kind is list:
             return [self.json(item, depth + 1) for item in value]
         if kind is dict:
-            if not all(type(key) is str for key in value):
+            keys = refusals.keys(value)
+            if not all(type(key) is str for key in keys):
                 raise Fault("the result has a key that is not a string")
-            return {self.json(key): self.json(value[key], depth + 1) for key in sorted(value)}
+            return {self.json(key): self.json(value[key], depth + 1) for key in sorted(keys)}
         if kind is str:
             try:
                 self._result_bytes += len(value.encode())

@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from addons.cel import refusals
 from addons.cel.tokens import Fault
 from addons.core.limits import INT64
 
@@ -118,7 +119,7 @@ def is_declared(name: str, count: int) -> bool:
 def sorted_keys(meter: Meter, mapping: dict[Any, Any]) -> list[Any]:
     meter.spend(len(mapping))
     meter.spend(characters=sum(len(key) for key in mapping if type(key) is str))
-    return sorted(mapping, key=lambda key: (type(key) is str, key))
+    return sorted(refusals.keys(mapping), key=lambda key: (type(key) is str, key))
 
 
 def _define(names: str, *parameters: type | tuple[type, ...]) -> Callable[[_Function], _Function]:
@@ -175,13 +176,13 @@ def _find(meter: Meter, within: Any, key: Any) -> Optional:
         found: Optional = apply(meter, "_[?_]", [within.held[0], key]) if within.held else within
         return found
     if type(within) is dict:
-        return Optional((within[key],) if key in within else ())
+        return Optional((within[key],) if refusals.has(within, key) else ())
     return Optional((within[int(key)],) if 0 <= key < len(within) and key == int(key) else ())
 
 
 @_define("_[_] _._", dict, (*_KEY, float))
 def _value_of(_: Meter, mapping: dict[Any, Any], key: Any) -> Any:
-    if key not in mapping:
+    if not refusals.has(mapping, key):
         raise Missing("no such key")
     return mapping[key]
 
@@ -197,6 +198,10 @@ def _held(optional: Optional, otherwise: str = "an optional has no value") -> An
     return optional.held[0]
 
 
+def _size(value: Any) -> int:
+    return refusals.size(value) if type(value) is dict else len(value)
+
+
 @_define("_==_", _ANY, _ANY)
 def _equal(meter: Meter, left: Any, right: Any) -> bool:
     # Python's own `==` takes true for 1, and has no bound on lists that share their parts.
@@ -209,7 +214,7 @@ def _equal(meter: Meter, left: Any, right: Any) -> bool:
         if kind is Optional:
             kind, left, right = list, left.held, right.held
         if kind is list or kind is dict:
-            if len(left) != len(right):
+            if _size(left) != _size(right):
                 return False
             meter.spend(len(left))
             if kind is list:
@@ -240,11 +245,20 @@ def _concatenate(meter: Meter, left: list[Any], right: list[Any]) -> list[Any]:
 
 _define("_!=_", _ANY, _ANY)(lambda meter, left, right: not _equal(meter, left, right))
 _define("@has", (dict, Optional), str)(lambda meter, within, key: bool(_find(meter, within, key).held))
-_simple("@in", lambda key, mapping: type(key) is not bool and key in mapping, (*_KEY, float, bool), dict)
-_simple("size .size", len, (str, bytes, list, dict))
+_simple(
+    "@in",
+    lambda key, mapping: type(key) is not bool and refusals.has(mapping, key),
+    (*_KEY, float, bool),
+    dict,
+)
+_simple("size .size", _size, (str, bytes, list, dict))
 _simple("optional.none", Optional)
 _simple("optional.of", lambda value: Optional((value,)), _ANY)
-_simple("optional.ofNonZeroValue", lambda value: Optional((value,) if value else ()), _ANY)
+_simple(
+    "optional.ofNonZeroValue",
+    lambda value: Optional((value,) if (_size(value) if type(value) is dict else value) else ()),
+    _ANY,
+)
 _simple(".hasValue", lambda optional: bool(optional.held), Optional)
 _simple(".value", _held, Optional)
 

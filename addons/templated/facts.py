@@ -11,6 +11,7 @@ from addons.fleet import wire
 from addons.fleet.errors import Unrenderable
 from addons.fleet.sources import network, topology
 from addons.fleet.sources.settings import Sources
+from addons.templated import versions
 from addons.templated.budget import Budget
 
 # What an expression may read. Each is a property of `Facts`.
@@ -63,9 +64,12 @@ class Facts:
     def cluster(self) -> Object:
         metadata = {
             "labels": objects.labels(self._cluster),
-            "annotations": objects.annotations(self._cluster),
+            "annotations": versions.annotations(self._cluster),
         }
-        return {"metadata": objects.key(self._cluster)._asdict() | metadata, "spec": self._cluster["spec"]}
+        return {
+            "metadata": objects.key(self._cluster)._asdict() | metadata,
+            "spec": versions.spec(self._cluster),
+        }
 
     @functools.cached_property
     def variables(self) -> Object:
