@@ -9,10 +9,15 @@ from addons.core.reader import Reader
 from addons.fleet import binding, profiles, wire
 from addons.fleet.addon import Addon
 from addons.fleet.errors import Unrenderable
-from addons.fleet.sources.settings import Sources
+from addons.fleet.sources.settings import Setting, Sources
 from addons.fleet.wire import Reason
 
 _TOPOLOGY = ("sources", "topology")
+# What a cluster may be cut off without: its settings, and the field of `sources` that refers to them.
+_AT_STAKE = {
+    "proxy": ((wire.HTTP_PROXY, wire.HTTPS_PROXY), "proxy"),
+    "CA": ((wire.CA_CERTS,), "caCerts"),
+}
 
 
 def inherits(addon: Addon, config: Object) -> bool:
@@ -43,23 +48,47 @@ def sources(addon: Addon, config: Object, cluster: Object, reader: Reader) -> So
 
 
 def hidden(addon: Addon, config: Object, cluster: Object, sources: Sources) -> Iterator[Finding]:
-    """A warning if profiles would give a proxy or a CA that the config ends up without."""
+    """Raises `Unrenderable` if a config would drop the profiles' proxy or CA, and does not say so.
+
+    It is a warning where a neighbour writes those values whatever we do.
+    """
     reader = sources.reader
-    if inherits(addon, config) or binding.is_generated(addon, config):
+    if wire.INHERIT in config["spec"] or addon.is_of_family or binding.is_generated(addon, config):
         return
-    for what, names, reference in (
-        ("proxy", (wire.HTTP_PROXY, wire.HTTPS_PROXY), "proxy"),
-        ("CA", (wire.CA_CERTS,), "caCerts"),
-    ):
-        if not profiles.shapes(addon, reader) or any(name in sources.taken for name in names):
-            continue
+    selecting = profiles.selecting(addon, cluster, reader) if profiles.shapes(addon, reader) else []
+    for what, (names, reference) in _AT_STAKE.items() if selecting else ():
         paths = [("sources", reference), *((*addon.settings_path[1:], name) for name in names)]
-        selecting = profiles.selecting(addon, cluster, reader)
+        if _giving([config], paths):
+            continue
         if _giving(selecting, [_TOPOLOGY]) and _in_topology(addon, config, cluster, reader, names):
             paths.append(_TOPOLOGY)
-        if giving := _giving(selecting, paths):
-            cause = f"hides the {what} of {objects.title(giving)}; set spec.{wire.INHERIT} to keep it"
-            yield problems.finding(config, ("spec",), cause)
+        giving = _giving(selecting, paths)
+        if not giving or _has_the_same(addon, cluster, sources, names):
+            continue
+        cause = f"hides the {what} of {objects.title(giving)}"
+        if not addon.neighbour.is_present(reader):
+            cure = "set it to true to keep that, or to false to go without"
+            raise Unrenderable(config, ("spec", wire.INHERIT), f"is not set, so the config {cause}; {cure}")
+        # Its CRD would drop that field.
+        cause += f"; write the {what} in this config too, or have the profile not select the Cluster"
+        if not addon.neighbour.renders(config):
+            raise Unrenderable(config, ("spec",), cause)
+        yield problems.finding(config, ("spec",), cause)
+
+
+def _has_the_same(addon: Addon, cluster: Object, own: Sources, names: Sequence[str]) -> bool:
+    """Whether the profiles would change none of these settings, as when the Cluster itself has them."""
+    inheriting = own.config | {"spec": own.config["spec"] | {wire.INHERIT: True}}
+    try:
+        layered = sources(addon, inheriting, cluster, own.reader)
+        return all(_text(layered.first(name)) == _text(own.taken.get(name)) for name in names)
+    except Unrenderable:
+        return False
+
+
+def _text(setting: Setting | None) -> bytes:
+    value = setting.value if setting else b""
+    return value.encode(errors="replace") if isinstance(value, str) else value
 
 
 def _in_topology(addon: Addon, config: Object, cluster: Object, reader: Reader, names: Sequence[str]) -> bool:

@@ -5,6 +5,8 @@ import json
 import pytest
 import yaml
 
+from addons.core import objects
+from addons.report import forecast
 from tests.support import fleet, offline
 
 CLUSTER = fleet.cluster("one", spec={"controlPlaneEndpoint": {"host": "api.one.example", "port": 6443}})
@@ -60,18 +62,48 @@ def test_with_no_profile_inheriting_changes_nothing(manifest):
         ({"namespace": "other"}, {}, None),
     ],
 )
-def test_hiding_a_proxy_or_a_ca_is_a_warning_and_changes_no_byte(manifest, template, spec, hidden):
-    values, warnings = rendered(manifest, spec, fleet.profile("base", template))
-    assert values == rendered(manifest, spec)[0]
-    assert f"hides the {hidden} of KappControllerProfile base" in warnings if hidden else not warnings
+def test_a_config_must_say_so_to_go_without_the_profiles_proxy_or_ca(manifest, template, spec, hidden):
+    base, alone = fleet.profile("base", template), rendered(manifest, spec)
+    assert rendered(manifest, spec | {"inheritProfiles": False}, base) == alone
+    done = offline.addons("render", "--values", manifest(CLUSTER, fleet.config_for(CLUSTER, spec), base))
+    if hidden:
+        assert (done.returncode, done.stdout) == (1, "")
+        assert f"hides the {hidden} of KappControllerProfile base; set it to true" in done.stderr
+    else:
+        assert (yaml.safe_load(done.stdout), done.stderr) == alone
 
 
-def test_hiding_the_proxy_that_a_profile_takes_from_the_topology_is_a_warning(manifest):
-    variables = [{"name": "proxy", "value": {"httpProxy": "a:1"}}]
-    cluster = CLUSTER | {"spec": CLUSTER["spec"] | {"topology": {"variables": variables}}}
-    profile = fleet.profile("base", {"sources": {"topology": True}})
-    warnings = offline.addons("render", manifest(cluster, fleet.config_for(cluster, {}), profile)).stderr
-    assert ("hides the proxy" in warnings, "hides the CA" in warnings) == (True, False)
+TOPOLOGY = {"topology": {"variables": [{"name": "proxy", "value": {"httpProxy": "a:1"}}]}}
+FROM_TOPOLOGY = {"sources": {"topology": True}}
+
+
+def annotated(proxy):
+    return objects.with_annotations(CLUSTER, {fleet.T + "tkg-http-proxy": proxy})
+
+
+@pytest.mark.parametrize(
+    ("cluster", "templates", "spec", "reason"),
+    [
+        (CLUSTER | {"spec": CLUSTER["spec"] | TOPOLOGY}, [FROM_TOPOLOGY], {}, "InvalidInput"),
+        (CLUSTER | {"spec": CLUSTER["spec"] | TOPOLOGY}, [FROM_TOPOLOGY], FROM_TOPOLOGY, "Rendered"),
+        (CLUSTER, [FROM_TOPOLOGY], {}, "Rendered"),
+        (annotated("other:1"), [fleet.settings(httpProxy="a:1")], {}, "InvalidInput"),
+        (annotated("a:1"), [fleet.settings(httpProxy="a:1")], {}, "Rendered"),
+        (CLUSTER, [fleet.settings(httpProxy="a:1"), fleet.settings(httpProxy="")], {}, "Rendered"),
+    ],
+)
+def test_only_what_would_be_lost_counts(cluster, templates, spec, reason):
+    layers = [fleet.profile(f"p{n}", each) for n, each in enumerate(templates)]
+    world = offline.world(cluster, fleet.config_for(cluster, spec), *layers)
+    assert [each.reason for each in forecast.forecast([offline.KAPP], world).configs] == [reason]
+
+
+@pytest.mark.parametrize(("owned", "reason"), [(True, "Rendered"), (False, "InvalidInput")])
+def test_beside_tanzu_the_cure_is_one_that_its_crd_allows(owned, reason):
+    config = fleet.config_for(offline.stored(CLUSTER), owned=owned)
+    world = offline.world(CLUSTER, config, BASE, offline.TANZU_CRD)
+    [found] = forecast.forecast([offline.KAPP], world).configs
+    assert found.reason == reason and "write the proxy in this config too" in found.result.message
 
 
 @pytest.mark.parametrize(

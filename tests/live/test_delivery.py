@@ -333,10 +333,13 @@ def test_a_config_that_inherits_follows_profiles_and_survives_their_loss(api, ne
     dmz = {"matchLabels": {"zone": "dmz"}}
     api.create(fleet.profile("base", {}))
     profile = api.create(fleet.profile("dmz", fleet.settings(httpProxy="a:1"), namespaceSelector=dmz))
-    cluster, config = fleet.settled_pair(api, source, spec=fleet.deployment(concurrency=8))
-    eventually(
-        lambda: "hides the proxy of KappControllerProfile dmz" in fleet.condition(api.get(config))["message"]
+    cluster = api.create(fleet.cluster("one", source))
+    eventually(lambda: "httpProxy: a:1" in fleet.text(api, cluster))
+    config = api.create(fleet.config_for(cluster, fleet.deployment(concurrency=8)))
+    assert "hides the proxy of KappControllerProfile dmz" in fleet.wait_for_reason(
+        api, config, "InvalidInput"
     )
+    assert ("httpProxy: a:1" in fleet.text(api, cluster), fleet.concurrency(api, cluster)) == (True, 4)
     api.patch(config, {"spec": {"inheritProfiles": True}})
     api.patch(profile, {"spec": {"template": fleet.settings(httpProxy="b:2")}})
     eventually(lambda: "httpProxy: b:2" in fleet.text(api, cluster))
