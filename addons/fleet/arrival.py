@@ -1,10 +1,12 @@
 """Keeps a Cluster's values after a move or a restore, while its profiles are not those that it had.
 
 `clusterctl move` drops a namespace's labels, and a restore brings objects back in any order. Either can make
-profiles select differently though nobody has asked for a change.
+profiles select differently though nobody has asked for a change. Nor does a move replace a profile that the
+target has under the same name.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from addons.core import conditions, objects
 from addons.core.objects import Object
@@ -12,6 +14,7 @@ from addons.core.reader import Reader
 from addons.fleet import binding, layering, ownership, profiles, results, wire
 from addons.fleet.addon import Addon
 from addons.fleet.delivery import secrets
+from addons.fleet.delivery.history import History
 from addons.fleet.errors import Unrenderable
 from addons.fleet.wire import Part, Reason
 
@@ -20,17 +23,33 @@ _LONGEST_RECORD = 1024
 _TRIED_HERE = (Reason.INVALID_INPUT, Reason.MISSING_REFERENCE)
 
 
-def recorded(config: Object, cluster: Object, selecting: Sequence[Object]) -> Object:
-    """The config with a note of its profiles, and of the Cluster's UID, which no move or restore keeps."""
-    record = f"{objects.uid(cluster) or ''}/{_names(selecting)}"
-    return objects.with_annotations(config, {wire.PROFILES_ANNOTATION: record})
+class _Record(NamedTuple):
+    """The annotation, in which slashes divide these."""
+
+    # The Cluster's, which no move or restore keeps.
+    uid: str = ""
+    names: str = ""
+    # Of what the profiles gave. A generated config's spec says that, and 0.1.0 did not note it.
+    digest: str = ""
+
+
+def _record_of(config: Object) -> _Record:
+    return _Record(*objects.annotations(config).get(wire.PROFILES_ANNOTATION, "").split("/", 2))
+
+
+def recorded(addon: Addon, config: Object, cluster: Object, selecting: Sequence[Object]) -> Object:
+    """The config with a note of its Cluster and its profiles."""
+    parts = [objects.uid(cluster) or "", _names(selecting)]
+    if not binding.is_generated(addon, config):
+        parts.append(profiles.digest(selecting))
+    return objects.with_annotations(config, {wire.PROFILES_ANNOTATION: "/".join(parts)})
 
 
 def has_arrived(config: Object, cluster: Object) -> bool:
     """Whether a config was made for this Cluster somewhere else."""
     record = objects.annotations(config).get(wire.PROFILES_ANNOTATION)
     if record is not None:
-        return record != wire.ACCEPT and record.partition("/")[0] != (objects.uid(cluster) or "")
+        return record != wire.ACCEPT and _record_of(config).uid != (objects.uid(cluster) or "")
     # The first release made no record. A move drops the status, which is the next best sign.
     status = config.get("status") or {}
     reason = objects.dig(conditions.get(status, wire.READY), "reason")
@@ -51,7 +70,7 @@ def check(addon: Addon, config: Object, cluster: Object, reader: Reader) -> None
     arrived = has_arrived(config, cluster)
     if not (arrived and readable if generated else layering.inherits(addon, config)):
         return
-    had = objects.annotations(config).get(wire.PROFILES_ANNOTATION, "").partition("/")[2]
+    had = _record_of(config).names
 
     def has_values() -> bool:
         # After a restore, the Secret may be yet to come.
@@ -69,21 +88,47 @@ def check(addon: Addon, config: Object, cluster: Object, reader: Reader) -> None
         f"set this annotation to {wire.ACCEPT}",
         ("metadata", "annotations", wire.PROFILES_ANNOTATION),
     )
-    changed = (
-        not profiles.give(addon, config, cluster, reader) if generated else had and had != _names(selecting)
-    )
-    if changed and arrived:
-        raise Unrenderable(config, path, _cause(selecting, had, accept), Reason.PROFILES_CHANGED)
+    if arrived and not _give_the_same(addon, config, cluster, selecting, reader):
+        if (
+            selecting
+            and had
+            and not (generated or _record_of(config).digest or _secret(addon, cluster, reader))
+        ):
+            cause = (
+                "the Cluster was moved or restored, and only its Secret can show whether its profiles here "
+                f"give what it had. Restore {addon.key(objects.key(cluster), Part.VALUES).name}, or {accept}"
+            )
+        else:
+            cause = _cause(selecting, had, accept)
+        raise Unrenderable(config, path, cause, Reason.PROFILES_CHANGED)
     if had and not selecting and has_values():
         # A Cluster that no profile selects any more keeps its values, with a generated config or without.
         cause = f"no profile selects the Cluster now, so it keeps its values. Bring back {had}, or {accept}"
         raise Unrenderable(config, path, cause, Reason.PROFILES_CHANGED)
 
 
+def _give_the_same(
+    addon: Addon, config: Object, cluster: Object, selecting: Sequence[Object], reader: Reader
+) -> bool:
+    if binding.is_generated(addon, config):
+        return profiles.give(addon, config, cluster, reader)
+    had = _record_of(config)
+    # A config with no record is new.
+    if not had.uid or had.digest == profiles.digest(selecting) or not (had.names or selecting):
+        return True
+    if not selecting:
+        return False
+    # Other templates may come to the same, and a record without a digest leaves only this to go by.
+    history = History(addon, cluster, reader, expected=True)
+    wanted = history.revision_of(results.render(addon, config, cluster, reader))
+    waiting = history.live and history.live.record.gate.get(wire.PENDING)
+    return wanted.id in (history.labelled or (history.written and history.written.id), waiting)
+
+
 def record(addon: Addon, config: Object, cluster: Object, reader: Reader) -> Object:
     """A user's config with its note kept up to date, or removed."""
     if layering.inherits(addon, config):
-        return recorded(config, cluster, profiles.selecting(addon, cluster, reader))
+        return recorded(addon, config, cluster, profiles.selecting(addon, cluster, reader))
     if binding.is_generated(addon, config):
         return config
     return objects.with_annotations(config, {wire.PROFILES_ANNOTATION: None})
@@ -115,7 +160,8 @@ def _cause(selecting: Sequence[Object], had: str, accept: str) -> str:
     before, now = f" ({had})" if had else "", _names(selecting) or "none"
     return (
         f"the Cluster was moved or restored, and its profiles here ({now}) do not give what it had{before}, "
-        f"so its values are kept. Bring back the profiles and the namespace's labels, or {accept}"
+        f"so its values are kept. Bring back the profiles as they were and the namespace's labels, "
+        f"or {accept}"
     )
 
 

@@ -123,7 +123,7 @@ class GeneratedConfigController(Controller):
         if not generated:
             arrival.check_new(addon, wanted, cluster, reader)
         if not generated or wanted != generated or arrival.wants_record(generated, cluster):
-            wanted = arrival.recorded(wanted, cluster, selecting)
+            wanted = arrival.recorded(addon, wanted, cluster, selecting)
         return plan.ensure(view, generated, wanted)
 
     def observe(self, cluster: Object, reader: Reader) -> Plan:

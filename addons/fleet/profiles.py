@@ -2,14 +2,16 @@
 
 import dataclasses
 import functools
+import hashlib
 import itertools
+import json
 from collections.abc import Sequence
 
 from addons.core import memo, objects, selectors
 from addons.core.objects import Key, Object
 from addons.core.problems import FieldPath, Finding, Problem
 from addons.core.reader import Reader
-from addons.fleet import selection
+from addons.fleet import selection, wire
 from addons.fleet.addon import Addon
 from addons.fleet.errors import Unrenderable
 from addons.fleet.sources.settings import Source
@@ -63,9 +65,24 @@ class _Stack:
     layers: Sequence[Object] = dataclasses.field(compare=False)
 
 
+def _stack(profiles: Sequence[Object]) -> _Stack:
+    return _Stack(tuple(id(each["spec"]) for each in profiles), profiles)
+
+
+def digest(profiles: Sequence[Object]) -> str:
+    """Of their templates, in order. Names and selectors are no part of what profiles give."""
+    return _digest(_stack(profiles))
+
+
+@functools.lru_cache(_REMEMBERED_STACKS)
+def _digest(stack: _Stack) -> str:
+    text = json.dumps(list(map(_template, stack.layers)), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[: wire.ID_LENGTH]
+
+
 def spec(addon: Addon, profiles: Sequence[Object], reader: Reader) -> Object:
     """The profiles' templates, layered and then defaulted. Raises `Unrenderable`."""
-    layered, result, faults = _added_up(addon, _Stack(tuple(id(each["spec"]) for each in profiles), profiles))
+    layered, result, faults = _added_up(addon, _stack(profiles))
     refusal = addon.neighbour.refusal(layered, reader)
     for problem in [refusal] if refusal else faults:
         culprit = setters(profiles, problem.path[:1])[0]

@@ -50,6 +50,8 @@ LABELS_ANNOTATION = "addons.internal/secret-labels"
 
 # Fields of a spec.
 INHERIT = "inheritProfiles"
+# In a live revision's record: the id of the revision that a rollout holds back.
+PENDING = "pending"
 ADDON = "addon"
 VERSION_FIELD = ("spec", "install", "version")
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from addons.core.objects import Object
+from addons.fleet import wire
 from addons.fleet.delivery.revisions import NOTHING
 from addons.rollout import changes, stored
 from addons.rollout.changes import Change, Changes
@@ -27,7 +28,7 @@ class Marks:
     orphaned: bool = False
 
     # What waits. In another wave it starts afresh, so that no approval covers it unseen.
-    pending: str = ""
+    pending: str = dataclasses.field(default="", metadata={stored.KEY: wire.PENDING})
     pending_change: Change = frozenset()
     pending_since: float = 0.0
     wave: str = ""

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from addons.core import objects
+from addons.fleet import profiles
 from addons.sandbox.api import ref
 from tests.support import fleet, moving, paths
 from tests.support.waiting import consistently, eventually
@@ -116,9 +117,11 @@ def restored_config(cluster, **metadata):
 def test_a_config_that_is_restored_before_its_secret_is_not_layered_again(controller, api, namespace):
     clusters = [fleet.cluster(name, namespace) for name in ("generated", "inherits", "unrecorded")]
     record = {"addons.internal/profiles": "an-earlier-uid/base,dmz"}
+    digest = profiles.digest([fleet.profile("base", {}), fleet.profile("dmz", PROXY)])
+    layered = {"addons.internal/profiles": f"an-earlier-uid/base,dmz/{digest}"}
     configs = [
         api.create(restored_config(clusters[0], annotations=record)),
-        api.create(fleet.config_for(clusters[1], {"inheritProfiles": True}, annotations=record)),
+        api.create(fleet.config_for(clusters[1], {"inheritProfiles": True}, annotations=layered)),
         # As the first release stored it.
         api.create(restored_config(clusters[2])),
     ]
