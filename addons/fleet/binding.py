@@ -68,8 +68,19 @@ def claims(addon: Addon, cluster: Key, reader: Reader) -> list[tuple[Object, Lin
         if not (addon.neighbour.is_template(config) or objects.is_deleting(config))
         and (its := link(addon, config, reader))
         and its.cluster == cluster
+        and not is_spare(addon, config, cluster, reader)
     ]
     return sorted(found, key=rank) if len(found) > 1 else found
+
+
+def is_spare(addon: Addon, config: Object, cluster: Key, reader: Reader) -> bool:
+    """Whether the Cluster is a neighbour's, which would not give it this config's values."""
+    neighbour = addon.neighbour
+    found = reader.get(addon.views.clusters, cluster) if neighbour.is_present(reader) else None
+    if not (found and neighbour.manages(found)):
+        return False
+    own = links.own_link(addon, config, any_group=True)
+    return not (neighbour.renders(config) and own and own.cluster == cluster)
 
 
 def cluster_to_config(addon: Addon, cluster: Key, reader: Reader) -> Object | None:

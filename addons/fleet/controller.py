@@ -111,8 +111,9 @@ class ConfigController(Controller):
         writes: list[Write] = []
         try:
             cluster = checks.require_cluster(addon, pair)
-            winner = binding.cluster_to_config(addon, objects.key(cluster), reader) or config
-            won = objects.key(winner) == objects.key(config)
+            winner = binding.cluster_to_config(addon, objects.key(cluster), reader)
+            spare = binding.is_spare(addon, config, objects.key(cluster), reader)
+            won = not spare and objects.key(winner or config) == objects.key(config)
             # A first owner would have a neighbour render a config that it ignores, and outrank its own.
             adopts = won and (binding.is_generated(addon, config) or not addon.neighbour.is_present(reader))
             # An owner that it already has is kept valid in any case, lest it be garbage-collected.
@@ -120,7 +121,7 @@ class ConfigController(Controller):
                 self.view, config, ownership.owned(addon, config, cluster, reader, add=adopts)
             )
             if not won:
-                raise _lost(pair, cluster, winner)
+                raise _lost(addon, pair, cluster, winner)
             planned = self._deliver(pair, cluster, reader)
         except Unrenderable as error:
             planned = self._stalled(pair, reader, error)
@@ -216,6 +217,12 @@ def _changes_owners(write: Write) -> bool:
     return bool(write.before and write.after and objects.owners(write.before) != objects.owners(write.after))
 
 
-def _lost(pair: Pair, cluster: Object, winner: Object) -> Unrenderable:
-    cause = f"{objects.title(cluster)} already has {winner['kind']} {objects.name(winner)}"
+def _lost(addon: Addon, pair: Pair, cluster: Object, winner: Object | None) -> Unrenderable:
+    if winner:
+        cause = f"{objects.title(cluster)} already has {winner['kind']} {objects.name(winner)}"
+    else:
+        cause = (
+            f"{addon.neighbour.name} manages {objects.title(cluster)}, "
+            "and uses only a config that the Cluster owns; edit that one, or wait for it"
+        )
     return Unrenderable(pair.config, pair.link.path if pair.link else (), cause, Reason.CONFLICT)

@@ -307,6 +307,31 @@ def test_the_strongest_link_wins_then_the_oldest_then_the_first_by_name():
     assert binding.cluster_to_config(KAPP, objects.key(CLUSTER), world) is None
 
 
+MANAGED = with_metadata(CLUSTER, labels={fleet.TKR: "v1"})
+ANOTHERS = fleet.config("a", ownerReferences=[OWNER | {"name": "two", "uid": "two"}])
+
+
+@pytest.mark.parametrize(
+    ("config", "others", "written"),
+    [
+        (RIVAL, [MANAGED, offline.TANZU_CRD], False),
+        (RIVAL, [MANAGED, offline.TANZU_CRD, with_metadata(CONFIG, deletionTimestamp=GONE)], False),
+        (RIVAL, [MANAGED, offline.TANZU_CRD, fleet.bootstrap(CLUSTER, "rival")], False),
+        (ANOTHERS, [MANAGED, offline.TANZU_CRD, fleet.bootstrap(CLUSTER, "a")], False),
+        (fleet.config_for(CLUSTER), [MANAGED, offline.TANZU_CRD], False),
+        (CONFIG, [MANAGED, offline.TANZU_CRD, RIVAL, fleet.bootstrap(CLUSTER, "rival")], True),
+        (RIVAL, [CLUSTER, offline.TANZU_CRD], True),
+        (RIVAL, [MANAGED], True),
+    ],
+)
+def test_a_cluster_that_tanzu_manages_gets_only_what_tanzu_would_render(config, others, written):
+    world = offline.world(config, *others)
+    step = offline.reconcile(world, CONTROLLER, config)
+    assert (CREATE in offline.summary(step)) == written
+    assert step.plan.result.reason == ("Rendered" if written else "Conflict")
+    assert bool(binding.cluster_to_config(KAPP, objects.key(CLUSTER), world)) == written
+
+
 @pytest.mark.parametrize(
     ("spec", "others", "options", "reason"),
     [
