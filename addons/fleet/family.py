@@ -50,9 +50,17 @@ class _ForEach(Controller):
 
     def _woken(self, position: int, obj: Object, reader: Reader) -> Iterator[Key]:
         if self._family.is_served(reader):
-            for name in views.addon_of(obj) or [each.name for each in self._family.members(reader)]:
+            names = views.addon_of(obj) or [each.name for each in self._family.members(reader)]
+            for name in dict.fromkeys((*names, *self._namesakes(obj, reader))):
                 if name not in self._family.taken:
                     yield from self._placed(name, self._of(name).triggers[position].keys(obj, reader))
+
+    def _namesakes(self, obj: Object, reader: Reader) -> Iterator[str]:
+        """The members that may need a config's name: `a-b-c` serves a-b's addon c, or a's addon b-c."""
+        ending = objects.name(obj) if self._by_cluster and self._family.config_kind.describes(obj) else ""
+        while ending := ending.partition("-")[2]:
+            if reader.find(self._family.views.profiles, views.addon_of, ending):
+                yield ending
 
     def keys(self, reader: Reader) -> Iterator[Key]:
         for member in self._family.members(reader):

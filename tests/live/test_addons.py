@@ -82,6 +82,21 @@ def test_a_cni_and_a_teams_own_values(api, namespace):
     assert [values(api, each, "cilium")["ipam"]["mode"] for each in (dual, edge)] == ["cluster-pool"] * 2
 
 
+def test_a_name_conflict_clears_when_its_cause_goes(api, namespace):
+    first = api.create(fleet.cluster("a-b", namespace, labels={"n": "1"}))
+    second = api.create(fleet.cluster("a", namespace, labels={"n": "2"}))
+    api.create(profile("c", {"n": 1}, addon="c", labels={"n": "1"}))
+    eventually(lambda: values(api, first, "c") == {"n": 1})
+    waiting = api.create(profile("b-c", {"n": 2}, addon="b-c", labels={"n": "2"}))
+    eventually(lambda: fleet.events(api, second, "Conflict"))
+
+    # In the garbage collector's place. The config goes last, so that nothing else can end the conflict.
+    for each in (first, secret_of(first, "c"), config_of(first, "c")):
+        api.delete(each)
+    eventually(lambda: values(api, second, "b-c") == {"n": 2})
+    eventually(lambda: api.get(waiting)["status"]["readyClusters"] == 1)
+
+
 def test_a_carvel_package_under_a_rollout(plane, api, namespace):
     def is_bad(install):
         return "--bad" in fleet.text_in(api.get(fleet.secret(install.asked_for(), namespace)))
