@@ -81,9 +81,12 @@ def test_json_logs_have_a_line_for_each_change_with_both_ports_off(plane, api, n
     batches.edit_lands(api, pair, 7)
     assert controller.stop() == 0
     lines = [json.loads(line) for line in controller.output().splitlines()]
+    # Its settings are published beside the first reconcile, in either order.
+    (published,) = (line for line in lines if line.get("controller") == "addoncontroller")
+    lines.remove(published)
     messages = [
         "starting",
-        *["reading an optional kind"] * 3,
+        *["reading an optional kind"] * 4,
         "caches have synced",
         *["reconciled"] * 2,
         "stopped",
