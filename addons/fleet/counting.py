@@ -194,5 +194,7 @@ def _ready(matched: int, lacking: int, causes: Iterable[tuple[Key, Condition]]) 
     for cluster, lack in causes:
         message = f"Not up to date: {lacking} of {matched} Clusters. Cluster {cluster}: {lack.message}"
         return Condition(wire.READY, False, lack.reason, message)
-    message = "Every Cluster that it selects is up to date." if matched else "It selects no Cluster."
-    return Condition(wire.READY, True, ProfileReason.APPLIED, message)
+    message = "The profile gives a valid config to the Clusters it selects."
+    return Condition(
+        wire.READY, True, ProfileReason.APPLIED, message if matched else "It selects no Cluster."
+    )

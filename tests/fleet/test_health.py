@@ -125,8 +125,8 @@ NO_CIDR = fleet.cluster("two", cidr=None)
 NOT_ALLOWED = templated.profile("p", {}, install={"package": "other", "version": "1.0.0"})
 PROFILES = {
     # The profile and the fleet; then the verdict, the reason, and a part of the message.
-    "well": (PLAIN, [ONE, TWO], CURRENT, "Applied", "Every Cluster"),
-    "well, for kapp-controller": (KAPP_PLAIN, [ONE, TWO], CURRENT, "Applied", "Every Cluster"),
+    "well": (PLAIN, [ONE, TWO], CURRENT, "Applied", "valid config"),
+    "well, for kapp-controller": (KAPP_PLAIN, [ONE, TWO], CURRENT, "Applied", "valid config"),
     "no Cluster": (PLAIN, [], CURRENT, "Applied", "no Cluster"),
     "fails everywhere": (BROKEN, [ONE, TWO], FAILED, "InvalidInput", "2 of 2 Clusters. Cluster fleet/one"),
     "does not compile": (templated.profile("p", {"n": cel("(")}), [], FAILED, "InvalidInput", "values.n"),

@@ -26,7 +26,7 @@ def test_a_new_config_takes_two_writes_and_leaves_no_marks(plane, api, namespace
     fleet.settled_pair(api, namespace, "later")
     mark = plane.mark()
     config = api.create(fleet.config_for(cluster, owned=True))
-    config = eventually(lambda: (found := api.get(config))["status"] and found)
+    config = eventually(lambda: (found := api.get(config))["status"]["secretRef"] and found)
     secret = api.get(fleet.secret_of(cluster))
     assert (secret["type"], fleet.text_in(secret)) == ("Opaque", DEFAULTS)
     assert objects.owners(secret) == [fleet.owner(cluster)]

@@ -116,9 +116,15 @@ def test_an_upgrade_writes_nothing_and_carries_on(manifests_of, restored, start_
 
     after = everything(api)
     check_the_install(take_the_install(before), take_the_install(after), manifests_of)
+    # A config that is not current gains the condition that says so to kstatus, and nothing else.
+    paused = "KappControllerConfig", "fleet", "paused-kapp-controller-package"
+    was, now = before.pop(paused), after.pop(paused)
+    gained = now["status"]["conditions"].pop()
+    assert (gained["type"], gained["reason"]) == ("Reconciling", "Paused")
+    assert (now["spec"], now["status"]) == (was["spec"], was["status"])
     assert after == before
     # The check of its own rights is a creation, but stores nothing.
-    others = [write for write in mark.writes() if not write.name.startswith("carvel-")]
+    others = [write for write in mark.writes() if not write.name.startswith(("carvel-", paused[2]))]
     assert {write.resource for write in others} <= {"selfsubjectaccessreviews", "events", "addoncontrollers"}
     assert {event["involvedObject"]["name"] for event in api.list("v1", "Event", "fleet")} <= {
         "carvel-kapp-controller-package"
