@@ -55,7 +55,11 @@ def said(obj):
     return kstatus.of(obj), fleet.condition(obj)["reason"]
 
 
-@pytest.mark.parametrize("path", sorted(schema.crd_folder().glob("*.yaml")), ids=lambda path: path.stem)
+# An AddonController is the controller's own record, which nobody applies or waits for.
+APPLIED = sorted(set(schema.crd_folder().glob("*.yaml")) - {schema.crd_folder() / "addoncontrollers.yaml"})
+
+
+@pytest.mark.parametrize("path", APPLIED, ids=lambda path: path.stem)
 @pytest.mark.parametrize("stored", [{}, {"status": {}}])
 def test_no_kind_is_current_before_a_controller_has_seen_it(path, stored):
     obj = defaulted(ref("a/v1", path.stem.removesuffix("s"), "new") | stored)
