@@ -105,7 +105,8 @@ def _free(case: Case, choice: Choice) -> Choice:
     noted = marks.freed(placement.marks_in(history))
     if revision and noted != Marks() and revision.id != history.stored[0].revision.id:
         noted = _carried(history, noted, revision)
-    if revision and not choice.record and history.live and clusters.new_for(case):
+    is_exempt = history.live and history.reader.all(views.POLICIES)
+    if revision and not choice.record and is_exempt and clusters.new_for(case):
         # Only a record can say that it is still new, should a rollout govern it again.
         return Choice(revision, replace(history.record_for(revision), untried=True, gate={}))
     if not revision or not noted.trial:

@@ -206,6 +206,7 @@ def test_rotating_a_ca_with_halts_on_the_way(new_plane, start_controller, shell,
         shell(plane, revert)
         assert trusted() == [old + new] * 2
 
-        retire_too_early()
+        shell(plane, retire)
+        assert "rejected" in shell(plane, ask) and trusted() == [old + new] * 2
         assert "2 proven" in shell(plane, resume + see_through)
         assert trusted() == [new, new]

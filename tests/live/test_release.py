@@ -267,7 +267,7 @@ def test_the_example_addon(new_plane, tmp_path):
 
 def test_a_rollout_that_is_there_first_stages_what_an_upgrade_corrects(restored, start_controller):
     plane = restored("today")
-    rollout = plane.api.create(staging.rollout("first", paused=True))
+    rollout = plane.api.create(staging.rollout("first", paused=True, waves=[staging.REST]))
     before = take_the_install(everything(plane.api))
 
     start_controller(plane, *release.RUN_FLAGS)
