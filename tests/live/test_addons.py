@@ -186,7 +186,7 @@ def test_repair_pause_and_a_move(api, namespace, new_namespace, one):
     made = api.create(profile("p", {"n": 1, "gone": None, "whole": 2.0}, labels={"tier": "gold"}))
     secret = eventually(lambda: api.find(secret_of(one)))
     fleet.wait_for_reason(api, config_of(one), "Rendered")
-    assert fleet.text_in(secret) == '"n": 1\nwhole: 2\n'
+    assert fleet.text_in(secret) == 'gone: null\n"n": 1\nwhole: 2\n'
     api.delete(secret)
     eventually(lambda: fleet.events(api, config_of(one), "Repaired"))
 
