@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from addons.cli import flags
 from addons.core.objects import Object
-from addons.fleet.addon import Addon
-from addons.kapp import addon as kapp
+from addons.renderers.kapp import addon as kapp
+from addons.renderers.template import addon as templated
 from addons.report.settings import PlanSettings
-from addons.templated import addon as templated
+from addons.targets.addon import Addon
 
 
 def addons(honor_skip_tls_verify: bool = False, install_packages: tuple[str, ...] = ()) -> list[Addon]:

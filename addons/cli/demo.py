@@ -13,17 +13,17 @@ from collections.abc import Callable
 
 import click
 
+from addons.api import wire
 from addons.cli import output
 from addons.core import conditions, content, objects
 from addons.core.conditions import Condition
 from addons.core.objects import CLUSTER, SECRET, Key, Object
 from addons.core.problems import UserError
-from addons.fleet import wire
-from addons.fleet.delivery import secrets
-from addons.fleet.sources import certificates
+from addons.delivery import secrets
 from addons.manifests import files, schema
 from addons.rollout.wire import Reason
 from addons.sandbox import api, controlplane, pki, processes
+from addons.sources import certificates
 
 _BASICS_FILE = pathlib.Path(__file__).with_name("demo.yaml")
 _ROLLOUT_FILE = _BASICS_FILE.with_name("demo.rollout.yaml")

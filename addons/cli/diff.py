@@ -18,20 +18,21 @@ from addons.core import objects
 from addons.core.objects import Key
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
-from addons.fleet.addon import Addon
-from addons.report import comparison, doubts, forecast, grouping, holding, proposal, scope, trees, waves
+from addons.preview import forecast, holding, scope, trees
+from addons.preview.forecast import Forecast
+from addons.preview.inputs import Inputs
+from addons.report import comparison, doubts, grouping, proposal, waves
 from addons.report.comparison import ClusterChange, Comparison
-from addons.report.forecast import Forecast
-from addons.report.inputs import Inputs
 from addons.report.proposal import Proposal
 from addons.report.settings import UNSEEN_INSTALLS
 from addons.report.waves import Wave
 from addons.rollout.wire import ROLLOUT
+from addons.targets.addon import Addon
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
 if TYPE_CHECKING:
-    from addons.runtime.survey import Survey
+    from addons.runtime.snapshot_loader import SnapshotLoader
 
 
 @live.command(__doc__)
@@ -132,7 +133,7 @@ def _answer(
 
 
 def _look(
-    survey: "Survey", namespace: str, query: live.Query, proposed: Proposal
+    survey: "SnapshotLoader", namespace: str, query: live.Query, proposed: Proposal
 ) -> tuple[Snapshot, list[str], bool]:
     """As far as the files may reach, what the user's rights hide of that, and whether that is everywhere."""
     from addons.runtime.api import Refused
@@ -150,7 +151,7 @@ def _look(
     return snapshot, [*unknown, *proposed.unseen(survey.forbidden)], whole
 
 
-def _namespace(query: live.Query, survey: "Survey", given: Inputs) -> str:
+def _namespace(query: live.Query, survey: "SnapshotLoader", given: Inputs) -> str:
     namespace = live.namespace(query, survey)
     for entry in given.entries.values() if namespace else ():
         if objects.namespace(entry.stored) != namespace and not query.namespace:

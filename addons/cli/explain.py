@@ -10,24 +10,25 @@ from typing import TYPE_CHECKING
 
 import click
 
+from addons.api import wire
 from addons.cli import flags, live, output, tenancy
 from addons.core import objects
 from addons.core.objects import Key
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
-from addons.fleet import wire
-from addons.fleet.delivery.gate import Gate
-from addons.report import doubts, forecast, provenance, scope, standing
-from addons.report.holding import UsersGate
-from addons.report.inputs import Inputs
+from addons.delivery.gate import Gate
+from addons.preview import forecast, scope
+from addons.preview.holding import UsersGate
+from addons.preview.inputs import Inputs
+from addons.report import doubts, provenance, rollout_status
 from addons.report.provenance import Explanation, Value
+from addons.report.rollout_status import Standing
 from addons.report.settings import UNSEEN_INSTALLS
-from addons.report.standing import Standing
 from addons.rollout.views import POLICIES
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
 if TYPE_CHECKING:
-    from addons.runtime.survey import Survey
+    from addons.runtime.snapshot_loader import SnapshotLoader
     from addons.tenancy.config import Config
 
 _Standings = Callable[[str], Standing | None]
@@ -79,7 +80,7 @@ def _warn_where_they_differ(reports: list[Explanation], others: list[Explanation
                 one.warnings.append(f"cannot tell, and took as off what is not known: this {doubt}")
 
 
-def _standings(survey: "Survey", query: live.Query, tenancy: "Config | None") -> _Standings:
+def _standings(survey: "SnapshotLoader", query: live.Query, tenancy: "Config | None") -> _Standings:
     """The whole fleet is read only if some cluster is held."""
     whole = functools.cache(lambda: live.whole_fleet(survey, query, SUB_NAMESPACES))
 
@@ -88,7 +89,11 @@ def _standings(survey: "Survey", query: live.Query, tenancy: "Config | None") ->
         fleet, checks = whole(), query.plan_settings.workload_checks
         # It may be going, and the cluster is to be explained all the same.
         with contextlib.suppress(UserError):
-            return standing.of(query.addons, fleet, name, tenancy, workload_checks=checks) if fleet else None
+            return (
+                rollout_status.of(query.addons, fleet, name, tenancy, workload_checks=checks)
+                if fleet
+                else None
+            )
         return None
 
     return of

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 
 import click
 
+from addons.api import published
 from addons.cli import catalog, flags, output
 from addons.core import objects, selectors
 from addons.core.objects import CLUSTER, CONFIG_MAP, Key
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
 from addons.core.views import View
-from addons.fleet import published
-from addons.fleet.addon import Addon
-from addons.fleet.selection import NAMESPACES
 from addons.report.settings import PlanSettings
 from addons.rollout import views as rollouts
+from addons.targets.addon import Addon
+from addons.targets.selection import NAMESPACES
 
 if TYPE_CHECKING:
-    from addons.runtime.survey import Survey
+    from addons.runtime.snapshot_loader import SnapshotLoader
 
 
 @dataclasses.dataclass(frozen=True)
@@ -83,17 +83,17 @@ def command(help: str | None) -> Callable[[Callable[..., int]], flags.Command]:
 
 
 @contextlib.contextmanager
-def connect(query: Query, deadline: float | None = None) -> Iterator["Survey"]:
+def connect(query: Query, deadline: float | None = None) -> Iterator["SnapshotLoader"]:
     # Imported late, so that help, completion and `explain -f` need no client.
-    from addons.runtime import survey
+    from addons.runtime import snapshot_loader
 
-    with survey.survey(query.kubeconfig, query.context, deadline) as opened:
+    with snapshot_loader.survey(query.kubeconfig, query.context, deadline) as opened:
         yield opened
         if any(each.profile_kind in opened.forbidden for each in query.addons if not each.is_of_family):
             output.notes(["warning: you may not list profiles, so generated configs are taken as they are"])
 
 
-def namespace(query: Query, survey: "Survey") -> str:
+def namespace(query: Query, survey: "SnapshotLoader") -> str:
     """Empty for all. Falling back to `default`, as kubectl does, could call an unseen fleet safe."""
     return "" if query.all_namespaces else query.namespace or survey.namespace
 
@@ -109,11 +109,11 @@ def warn_if_empty(found: int, namespace: str, query: Query) -> None:
         output.notes([f"warning: there is no Cluster in {scope(namespace, query)}"])
 
 
-def learn_settings(survey: "Survey", query: Query) -> None:
+def learn_settings(survey: "SnapshotLoader", query: Query) -> None:
     query.plan_settings.learn(survey.snapshot([published.VIEW], "", dispensable=[published.VIEW]))
 
 
-def look(survey: "Survey", namespace: str, query: Query, *extras: View) -> Snapshot:
+def look(survey: "SnapshotLoader", namespace: str, query: Query, *extras: View) -> Snapshot:
     """Call `learn_settings` first."""
     survey.require(CLUSTER)
     # These are cluster-scoped, and a team with rights in its own namespace should still get an answer.
@@ -145,7 +145,7 @@ def look(survey: "Survey", namespace: str, query: Query, *extras: View) -> Snaps
     return snapshot
 
 
-def whole_fleet(survey: "Survey", query: Query, *extras: View) -> Snapshot | None:
+def whole_fleet(survey: "SnapshotLoader", query: Query, *extras: View) -> Snapshot | None:
     """A rollout decides from every namespace. None if the user may not look that far."""
     from addons.runtime.api import Refused
 

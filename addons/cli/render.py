@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from addons.api import wire
 from addons.cli import catalog, flags, output, tenancy
 from addons.core.objects import Object
-from addons.fleet import wire
-from addons.fleet.addon import Addon
-from addons.fleet.delivery import secrets
+from addons.delivery import secrets
 from addons.manifests import printing
 from addons.manifests.files import Exclusions
+from addons.preview.inputs import Inputs
 from addons.report import golden, rendered
-from addons.report.inputs import Inputs
+from addons.targets.addon import Addon
 
 if TYPE_CHECKING:
     from addons.tenancy.config import Config

@@ -13,18 +13,18 @@ from addons.cli import catalog, flags, live, output, tenancy, waiting
 from addons.core import objects
 from addons.core.objects import Key, Object
 from addons.core.problems import UserError, some
-from addons.report import bars, doubts, requests, runs, standing
+from addons.report import bars, doubts, requests, rollout_status, runs
 from addons.report.requests import Request
+from addons.report.rollout_status import Standing
 from addons.report.runs import PastRun
 from addons.report.settings import CANNOT_TELL
-from addons.report.standing import Standing
 from addons.rollout import views, wire
 from addons.rollout.wire import Reason
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
 if TYPE_CHECKING:
-    from addons.runtime.survey import Survey
+    from addons.runtime.snapshot_loader import SnapshotLoader
 
 _EXITS: dict[str, int] = {Reason.COMPLETE: 0, Reason.UNSUPPORTED: 2, CANNOT_TELL: 2}
 _COLOURS: dict[str, str] = {
@@ -94,14 +94,16 @@ def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_con
     With --wait, exits 0 when it is complete, and 1 when it can go no further or the time is up.
     """
 
-    def look(survey: "Survey") -> Standing:
+    def look(survey: "SnapshotLoader") -> Standing:
         _fetch(survey, name)
         live.learn_settings(survey, query)
         fleet, settings = live.look(survey, "", query, SUB_NAMESPACES), query.plan_settings
         trees = tenancy.in_force(tenancy_config, settings)
 
         def answer() -> Standing:
-            return standing.of(query.addons, fleet, name, trees, workload_checks=settings.workload_checks)
+            return rollout_status.of(
+                query.addons, fleet, name, trees, workload_checks=settings.workload_checks
+            )
 
         found = answer()
         other = settings.otherwise(answer)
@@ -197,7 +199,7 @@ def approve(query: live.Query, name: str) -> int:
 def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
     """Roll back the current run, or else the last."""
 
-    def request(rollout: Object, survey: "Survey") -> Request:
+    def request(rollout: Object, survey: "SnapshotLoader") -> Request:
         def changed(names: list[str]) -> bool:
             # The right to patch the rollout is enough, so one who may not see the fleet is not refused.
             live.learn_settings(survey, query)
@@ -209,7 +211,7 @@ def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
     return _ask(query, name, request)
 
 
-def _ask(query: live.Query, name: str, request: Callable[[Object, "Survey"], Request]) -> int:
+def _ask(query: live.Query, name: str, request: Callable[[Object, "SnapshotLoader"], Request]) -> int:
     from addons.runtime.api import Refused
 
     with live.connect(query) as survey:
@@ -227,7 +229,7 @@ def _ask(query: live.Query, name: str, request: Callable[[Object, "Survey"], Req
     raise UserError(f"{wire.ROLLOUT.name} {name} keeps changing, and nothing was written; try again")
 
 
-def _fetch(survey: "Survey", name: str) -> Object:
+def _fetch(survey: "SnapshotLoader", name: str) -> Object:
     survey.require(wire.ROLLOUT)
     (rollout,) = survey.fetch([(wire.ROLLOUT, Key("", name))])
     if not rollout:

@@ -8,19 +8,20 @@ from typing import Any
 
 import click
 
+from addons.api import published
 from addons.cli import catalog, flags, tenancy
 from addons.cli.flags import boolean, count, duration, name, rate
+from addons.controllers import parts
+from addons.controllers.rollout import RolloutController
 from addons.core import objects
 from addons.core.admission import Webhook
 from addons.core.controller import Controller
 from addons.core.problems import UserError
 from addons.core.views import WATCH_FILTER_LABEL
-from addons.fleet import parts, published
-from addons.fleet.addon import Addon
-from addons.rollout.controller import RolloutController
 from addons.rollout.gate import RolloutGate
 from addons.runtime import logs
 from addons.runtime.settings import Address, Election, Listener, Scope, Settings
+from addons.targets.addon import Addon
 
 _LEASE = "addons-leader"
 # client-go's allowance for jitter between tries.

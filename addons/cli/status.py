@@ -13,12 +13,13 @@ import click
 from addons.cli import flags, live, output, waiting
 from addons.core.objects import Key
 from addons.core.snapshot import Snapshot
-from addons.report import doubts, forecast, overview, scope
-from addons.report.holding import UsersGate
-from addons.report.overview import Row, Totals
+from addons.preview import forecast, scope
+from addons.preview.holding import UsersGate
+from addons.report import doubts, status
+from addons.report.status import Row, Totals
 
 if TYPE_CHECKING:
-    from addons.runtime.survey import Survey
+    from addons.runtime.snapshot_loader import SnapshotLoader
 
 _COLUMNS = ("config", "ready", "reason", "drift")
 _INSTALL_COLUMNS = ("installed", "revision", "installed_revision", "version")
@@ -45,7 +46,7 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
     proof = goal == "installed"
     selected = live.selection(query)
 
-    def look(survey: "Survey") -> _Seen:
+    def look(survey: "SnapshotLoader") -> _Seen:
         namespace = live.namespace(query, survey)
         live.learn_settings(survey, query)
         snapshot, settings = live.look(survey, namespace, query), query.plan_settings
@@ -59,7 +60,7 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
         scope.require_chosen(query.addons, foreseen.snapshot)
         rows = [
             row
-            for row in overview.rows(foreseen, list(scope.unseen(query.addons, foreseen.snapshot)))
+            for row in status.rows(foreseen, list(scope.unseen(query.addons, foreseen.snapshot)))
             if selected(Key(row.namespace, row.cluster or ""), foreseen.snapshot)
         ]
         return doubts.with_unseen_installs(rows, doubts.unseen_installs(query.plan_settings, foreseen))
@@ -68,7 +69,7 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
         return None if proof and _has_no_install(seen.rows) else _awaited(seen.rows, proof)
 
     seen = waiting.until(query, timeout, look, awaited) if wait else waiting.once(query, look)
-    namespace, rows, totals = seen.namespace, seen.rows, overview.totals(seen.rows)
+    namespace, rows, totals = seen.namespace, seen.rows, status.totals(seen.rows)
     if query.output:
         output.data({"items": rows, "totals": totals}, query.output)
     else:
@@ -86,12 +87,12 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
 
 def _has_no_install(rows: list[Row]) -> bool:
     """A config that is held, or cannot be rendered, may yet turn out to have one."""
-    known = all(row.ready is not False or row.reason == overview.PENDING for row in rows)
+    known = all(row.ready is not False or row.reason == status.PENDING for row in rows)
     return known and all(row.installed is None for row in rows)
 
 
 def _awaited(rows: list[Row], proof: bool) -> str | None:
-    totals = overview.totals(rows)
+    totals = status.totals(rows)
     first = next((row for row in rows if row.ready is False or (proof and row.installed is False)), None)
     if first is None:
         return None

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from addons.api import published
 from addons.cli import flags
 from addons.core.problems import UserError
-from addons.fleet import published
 from addons.manifests import documents
 
 if TYPE_CHECKING:

@@ -10,19 +10,22 @@ import click
 from addons.cli import live, output
 
 if TYPE_CHECKING:
-    from addons.runtime.survey import Survey
+    from addons.runtime.snapshot_loader import SnapshotLoader
 
 Seen = TypeVar("Seen")
 _SHORTEST_PAUSE = 1
 
 
-def once(query: live.Query, look: Callable[["Survey"], Seen]) -> Seen:
+def once(query: live.Query, look: Callable[["SnapshotLoader"], Seen]) -> Seen:
     with live.connect(query) as survey:
         return look(survey)
 
 
 def until(
-    query: live.Query, timeout: float, look: Callable[["Survey"], Seen], awaited: Callable[[Seen], str | None]
+    query: live.Query,
+    timeout: float,
+    look: Callable[["SnapshotLoader"], Seen],
+    awaited: Callable[[Seen], str | None],
 ) -> Seen:
     """Looks until `awaited`, which says what is still missing, gives None.
 
@@ -33,7 +36,7 @@ def until(
     # Imported late, so that help and completion need no client.
     from addons.runtime import connection
     from addons.runtime.api import RequestFailed
-    from addons.runtime.survey import OutOfTime
+    from addons.runtime.snapshot_loader import OutOfTime
 
     seen, failure, said = None, None, None
     with contextlib.suppress(OutOfTime), live.connect(query, deadline) as survey:

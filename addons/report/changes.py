@@ -4,13 +4,14 @@ import dataclasses
 from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
+from addons.api import wire
 from addons.core import objects, problems, redaction
 from addons.core.objects import SECRET, Object
 from addons.core.plan import Verb, Write
-from addons.fleet import views, wire
-from addons.fleet.delivery import secrecy, secrets
+from addons.delivery import secrets, sensitive_fields
+from addons.preview.forecast import Outlook
 from addons.report import display
-from addons.report.forecast import Outlook
+from addons.targets import views
 
 
 @dataclasses.dataclass(frozen=True)
@@ -95,7 +96,7 @@ def _readable_metadata(obj: Object) -> Object:
 def of_text(key: str, old: str | None, new: str | None, known: Container[str]) -> list[FieldChange]:
     if old == new:
         return []
-    before, after = secrecy.parsed(old, new)
+    before, after = sensitive_fields.parsed(old, new)
     changes = list(_field_changes(before, after, (), known))
     if old is not None and before is None:
         return [FieldChange(key, None, None, "the present text is not a YAML map"), *changes]

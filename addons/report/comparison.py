@@ -4,12 +4,12 @@ import dataclasses
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from addons.api.wire import Reason
 from addons.core import objects
 from addons.core.objects import Key
 from addons.core.problems import Finding
-from addons.fleet.wire import Reason
+from addons.preview.forecast import Forecast, Outlook
 from addons.report import changes, display, flapping, masked
-from addons.report.forecast import Forecast, Outlook
 from addons.report.masked import Digests
 from addons.report.waves import Wave
 

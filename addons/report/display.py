@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from addons.api import wire
 from addons.core import redaction
-from addons.fleet import wire
-from addons.fleet.delivery.secrecy import Hidden
-from addons.fleet.sources import certificates
+from addons.delivery.sensitive_fields import Hidden
+from addons.sources import certificates
 
 # As the metadata of a report's field: `-o` leaves it out while it is empty.
 IF_ANY = {"omitted": "if empty"}

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from addons.core.objects import Key
 from addons.core.problems import some
-from addons.fleet.delivery.revisions import Revision
-from addons.report import overview
+from addons.delivery.revisions import Revision
+from addons.preview.forecast import Forecast
+from addons.report import status
 from addons.report.changes import FieldChange
 from addons.report.comparison import Comparison, Summary
-from addons.report.forecast import Forecast
-from addons.report.overview import Row
+from addons.report.rollout_status import Standing
 from addons.report.settings import CANNOT_TELL, UNSEEN_INSTALLS, PlanSettings
-from addons.report.standing import Standing
+from addons.report.status import Row
 
 
 def note(clusters: Iterable[Key], cause: str) -> list[str]:
@@ -74,9 +74,7 @@ def of_rows(off: Sequence[Row], on: Sequence[Row], doubt: str) -> list[Row]:
 def _of_row(off: Row, on: Row, doubt: str) -> Row:
     """Of an install, the first has the controller's own word, if there is any."""
     if off.ready != on.ready:
-        return dataclasses.replace(
-            off, ready=False, reason=CANNOT_TELL, drift=overview.UNKNOWN, message=doubt
-        )
+        return dataclasses.replace(off, ready=False, reason=CANNOT_TELL, drift=status.UNKNOWN, message=doubt)
     return off if off.drift == on.drift else _unknown_drift(off, doubt)
 
 
@@ -91,7 +89,7 @@ def with_unseen_installs(rows: Sequence[Row], clusters: set[Key]) -> list[Row]:
 
 def _unknown_drift(row: Row, cause: str) -> Row:
     message = "; ".join(filter(None, (row.message, f"cannot tell its drift: {cause}")))
-    return dataclasses.replace(row, drift=overview.UNKNOWN, message=message)
+    return dataclasses.replace(row, drift=status.UNKNOWN, message=message)
 
 
 def of_standing(off: Standing, on: Standing, doubt: str) -> Standing:

@@ -3,13 +3,14 @@
 import contextlib
 from collections.abc import Iterator
 
+from addons.api.errors import Unrenderable
+from addons.controllers import results
 from addons.core import objects
 from addons.core.objects import Key, Object
 from addons.core.snapshot import Snapshot
-from addons.fleet import binding, results
-from addons.fleet.addon import Addon
-from addons.fleet.errors import Unrenderable
-from addons.report.forecast import Forecast
+from addons.preview.forecast import Forecast
+from addons.targets import binding
+from addons.targets.addon import Addon
 
 
 def causes(forecast: Forecast) -> dict[tuple[Addon, Key], str]:

@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Iterable
 from typing import Any
 
+from addons.api import wire
 from addons.core import objects, problems, redaction
 from addons.core.objects import SECRET, Object
-from addons.fleet import wire
-from addons.fleet.delivery import secrecy, secrets
-from addons.fleet.sources import certificates
+from addons.delivery import secrets, sensitive_fields
+from addons.preview.forecast import Outlook
 from addons.report.changes import ObjectChange
-from addons.report.forecast import Outlook
+from addons.sources import certificates
 
 # The old and the new side's, by object and field. A password can be guessed from one, so none is printed.
 Digests = dict[tuple[str, str], tuple[str, str]]
@@ -34,7 +34,7 @@ def _fields(obj: Object | None) -> dict[str, Any]:
     trees, unparsed = [objects.pick(obj, ("metadata", "spec"))] if obj else [], {}
     for key in (wire.VALUES_KEY, wire.OVERLAY_KEY) if obj and SECRET.describes(obj) else ():
         if text := secrets.text(obj, key):
-            if (parsed := secrecy.parsed(text)[0]) is not None:
+            if (parsed := sensitive_fields.parsed(text)[0]) is not None:
                 trees.append(parsed)
             else:
                 unparsed[key] = text

@@ -3,15 +3,16 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from addons.api import wire
 from addons.core import objects
 from addons.core.objects import CLUSTER, NAMESPACE, Key, Kind, Object
 from addons.core.problems import some
 from addons.core.snapshot import Snapshot
-from addons.fleet import wire
 from addons.manifests.applying import LAST_APPLIED, Drops
-from addons.report import comparison, forecast, trees
-from addons.report.forecast import Forecast
-from addons.report.inputs import Inputs
+from addons.preview import forecast, trees
+from addons.preview.forecast import Forecast
+from addons.preview.inputs import Inputs
+from addons.report import comparison
 from addons.rollout.wire import ROLLOUT
 from addons.tenancy import evidence
 from addons.tenancy.config import Config

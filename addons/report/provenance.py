@@ -4,20 +4,23 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from addons.api import wire
+from addons.api.errors import Unrenderable
+from addons.controllers import results
 from addons.core import conditions, objects
 from addons.core.decision import Decision
 from addons.core.objects import Key, Object
-from addons.fleet import binding, checks, profiles, results, wire
-from addons.fleet.addon import Addon
-from addons.fleet.delivery.history import History
-from addons.fleet.errors import Unrenderable
-from addons.fleet.links import Link
-from addons.fleet.rendering import DEFAULT, Rendering, Traced
-from addons.fleet.sources.settings import Origin, Source, Unreadable
-from addons.report import changes, display, holding, past
-from addons.report.forecast import Forecast, Outlook
-from addons.report.standing import Standing
+from addons.delivery.observed import Observed
+from addons.preview import holding
+from addons.preview.forecast import Forecast, Outlook
+from addons.report import changes, display, revision_history
+from addons.report.rollout_status import Standing
 from addons.rollout.views import POLICIES
+from addons.sources.settings import Origin, Source, Unreadable
+from addons.targets import binding, checks, profiles
+from addons.targets.addon import Addon
+from addons.targets.links import Link
+from addons.targets.rendering import DEFAULT, Rendering, Traced
 
 _CANNOT_SEE = "What it waits for is not known: that takes a look at the rollout and the whole fleet."
 
@@ -71,8 +74,8 @@ class Explanation:
     conditions: list[State]
     changes: list[changes.ObjectChange]
     values: list[Value]
-    last_change: past.LastChange | None
-    revisions: list[past.PastRevision]
+    last_change: revision_history.LastChange | None
+    revisions: list[revision_history.PastRevision]
     warnings: list[str]
     errors: list[str]
     held: Held | None = dataclasses.field(default=None, metadata=display.IF_ANY)
@@ -108,7 +111,7 @@ def _explain(
     in_force = forecast.layers(winner) if winner else []
     cluster = forecast.snapshot.get(addon.views.clusters, key)
     assert cluster is not None
-    history = History(addon, cluster, forecast.snapshot)
+    observed = Observed(addon, cluster, forecast.snapshot)
     report = Explanation(
         *key,
         config=objects.name(config) if config else None,
@@ -121,8 +124,8 @@ def _explain(
         conditions=list(_states(winner)) if winner else [],
         changes=changes.describe(outlooks),
         values=[],
-        last_change=past.last_change(history),
-        revisions=past.stored(history),
+        last_change=revision_history.last_change(observed),
+        revisions=revision_history.stored(observed),
         warnings=[],
         errors=[str(each.failure) for each in outlooks if each.failure and each not in losers],
     )

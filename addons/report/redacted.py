@@ -6,10 +6,10 @@ Nothing takes a credential's place but the mask: a password could be guessed fro
 from collections.abc import Collection
 from typing import Any
 
+from addons.api import wire
 from addons.core import content, redaction
 from addons.core.objects import SECRET, Object
-from addons.fleet import wire
-from addons.fleet.delivery import secrecy, secrets
+from addons.delivery import secrets, sensitive_fields
 from addons.manifests import goyaml, portable
 
 _NOTICE = "# Credentials are masked, so do not apply this.\n"
@@ -28,7 +28,7 @@ def of(obj: Object, *, templated: bool) -> Object:
 
 def _values(text: str, templated: bool) -> str:
     """Values that hold no credential keep their bytes."""
-    (values,) = secrecy.parsed(text)
+    (values,) = sensitive_fields.parsed(text)
     if values is None:
         return _NOTICE
     masked = _masked(values, "", set(redaction.credentials(values)))
@@ -39,7 +39,7 @@ def _values(text: str, templated: bool) -> str:
 
 def _masked(value: Any, key: str, known: Collection[str]) -> Any:
     """`known` has the credentials of the proxies, which may be repeated in any other field."""
-    if isinstance(value, secrecy.Hidden):
+    if isinstance(value, sensitive_fields.Hidden):
         return redaction.MASK
     if isinstance(value, dict):
         return {redaction.scrub(name): _masked(each, name, known) for name, each in value.items()}

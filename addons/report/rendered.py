@@ -5,17 +5,18 @@ import dataclasses
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from addons.api.wire import InstallReason, Part, Reason
+from addons.controllers import family
 from addons.core import objects, problems
 from addons.core.objects import SECRET, Key, Object
 from addons.core.plan import Verb
 from addons.core.problems import Finding
-from addons.fleet import family
-from addons.fleet.delivery.gate import Unrecorded
-from addons.fleet.sources.references import Stubbed
-from addons.fleet.wire import InstallReason, Part, Reason
-from addons.report import forecast, kustomize, rollout_warnings, scope, strict
-from addons.report.forecast import Forecast, Outlook
-from addons.report.inputs import Inputs
+from addons.delivery.gate import Unrecorded
+from addons.preview import forecast, kustomize, scope
+from addons.preview.forecast import Forecast, Outlook
+from addons.preview.inputs import Inputs
+from addons.report import rollout_warnings, strict
+from addons.sources.references import Stubbed
 
 if TYPE_CHECKING:
     from addons.tenancy.config import Config

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.problems import UserError
-from addons.report import standing
+from addons.report import rollout_status
 from addons.rollout import approvals, run, wire
 from addons.rollout.wire import Reason
 
@@ -27,7 +27,7 @@ def resume(rollout: Object) -> Request:
     _require_no_undo(rollout)
     state, asked = run.state_of(rollout), wire.RESUME_ANNOTATION in objects.annotations(rollout)
     # Some rejections are known only to the clusters, and show in the status.
-    stuck = standing.reported(rollout).get("reason") == Reason.HALTED
+    stuck = rollout_status.reported(rollout).get("reason") == Reason.HALTED
     rejects = stuck or any(each.halted or each.failed for each in state.runs.values())
     moved = state.uid not in ("", objects.uid(rollout))
     patch = _annotating(wire.RESUME_ANNOTATION, "true") if (rejects or moved) and not asked else {}
@@ -43,7 +43,7 @@ def resume(rollout: Object) -> Request:
 def approve(rollout: Object) -> Request:
     """The status's value covers only what was pending when it was written, so a late one does no harm."""
     _require_no_undo(rollout)
-    said, status = standing.reported(rollout), rollout.get("status") or {}
+    said, status = rollout_status.reported(rollout), rollout.get("status") or {}
     if not said:
         raise _refusal(rollout, "the controller has yet to report on this spec; try again shortly")
     wave, value = status.get("wave"), status.get("approval")

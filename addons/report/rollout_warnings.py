@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from addons.api.wire import ADDON
 from addons.core import objects, problems, spelling
 from addons.core.objects import CLUSTER, Object
 from addons.core.problems import FieldPath, Finding
 from addons.core.snapshot import Snapshot
-from addons.fleet import profiles
-from addons.fleet.wire import ADDON
-from addons.report.inputs import Inputs
+from addons.preview.inputs import Inputs
 from addons.rollout import policy
 from addons.rollout.wire import ROLLOUT
+from addons.targets import profiles
 
 
 def findings(inputs: Inputs, snapshot: Snapshot) -> Iterator[Finding]:

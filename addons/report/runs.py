@@ -4,17 +4,17 @@ import collections
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from addons.controllers import family
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.snapshot import Snapshot
-from addons.fleet import family
-from addons.fleet.addon import Addon
-from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import Revision, Stored
-from addons.report import past
+from addons.delivery.observed import Observed
+from addons.delivery.revisions import Revision, Stored
+from addons.report import revision_history
 from addons.rollout import marks, run
 from addons.rollout.run import Run
 from addons.rollout.wire import Reason
+from addons.targets.addon import Addon
 
 PROVEN, WRITTEN, UNPROVEN, FAILED = "proven", "written", "unproven", "failed"
 
@@ -42,9 +42,9 @@ class PastRun(NamedTuple):
 
 
 class _Taken(NamedTuple):
-    history: History
+    observed: Observed
     stored: Stored
-    marks: marks.Marks
+    marks: marks.MemberState
 
 
 def of(addons: Sequence[Addon], snapshot: Snapshot, rollout: Object) -> list[PastRun]:
@@ -70,7 +70,7 @@ def has_left_a_change(
     """Whether some cluster still has what the last run of one of these addons gave it."""
     runs = run.state_of(rollout).runs
     return any(
-        each.stored is each.history.stored[0] and each.marks.run == runs.get(addon.name, Run()).started
+        each.stored is each.observed.stored[0] and each.marks.run == runs.get(addon.name, Run()).started
         for addon in family.members(addons, snapshot)
         if addon.name in names
         for each in _taken(addon, snapshot, objects.name(rollout))
@@ -79,26 +79,28 @@ def has_left_a_change(
 
 def _taken(addon: Addon, snapshot: Snapshot, name: str) -> Iterator[_Taken]:
     for cluster in sorted(snapshot.all(addon.views.clusters), key=objects.key):
-        history = History(addon, cluster, snapshot)
-        for stored in reversed(history.stored):
+        observed = Observed(addon, cluster, snapshot)
+        for stored in reversed(observed.stored):
             its = marks.of(stored.record.gate)
             if its.rollout == name and its.run and its.before != stored.revision.id:
-                yield _Taken(history, stored, its)
+                yield _Taken(observed, stored, its)
 
 
 def _changes(taken: Sequence[_Taken], snapshot: Snapshot) -> dict[int, Change]:
     return snapshot.evaluate(lambda index: _change(*taken[index]), range(len(taken)))
 
 
-def _change(history: History, stored: Stored, its: marks.Marks) -> Change:
-    revision, before = stored.revision, history.find(its.before)
+def _change(observed: Observed, stored: Stored, its: marks.MemberState) -> Change:
+    revision, before = stored.revision, observed.find(its.before)
     result = FAILED if its.failed == revision.id else UNPROVEN if its.trial else _finished(revision, its)
     return Change(
-        str(objects.key(history.cluster)),
+        str(objects.key(observed.cluster)),
         its.before,
         revision.id,
         objects.timestamp(stored.record.since),
-        [each.field for each in past.between(history, before.revision, revision)] if before else None,
+        [each.field for each in revision_history.between(observed, before.revision, revision)]
+        if before
+        else None,
         result,
         its.cause if result == FAILED else "",
         returned=bool(
@@ -110,8 +112,8 @@ def _change(history: History, stored: Stored, its: marks.Marks) -> Change:
     )
 
 
-def _finished(revision: Revision, its: marks.Marks) -> str:
-    return PROVEN if past.has_proof(revision, its) else WRITTEN
+def _finished(revision: Revision, its: marks.MemberState) -> str:
+    return PROVEN if revision_history.has_proof(revision, its) else WRITTEN
 
 
 def _outcome(changes: Sequence[Change], current: Run) -> str:

@@ -8,11 +8,12 @@ import dataclasses
 from collections.abc import Callable, Container, Iterable
 from typing import TypeVar
 
+from addons.api import published
+from addons.api.published import KIND, Published
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.reader import Reader
-from addons.fleet import published, views
-from addons.fleet.published import KIND, Published
+from addons.targets import views
 
 T = TypeVar("T")
 

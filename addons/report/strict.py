@@ -6,8 +6,8 @@ from addons.core import objects, problems
 from addons.core.objects import CLUSTER
 from addons.core.problems import Finding
 from addons.manifests import templates
-from addons.report.forecast import Forecast
-from addons.report.inputs import Inputs
+from addons.preview.forecast import Forecast
+from addons.preview.inputs import Inputs
 
 
 def findings(inputs: Inputs, foreseen: Forecast) -> Iterator[Finding]:

@@ -8,15 +8,16 @@ from addons.core import objects
 from addons.core.objects import Key
 from addons.core.problems import some
 from addons.core.snapshot import Snapshot
-from addons.fleet.addon import Addon
-from addons.report import staging, standing
-from addons.report.holding import Hold
+from addons.preview import staging
+from addons.preview.holding import Hold
+from addons.report import rollout_status
 from addons.rollout import policy, run, views, wire
 from addons.rollout.members import WAITING, Member, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.rules import Wait
 from addons.rollout.run import Run
 from addons.rollout.wire import Reason
+from addons.targets.addon import Addon
 
 # While it waits for one of these, no wave is next.
 _STOPPED = (Wait.HALT, Wait.REJECTED, Wait.NO_CANARY, Wait.MOVE, Wait.UNSEEN)
@@ -98,7 +99,7 @@ def _rollout_notes(
     stored = run.state_of(rollout).runs.get(addon.name, Run())
     if wire.FINALIZER not in objects.finalizers(rollout):
         yield "the rollout is new: apply it first, and wait until it is Complete, or a change may outrun it"
-    if (said := standing.reported(rollout)).get("reason") == Reason.UNSUPPORTED:
+    if (said := rollout_status.reported(rollout)).get("reason") == Reason.UNSUPPORTED:
         yield f"the controller does not advance this rollout: {said['message']}"
     if rules.paused:
         yield "the rollout is paused"

@@ -7,10 +7,10 @@ the field with what it holds.
 import hashlib
 from collections.abc import Collection, Iterable
 
-from addons.fleet.delivery import differences
-from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import NOTHING, Revision
-from addons.fleet.errors import Unrenderable
+from addons.api.errors import Unrenderable
+from addons.delivery import differences
+from addons.delivery.observed import Observed
+from addons.delivery.revisions import NOTHING, Revision
 
 Change = frozenset[str]
 Changes = tuple[Change, ...]
@@ -24,12 +24,12 @@ _OVERFLOW = "*" * _DIGITS
 _REMOVED = "-" * _DIGITS
 
 
-def between(history: History, old: Revision | None, new: Revision, rejected: Changes = ()) -> Change:
+def between(observed: Observed, old: Revision | None, new: Revision, rejected: Changes = ()) -> Change:
     """Never empty. If `old` is lost, every field of `new` is taken to have changed.
 
     One that is too large is cut down, but never by a value that is `rejected`.
     """
-    found = sorted(_values(history, old or NOTHING, new))
+    found = sorted(_values(observed, old or NOTHING, new))
     if rest := found[MOST_VALUES:]:
         found[MOST_VALUES:] = [_OVERFLOW + _digest(rest), *frozenset().union(*rejected).intersection(rest)]
     if not old:
@@ -38,15 +38,15 @@ def between(history: History, old: Revision | None, new: Revision, rejected: Cha
     return frozenset(found or [_value((), new.values)])
 
 
-def fields_of(history: History, revision: Revision) -> set[str]:
-    return fields(_values(history, NOTHING, revision))
+def fields_of(observed: Observed, revision: Revision) -> set[str]:
+    return fields(_values(observed, NOTHING, revision))
 
 
-def _values(history: History, old: Revision, new: Revision) -> list[str]:
+def _values(observed: Observed, old: Revision, new: Revision) -> list[str]:
     try:
-        in_values = list(differences.in_values(history, old, new))
+        in_values = list(differences.in_values(observed, old, new))
     except Unrenderable:
-        in_values = list(differences.in_values(history, NOTHING, new))
+        in_values = list(differences.in_values(observed, NOTHING, new))
     around = (*differences.in_overlay(old, new), *differences.in_install(old, new))
     # A chart may have a value of its own that is called `install.version`.
     return [_value(("values", *path), value) for path, value in in_values] + [

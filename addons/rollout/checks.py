@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Hashable, Iterator, Sequence
 
 from addons import cel
+from addons.api import wire as fleet_wire
 from addons.core import inspection, objects, readiness, selectors
 from addons.core.inspection import Health as Health
 from addons.core.inspection import Inspection, WorkloadCheck
@@ -11,7 +12,6 @@ from addons.core.objects import CLUSTER, Key, Object
 from addons.core.problems import Problem
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.fleet import wire as fleet_wire
 
 # Where in a Cluster's status Cluster API keeps conditions, newest kind first. Each of its versions has
 # the other's conditions apart.

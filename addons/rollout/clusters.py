@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+from addons.api.wire import UNFINISHED, InstallReason
+from addons.controllers import family
 from addons.core import objects, selectors
 from addons.core.objects import Object
 from addons.core.reader import Reader
-from addons.fleet import family, ownership, profiles, selection
-from addons.fleet.delivery.gate import Case
-from addons.fleet.delivery.revisions import NOTHING
-from addons.fleet.wire import UNFINISHED, InstallReason
+from addons.delivery.gate import Case
+from addons.delivery.revisions import NOTHING
 from addons.rollout import views
 from addons.rollout.members import ASIDE, Phase
 from addons.rollout.policy import Policy
+from addons.targets import ownership, profiles, selection
 
 # Where no install says when a Cluster has come up, and it never says so itself.
 _NEW_SECONDS = 3600
@@ -20,8 +21,8 @@ _INSTALLING = (*UNFINISHED, InstallReason.FAILED)
 
 def new_for(case: Case) -> float:
     """Seconds for which the Cluster stays new to the addon, unless something happens. 0 if it is not new."""
-    history, installed = case.history, case.installed
-    live, reader = history.live, history.reader
+    observed, installed = case.observed, case.installed
+    live, reader = observed.live, observed.reader
     if not (live.record.untried if live else not _has_had_values(case)):
         return 0
     if live and live.revision != NOTHING:
@@ -30,7 +31,7 @@ def new_for(case: Case) -> float:
         # A record from before any rollout does not say whether the Cluster had come up by then.
         if installed and installed.reason in _INSTALLING and live.record.gate:
             return _NEW_SECONDS
-    standing = _standing(history.cluster, reader)
+    standing = _standing(observed.cluster, reader)
     if standing.get("available"):
         return 0
     if installed.reason in _INSTALLING if installed else case.wanted and case.wanted.install:
@@ -42,10 +43,10 @@ def new_for(case: Case) -> float:
 
 def _has_had_values(case: Case) -> bool:
     """The loss of its Secrets may well make a Cluster unavailable, and must not make it new."""
-    history = case.history
-    installed = history.install and ownership.is_owned(history.install, history.cluster)
+    observed = case.observed
+    installed = observed.install and ownership.is_owned(observed.install, observed.cluster)
     return bool(
-        history.stored or history.written or installed or objects.dig(case.config, "status", "revision")
+        observed.stored or observed.written or installed or objects.dig(case.config, "status", "revision")
     )
 
 

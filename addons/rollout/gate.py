@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from addons.api import wire as fleet_wire
 from addons.core import objects
 from addons.core.controller import Watch
 from addons.core.objects import Key, Object
 from addons.core.reader import Reader
-from addons.fleet import selection, triggers
-from addons.fleet import wire as fleet_wire
-from addons.fleet.addon import Addon
-from addons.fleet.delivery.gate import Case, Choice, Gate
-from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import NOTHING, Record, Revision, Stored
-from addons.fleet.rendering import Rendering
+from addons.delivery.gate import Case, Choice, Gate
+from addons.delivery.observed import Observed
+from addons.delivery.revisions import NOTHING, Record, Revision, Stored
 from addons.rollout import changes, clusters, marks, migration, placement, ranges, views, wire
-from addons.rollout.marks import Marks
+from addons.rollout.marks import MemberState
 from addons.rollout.placement import Place
+from addons.targets import selection, triggers
+from addons.targets.addon import Addon
+from addons.targets.rendering import Rendering
 
 # Kubernetes' timestamps drop the fraction of a second.
 _ROUNDING = 1
@@ -35,56 +35,56 @@ class RolloutGate(Gate):
         yield Watch(views.POLICIES, triggers.every_config(addon))
         yield Watch(selection.NAMESPACES, triggers.configs_of(addon, clusters_in(addon)))
 
-    def check(self, config: Object, history: History, rendering: Rendering) -> None:
-        ranges.check(config, history, rendering)
+    def check(self, config: Object, observed: Observed, rendering: Rendering) -> None:
+        ranges.check(config, observed, rendering)
 
     def choose(self, case: Case) -> Choice:
-        return ranges.pinned(case.history, self._choose(case))
+        return ranges.pinned(case.observed, self._choose(case))
 
     def _choose(self, case: Case) -> Choice:
-        history = case.history
-        place = placement.of(history)
+        observed = case.observed
+        place = placement.of(observed)
         if place is None or (place.released and not is_waiting(case)):
             return _free(case, super().choose(case))
-        if not history.values and not history.live_values:
+        if not observed.values and not observed.live_values:
             # A Secret without our label is not cached, and is the live revision all the same.
-            history.look()
-        if case.wanted and not history.live_values and case.wanted.id in _known(case):
+            observed.look()
+        if case.wanted and not observed.live_values and case.wanted.id in _known(case):
             return self._restored(case, case.wanted, place)
         new = bool(clusters.new_for(case))
         choice = _what_it_has(case, place, new=new)
         if not case.wanted or (choice.revision and choice.revision.id == case.wanted.id):
             # The same id may still differ in whether it allows a downgrade.
             return choice._replace(revision=case.wanted or choice.revision)
-        hold = self._why_not_new(case, case.wanted, place) if new else self._why(case.wanted, place, history)
+        hold = self._why_not_new(case, case.wanted, place) if new else self._why(case.wanted, place, observed)
         return choice._replace(hold=hold) if hold else _for_new(case, case.wanted, place)
 
     def _restored(self, case: Case, wanted: Revision, place: Place) -> Choice:
         """With no stored revision to repair it from, it can still be given what it is known to have had."""
-        if not place.marks and not case.history.stored:
+        if not place.marks and not case.observed.stored:
             return super().choose(case)
         return _adopted(case, wanted, place)
 
-    def _why(self, wanted: Revision, place: Place, history: History) -> str:
+    def _why(self, wanted: Revision, place: Place, observed: Observed) -> str:
         held = f"revision {wanted.id} is held" + (f" by {place}" if place.policy else "")
         if place.doubt:
             return f"{held}: {place.doubt}"
         if self._sharded:
             return f"{held}: a shard sees part of the fleet, so it cannot advance a rollout"
-        noted = placement.marks_in(history)
+        noted = placement.marks_in(observed)
         rejected = noted.pending == wanted.id and noted.rejects(noted.pending_change, correcting=True)
         return f"{held}, and was rejected at a halt" if rejected else held
 
     def _why_not_new(self, case: Case, wanted: Revision, place: Place) -> str:
-        history = case.history
+        observed = case.observed
         if place.failed is None and self.waits_for_state:
             return f"revision {wanted.id} is held until {place} has learnt what has failed on its clusters"
-        rejected = (*placement.marks_in(history).rejections, *(place.failed or ()))
+        rejected = (*placement.marks_in(observed).rejections, *(place.failed or ()))
         if not rejected:
             return ""
-        change = changes.between(history, history.live_values, wanted, rejected)
+        change = changes.between(observed, observed.live_values, wanted, rejected)
         # First values remove nothing, but may lack what was removed. Some clusters never had that field.
-        lacking = place.halted and changes.removals(rejected) - changes.fields_of(history, wanted)
+        lacking = place.halted and changes.removals(rejected) - changes.fields_of(observed, wanted)
         if not lacking and not any(each & change for each in rejected):
             return ""
         cure = f"Correct it, resume, or annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
@@ -93,52 +93,52 @@ class RolloutGate(Gate):
 
 def is_waiting(case: Case) -> bool:
     """Whether it has a change to take, other than to go back from a revision that is not proven."""
-    noted, live = placement.marks_in(case.history), case.history.live
+    noted, live = placement.marks_in(case.observed), case.observed.live
     if not case.wanted:
         return bool(noted.pending and case.config)
-    has = live.revision if live else case.history.written
+    has = live.revision if live else case.observed.written
     return case.wanted.id not in (has and has.id, noted.trial and noted.before)
 
 
 def _free(case: Case, choice: Choice) -> Choice:
-    history, revision = case.history, choice.revision
-    noted = marks.freed(placement.marks_in(history))
-    if revision and noted != Marks() and revision.id != history.stored[0].revision.id:
-        noted = _carried(history, noted, revision)
-    is_exempt = history.live and history.reader.all(views.POLICIES)
+    observed, revision = case.observed, choice.revision
+    noted = marks.freed(placement.marks_in(observed))
+    if revision and noted != MemberState() and revision.id != observed.stored[0].revision.id:
+        noted = _carried(observed, noted, revision)
+    is_exempt = observed.live and observed.reader.all(views.POLICIES)
     if revision and not choice.record and is_exempt and clusters.new_for(case):
         # Only a record can say that it is still new, should a rollout govern it again.
-        return Choice(revision, replace(history.record_for(revision), untried=True, gate={}))
+        return Choice(revision, replace(observed.record_for(revision), untried=True, gate={}))
     if not revision or not noted.trial:
         return choice._replace(record=choice.record and replace(choice.record, gate={}))
-    return _marked(revision, choice.record or history.record_for(revision), noted)
+    return _marked(revision, choice.record or observed.record_for(revision), noted)
 
 
-def _carried(history: History, noted: Marks, revision: Revision) -> Marks:
+def _carried(observed: Observed, noted: MemberState, revision: Revision) -> MemberState:
     """A doubt is kept for the next rollout, for as long as the cluster has one of the doubted values."""
-    proven = history.find(noted.last_proven(history.stored[0].revision.id))
+    proven = observed.find(noted.last_proven(observed.stored[0].revision.id))
     doubted = (noted.change, *noted.rejections) if noted.trial else noted.rejections
-    change = changes.between(history, proven.revision if proven else None, revision, doubted)
+    change = changes.between(observed, proven.revision if proven else None, revision, doubted)
     if not any(each & change for each in doubted):
-        return Marks()
+        return MemberState()
     before = proven.revision.id if proven else ""
-    return marks.taken_while_exempt(noted, before, history.reader.now.timestamp())
+    return marks.taken_while_exempt(noted, before, observed.reader.now.timestamp())
 
 
 def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
-    history = case.history
-    if history.live:
-        revision, record = history.live
-        noted = placement.marks_in(history)
-        if not (noted.rollout or noted.trial or new) and changed_in_run(history, place):
-            noted = marks.taken_while_exempt(noted, _last_good(history), record.since)
+    observed = case.observed
+    if observed.live:
+        revision, record = observed.live
+        noted = placement.marks_in(observed)
+        if not (noted.rollout or noted.trial or new) and changed_in_run(observed, place):
+            noted = marks.taken_while_exempt(noted, _last_good(observed), record.since)
         return _marked(revision, record if new else no_longer_new(case, record), _governed(noted, place))
-    if history.written and (history.stored or place.marks):
-        return _adopted(case, history.written, place)
-    if case.wanted and (history.stored or place.marks):
+    if observed.written and (observed.stored or place.marks):
+        return _adopted(case, observed.written, place)
+    if case.wanted and (observed.stored or place.marks):
         # First values wait like any other change, and this is where that is recorded.
-        record = Record(sequence=0, since=history.reader.now.timestamp(), untried=new)
-        return _marked(NOTHING, record, _governed(placement.marks_in(history), place))
+        record = Record(sequence=0, since=observed.reader.now.timestamp(), untried=new)
+        return _marked(NOTHING, record, _governed(placement.marks_in(observed), place))
     return Choice(None)
 
 
@@ -150,12 +150,12 @@ def no_longer_new(case: Case, record: Record) -> Record:
 
 def _adopted(case: Case, revision: Revision, place: Place) -> Choice:
     """What it has counts as proven, unless a record that could say otherwise may have been deleted."""
-    history = case.history
-    record, noted = replace(history.record_for(revision), untried=False), placement.marks_in(history)
+    observed = case.observed
+    record, noted = replace(observed.record_for(revision), untried=False), placement.marks_in(observed)
     if noted.rollout or noted.trial:
         # These are the marks of the revision before it, which is the way back if it was proven.
-        noted = marks.unproven(noted, noted.last_proven(history.stored[0].revision.id), record.since)
-    elif changed_in_run(history, place):
+        noted = marks.unproven(noted, noted.last_proven(observed.stored[0].revision.id), record.since)
+    elif changed_in_run(observed, place):
         noted = marks.unproven(noted, "", record.since)
     return _marked(
         revision, replace(record, good=not (noted.trial or revision.install)), _governed(noted, place)
@@ -163,49 +163,49 @@ def _adopted(case: Case, revision: Revision, place: Place) -> Choice:
 
 
 def _for_new(case: Case, wanted: Revision, place: Place) -> Choice:
-    history = case.history
-    if not (place.marks or history.stored or wanted.install):
+    observed = case.observed
+    if not (place.marks or observed.stored or wanted.install):
         return Choice(wanted)
-    holder = Marks(placement.marks_in(history).rollout)
-    return _marked(wanted, replace(history.record_for(wanted), untried=True), _governed(holder, place))
+    holder = MemberState(placement.marks_in(observed).rollout)
+    return _marked(wanted, replace(observed.record_for(wanted), untried=True), _governed(holder, place))
 
 
-def _governed(noted: Marks, place: Place) -> Marks:
+def _governed(noted: MemberState, place: Place) -> MemberState:
     return marks.under(noted, place.policy.name) if place.policy and place.marks else noted
 
 
-def _marked(revision: Revision, record: Record, noted: Marks) -> Choice:
+def _marked(revision: Revision, record: Record, noted: MemberState) -> Choice:
     if migration.marks_of(Stored(revision, record)) != noted:
         record = replace(record, gate=migration.unread(record.gate) | noted.as_stored())
     return Choice(revision, record, needed=(noted.before, noted.base))
 
 
-def changed_in_run(history: History, place: Place) -> bool:
+def changed_in_run(observed: Observed, place: Place) -> bool:
     """Whether its values were, or may have been, written for the rollout's present run."""
-    run = views.run_of(place.policy.name, history.addon.name, history.reader) if place.policy else None
+    run = views.run_of(place.policy.name, observed.addon.name, observed.reader) if place.policy else None
     if not run or not run.open:
         return False
-    if not history.values:
+    if not observed.values:
         return True
-    changed_at = objects.annotations(history.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
+    changed_at = objects.annotations(observed.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
     if not changed_at:
         # First values have no stamp.
-        secret = history.reader.live(views.SECRET_AGES, objects.key(history.values))
+        secret = observed.reader.live(views.SECRET_AGES, objects.key(observed.values))
         changed_at = objects.dig(secret, "metadata", "creationTimestamp")
     return objects.seconds(changed_at) + _ROUNDING >= (run.inherited or run.started)
 
 
-def _last_good(history: History) -> str:
-    return next((each.revision.id for each in history.stored[1:] if each.record.good), "")
+def _last_good(observed: Observed) -> str:
+    return next((each.revision.id for each in observed.stored[1:] if each.record.good), "")
 
 
 def _known(case: Case) -> Iterator[str | None]:
     """The ids by which other objects name the revision that it had."""
-    history = case.history
-    yield from (history.labelled, history.written.id if history.written else None)
-    if not history.values:
+    observed = case.observed
+    yield from (observed.labelled, observed.written.id if observed.written else None)
+    if not observed.values:
         yield objects.dig(case.config, "status", "revision")
-        yield from (name[-fleet_wire.ID_LENGTH :] for name in history.named_by_install)
+        yield from (name[-fleet_wire.ID_LENGTH :] for name in observed.named_by_install)
 
 
 def clusters_in(addon: Addon) -> triggers.Keys:

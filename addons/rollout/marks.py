@@ -7,9 +7,9 @@ import dataclasses
 from collections.abc import Callable
 from dataclasses import replace
 
+from addons.api import wire
 from addons.core.objects import Object
-from addons.fleet import wire
-from addons.fleet.delivery.revisions import NOTHING
+from addons.delivery.revisions import NOTHING
 from addons.rollout import changes, stored
 from addons.rollout.changes import Change, Changes
 from addons.rollout.run import Run
@@ -19,7 +19,7 @@ Compare = Callable[[str, str], Change]
 
 
 @dataclasses.dataclass(frozen=True)
-class Marks:
+class MemberState:
     """Revisions are named by their ids."""
 
     # It holds the cluster even if it no longer selects it, or is missing.
@@ -87,26 +87,26 @@ class Marks:
         return any(each <= change if correcting else (each - running) & change for each in rejected)
 
 
-def of(gate: Object) -> Marks:
+def of(gate: Object) -> MemberState:
     try:
-        return stored.load(Marks(), gate)
+        return stored.load(MemberState(), gate)
     except (TypeError, ValueError):
-        return Marks(rollout=str(gate.get("rollout", "")))
+        return MemberState(rollout=str(gate.get("rollout", "")))
 
 
-def under(marks: Marks, rollout: str) -> Marks:
+def under(marks: MemberState, rollout: str) -> MemberState:
     same = marks.rollout == rollout and not marks.orphaned
     if same:
         return marks
     return replace(marks, rollout=rollout, orphaned=False, wave="", carried=bool(marks.pending))
 
 
-def freed(marks: Marks) -> Marks:
+def freed(marks: MemberState) -> MemberState:
     """With no rollout, only what the next one must know is kept."""
-    return under(marks, "") if marks.trial or (marks.pending and marks.rejections) else Marks()
+    return under(marks, "") if marks.trial or (marks.pending and marks.rejections) else MemberState()
 
 
-def caught_up(marks: Marks, run: Run, live: str, now: float) -> Marks:
+def caught_up(marks: MemberState, run: Run, live: str, now: float) -> MemberState:
     """With what has happened since the cluster last heard: a halt, a resume, or a lifted rejection."""
     if marks.rejected_at < run.last_halt:
         marks = rejecting(marks, run, *_caught_at_halt(marks, run, live))
@@ -123,7 +123,7 @@ def caught_up(marks: Marks, run: Run, live: str, now: float) -> Marks:
     return marks
 
 
-def _caught_at_halt(marks: Marks, run: Run, live: str) -> list[Change]:
+def _caught_at_halt(marks: MemberState, run: Run, live: str) -> list[Change]:
     found = []
     if marks.pending_since <= run.last_halt:
         # Among first values is every field, and most of them nobody has changed, or ever will.
@@ -134,20 +134,22 @@ def _caught_at_halt(marks: Marks, run: Run, live: str) -> list[Change]:
     return found
 
 
-def _is_unsettled(marks: Marks, run: Run, live: str) -> bool:
+def _is_unsettled(marks: MemberState, run: Run, live: str) -> bool:
     """Its live revision is not proven, and is not just a failure that an earlier run tolerated."""
     tolerated = marks.failed == live and marks.change not in (*marks.rejections, *run.failed)
     return bool(marks.trial) and (marks.took_part(run) or not tolerated)
 
 
-def rejecting(marks: Marks, run: Run, *more: Change) -> Marks:
+def rejecting(marks: MemberState, run: Run, *more: Change) -> MemberState:
     if not any(more):
         return marks
     rejections = changes.joined(marks.rejections, more)
     return replace(marks, rejections=rejections, rejected_at=max(marks.rejected_at, run.last_halt))
 
 
-def wanting(marks: Marks, run: Run, wave: str, live: str, wanted: str, compare: Compare, now: float) -> Marks:
+def wanting(
+    marks: MemberState, run: Run, wave: str, live: str, wanted: str, compare: Compare, now: float
+) -> MemberState:
     """With what the cluster would render. If some of that has failed elsewhere, it keeps that fact too."""
     if wanted == live:
         return replace(marks, pending="", pending_change=frozenset(), pending_since=0, wave="", carried=False)
@@ -159,7 +161,7 @@ def wanting(marks: Marks, run: Run, wave: str, live: str, wanted: str, compare: 
     return rejecting(marks, run, *shared)
 
 
-def admitted(marks: Marks, run: Run, live: str, now: float, *, canary: bool) -> Marks:
+def admitted(marks: MemberState, run: Run, live: str, now: float, *, canary: bool) -> MemberState:
     proven, continuing = marks.last_proven(live), marks.took_part(run)
     return replace(
         _starting(marks, now),
@@ -174,7 +176,7 @@ def admitted(marks: Marks, run: Run, live: str, now: float, *, canary: bool) -> 
     )
 
 
-def returned(marks: Marks, now: float) -> Marks:
+def returned(marks: MemberState, now: float) -> MemberState:
     """What it had proven in the run is withdrawn, and its failure is not."""
     back = replace(
         _starting(marks, now), run=marks.run, before=marks.before, withdrawn=marks.tried | marks.change
@@ -182,21 +184,21 @@ def returned(marks: Marks, now: float) -> Marks:
     return replace(back, failed=marks.failed, failed_at=marks.failed_at, cause=marks.cause)
 
 
-def unproven(marks: Marks, before: str, now: float) -> Marks:
+def unproven(marks: MemberState, before: str, now: float) -> MemberState:
     """For a revision whose record is lost."""
     return replace(_starting(marks, now), run=marks.run, before=before, canary=True, doubted_at=now)
 
 
-def taken_while_exempt(marks: Marks, before: str, now: float) -> Marks:
+def taken_while_exempt(marks: MemberState, before: str, now: float) -> MemberState:
     """For one that went live with no rollout's leave. Its proof lifts rejections, as any change's does."""
     return replace(unproven(marks, before, now), admitted_at=now)
 
 
-def _starting(marks: Marks, now: float) -> Marks:
-    return Marks(marks.rollout, trial=now, rejections=marks.rejections, rejected_at=marks.rejected_at)
+def _starting(marks: MemberState, now: float) -> MemberState:
+    return MemberState(marks.rollout, trial=now, rejections=marks.rejections, rejected_at=marks.rejected_at)
 
 
-def proven(marks: Marks, live: str, *, written: bool) -> Marks:
+def proven(marks: MemberState, live: str, *, written: bool) -> MemberState:
     tried = marks.tried | marks.change
     if marks.failed == live:
         # Only a return is judged again after it has failed.
@@ -213,5 +215,5 @@ def proven(marks: Marks, live: str, *, written: bool) -> Marks:
     )
 
 
-def failed(marks: Marks, live: str, cause: str, now: float) -> Marks:
+def failed(marks: MemberState, live: str, cause: str, now: float) -> MemberState:
     return marks if marks.failed == live else replace(marks, failed=live, failed_at=now, cause=cause)

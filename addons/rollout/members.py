@@ -4,7 +4,7 @@ import enum
 from typing import NamedTuple
 
 from addons.core.objects import Key
-from addons.rollout.marks import Marks
+from addons.rollout.marks import MemberState
 
 
 class Phase(enum.Enum):
@@ -41,7 +41,7 @@ UNTOLD = (Phase.UNKNOWN, Phase.ARRIVING)
 class Member(NamedTuple):
     cluster: Key
     phase: Phase
-    marks: Marks = Marks()
+    marks: MemberState = MemberState()
     # The id of its live revision.
     live: str = ""
     # What it would render is rejected, whether that is pending or live.

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from addons.core import objects
 from addons.core.objects import Object
-from addons.fleet.delivery.revisions import Stored
+from addons.delivery.revisions import Stored
 from addons.rollout import marks
-from addons.rollout.marks import Compare, Marks
+from addons.rollout.marks import Compare, MemberState
 from addons.rollout.run import Run
 
 _ERA, _REJECTED = "era", "rejected"
@@ -17,7 +17,7 @@ def unread(gate: Object) -> Object:
     return objects.pick(gate, (_ERA, _REJECTED))
 
 
-def marks_of(live: Stored) -> Marks:
+def marks_of(live: Stored) -> MemberState:
     found = marks.of(live.record.gate)
     if found.failed and not found.failed_at:
         trial = live.record.since if found.failed == live.revision.id else found.trial
@@ -25,7 +25,9 @@ def marks_of(live: Stored) -> Marks:
     return found
 
 
-def with_evidence(found: Marks, live: Stored, run: Run, compare: Compare, *, provable: bool) -> Marks:
+def with_evidence(
+    found: MemberState, live: Stored, run: Run, compare: Compare, *, provable: bool
+) -> MemberState:
     """What its open run has proven counts as tried, and what that rejected stays so."""
     gate, id_ = live.record.gate, live.revision.id
     if found.has_changed(run, id_) and not (found.trial or found.change):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.reader import Reader
-from addons.fleet import profiles
-from addons.fleet.delivery.history import History
+from addons.delivery.observed import Observed
 from addons.rollout import migration, views, wire
 from addons.rollout.changes import Changes
-from addons.rollout.marks import Marks
+from addons.rollout.marks import MemberState
 from addons.rollout.policy import Policy, Wave
+from addons.targets import profiles
 
 
 class Place(NamedTuple):
@@ -36,13 +36,13 @@ class Place(NamedTuple):
         )
 
 
-def marks_in(history: History) -> Marks:
-    return migration.marks_of(history.stored[0]) if history.stored else Marks()
+def marks_in(observed: Observed) -> MemberState:
+    return migration.marks_of(observed.stored[0]) if observed.stored else MemberState()
 
 
-def of(history: History) -> Place | None:
-    addon, cluster, reader = history.addon, history.cluster, history.reader
-    marks = marks_in(history)
+def of(observed: Observed) -> Place | None:
+    addon, cluster, reader = observed.addon, observed.cluster, observed.reader
+    marks = marks_in(observed)
     holder = marks.rollout
     if not (holder or reader.all(views.POLICIES) or reader.is_forbidden(views.POLICIES)):
         return None

@@ -4,9 +4,9 @@ import dataclasses
 import math
 from collections.abc import Collection, Sequence
 
+from addons.controllers import family
 from addons.core.objects import Object
 from addons.core.reader import Reader
-from addons.fleet import family
 from addons.rollout import approvals, views
 from addons.rollout.members import Member, Phase
 from addons.rollout.policy import Policy, Wave

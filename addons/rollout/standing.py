@@ -4,13 +4,12 @@ import dataclasses
 import functools
 from typing import NamedTuple
 
+from addons.controllers import family
 from addons.core import objects
 from addons.core.objects import Object
-from addons.fleet import family
-from addons.fleet.delivery.gate import Case
-from addons.fleet.delivery.history import History
-from addons.fleet.delivery.revisions import NOTHING, Revision, Stored
-from addons.fleet.rendering import Rendering
+from addons.delivery.gate import Case
+from addons.delivery.observed import Observed
+from addons.delivery.revisions import NOTHING, Revision, Stored
 from addons.rollout import (
     changes,
     clusters,
@@ -18,16 +17,17 @@ from addons.rollout import (
     marks,
     migration,
     placement,
-    trial,
     turn,
+    verification,
     views,
     wire,
 )
 from addons.rollout.changes import Change, Changes
-from addons.rollout.marks import Marks
+from addons.rollout.marks import MemberState
 from addons.rollout.members import Member, Phase
 from addons.rollout.placement import Place
-from addons.rollout.trial import Finding, Seen
+from addons.rollout.verification import Finding, Seen
+from addons.targets.rendering import Rendering
 
 
 class Inputs(NamedTuple):
@@ -48,10 +48,10 @@ class Standing(NamedTuple):
 
 
 def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging: bool) -> Standing:
-    history, reader = case.history, case.history.reader
-    key, live, policy = objects.key(history.cluster), history.live, place.policy
+    observed, reader = case.observed, case.observed.reader
+    key, live, policy = objects.key(observed.cluster), observed.live, place.policy
     assert policy and place.wave
-    skipped = objects.annotations(history.cluster).get(wire.CLUSTER_ANNOTATION) == wire.SKIP
+    skipped = objects.annotations(observed.cluster).get(wire.CLUSTER_ANNOTATION) == wire.SKIP
     aside = frozen or place.doubt or ("it is skipped" if skipped else "")
     new_for = 0 if frozen else clusters.new_for(case)
     in_error = bool(inputs.cause) and not inputs.arriving
@@ -59,8 +59,8 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
     awaited = not frozen and (inputs.config or inputs.arriving)
     if not live or (awaited and not live.record.gate):
         # A Secret without our label may yet turn up.
-        nothing_to_keep = not history.written and (
-            history.foreign or not inputs.rendering or not history.addon.adopts
+        nothing_to_keep = not observed.written and (
+            observed.foreign or not inputs.rendering or not observed.addon.adopts
         )
         if new_for and nothing_to_keep:
             return Standing(Member(key, Phase.NEW, note="it is new"))
@@ -68,17 +68,17 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
             phase = Phase.ARRIVING if inputs.arriving else Phase.UNKNOWN
             return Standing(Member(key, phase, note=inputs.cause or "its live revision is not stored yet"))
         phase = Phase.PAUSED if frozen else Phase.PASSED_OVER
-        doubted = Marks()
-        if history.values and gate.changed_in_run(history, place):
+        doubted = MemberState()
+        if observed.values and gate.changed_in_run(observed, place):
             # It has lost its record, and cannot be given another yet.
-            started = views.run_of(policy.name, history.addon.name, reader).started
-            doubted = Marks(run=started, trial=started)
+            started = views.run_of(policy.name, observed.addon.name, reader).started
+            doubted = MemberState(run=started, trial=started)
         return Standing(Member(key, phase, doubted, note=aside or inputs.cause, in_error=in_error))
 
-    now, run = reader.now.timestamp(), views.run_of(policy.name, history.addon.name, reader)
-    noted = placement.marks_in(history)
+    now, run = reader.now.timestamp(), views.run_of(policy.name, observed.addon.name, reader)
+    noted = placement.marks_in(observed)
     compare = functools.partial(_compare, case, (*run.failed, *noted.rejections))
-    provable = bool((case.wanted or live.revision).install or policy.checks_of(history.addon.name))
+    provable = bool((case.wanted or live.revision).install or policy.checks_of(observed.addon.name))
     noted = migration.with_evidence(noted, live, run, compare, provable=provable)
     # A Cluster that has lost its config keeps what it has.
     wanted = case.wanted.id if case.wanted else None if inputs.cause else live.revision.id
@@ -89,13 +89,13 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
         # A new cluster's change waits only if some of it has failed.
         live.revision.id if new_for and not (run.failed or noted.rejections) else wanted,
         compare,
-        can_return=_can_return(history, live.revision, noted.before),
+        can_return=_can_return(observed, live.revision, noted.before),
         returned=live.record.returned,
         aside=Phase.PAUSED if frozen else Phase.NEW if new_for else Phase.PASSED_OVER if aside else None,
     )
     taken = turn.Turn(turn.notice(run, facts, now))
     if judging:
-        seat_key = family.place(history.addon.name, key)
+        seat_key = family.place(observed.addon.name, key)
         seat, permit = views.SEATS.get(reader, seat_key), views.PERMITS.get(reader, seat_key)
         seen, wave = seat.seen if seat else Seen(), place.wave
         taken = turn.take(
@@ -103,7 +103,7 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
             run,
             taken.facts,
             permit,
-            lambda its: trial.judge(case, live, its, policy, wave, seen),
+            lambda its: verification.judge(case, live, its, policy, wave, seen),
             now,
         )
 
@@ -117,7 +117,7 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
         )
     elif run.rolling_back and facts.marks.has_changed(run, facts.live) and not (facts.can_return or aside):
         note = f"it has nothing to go back to, and is left running revision {facts.live}"
-    lost = facts.live == NOTHING.id and bool(history.install)
+    lost = facts.live == NOTHING.id and bool(observed.install)
     if lost and not note:
         note = "its Secrets were deleted, and it is left running whatever was last installed"
     member = Member(key, phase, facts.marks, facts.live, rejected, note, in_error, lost, provable)
@@ -128,20 +128,20 @@ def _compare(case: Case, rejected: Changes, old: str, new: str) -> Change:
     """Empty while the new one is neither stored nor rendered."""
     revision = _revision(case, new)
     return (
-        changes.between(case.history, _revision(case, old), revision, rejected) if revision else frozenset()
+        changes.between(case.observed, _revision(case, old), revision, rejected) if revision else frozenset()
     )
 
 
 def _revision(case: Case, id_: str) -> Revision | None:
     if case.wanted and case.wanted.id == id_:
         return case.wanted
-    stored = case.history.find(id_)
+    stored = case.observed.find(id_)
     return stored.revision if stored else None
 
 
-def _can_return(history: History, live: Revision, before: str) -> bool:
+def _can_return(observed: Observed, live: Revision, before: str) -> bool:
     """To remove an install would leave its workload running."""
-    stored = history.find(before)
+    stored = observed.find(before)
     return bool(stored and stored.revision != NOTHING and (stored.revision.install or not live.install))
 
 
@@ -150,7 +150,7 @@ def _live_after(case: Case, live: Stored, taken: turn.Turn, *, new: bool) -> Sto
     if facts.live != revision.id:
         revision = _revision(case, facts.live) or revision
         record = dataclasses.replace(
-            case.history.record_for(revision), untried=False, returned=facts.returned
+            case.observed.record_for(revision), untried=False, returned=facts.returned
         )
     elif not new:
         record = gate.no_longer_new(case, record)

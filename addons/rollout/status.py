@@ -4,13 +4,13 @@ import datetime
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from addons.api.wire import READY
 from addons.core import conditions, objects
 from addons.core.conditions import Condition
 from addons.core.objects import Object
 from addons.core.plan import Event, Gauge, Plan, Sample
 from addons.core.problems import NAMED
 from addons.core.reader import Reader
-from addons.fleet.wire import READY
 from addons.rollout.approvals import Approval
 from addons.rollout.members import ASIDE, ON_TRIAL, WAITING, Phase
 from addons.rollout.progress import Progress

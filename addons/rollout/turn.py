@@ -5,18 +5,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from addons.rollout import changes, marks
-from addons.rollout.marks import Compare, Marks
+from addons.rollout.marks import Compare, MemberState
 from addons.rollout.members import WAITING, Phase
 from addons.rollout.policy import Policy, Wave
 from addons.rollout.run import Run
-from addons.rollout.trial import Finding
-from addons.rollout.views import Permit
+from addons.rollout.verification import Finding
+from addons.rollout.views import Promotion
 
 
 class Facts(NamedTuple):
     """Of a cluster that has a live revision. Revisions are named by their ids."""
 
-    marks: Marks
+    marks: MemberState
     wave: Wave
     live: str
     # What it would render. None if that cannot be told.
@@ -102,8 +102,8 @@ def take(
     policy: Policy,
     run: Run,
     facts: Facts,
-    permit: Permit | None,
-    judge: Callable[[Marks], Finding],
+    permit: Promotion | None,
+    judge: Callable[[MemberState], Finding],
     now: float,
 ) -> Turn:
     """`facts` are as noticed. `judge` says how the trial of their live revision stands."""
@@ -133,7 +133,7 @@ def take(
     return Turn(_with(noted, run, facts, now), finding)
 
 
-def _with(noted: Marks, run: Run, facts: Facts, now: float, last_wanted: str = "") -> Facts:
+def _with(noted: MemberState, run: Run, facts: Facts, now: float, last_wanted: str = "") -> Facts:
     wanted = facts.wanted or last_wanted or noted.pending or facts.live
     return facts._replace(
         marks=marks.wanting(noted, run, facts.wave.name, facts.live, wanted, facts.compare, now)
@@ -147,7 +147,7 @@ def _must_return(run: Run, facts: Facts) -> bool:
     return reverted or (changed and run.rolling_back and facts.can_return)
 
 
-def _may_take(policy: Policy, run: Run, facts: Facts, permit: Permit) -> bool:
+def _may_take(policy: Policy, run: Run, facts: Facts, permit: Promotion) -> bool:
     """A permit may be older than the run, the policy and the inputs, so each is asked again."""
     current = (permit.pending, permit.pending_since) == (facts.marks.pending, facts.marks.pending_since)
     return current and run.open and not (run.halted or policy.paused) and phase(policy, run, facts) in WAITING

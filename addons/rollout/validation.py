@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from addons.core import selectors
 from addons.core.objects import Object
 from addons.core.problems import Problem
-from addons.fleet import selection
 from addons.manifests import nulls
 from addons.rollout import checks, wire
+from addons.targets import selection
 
 # For each label, the values that a Cluster may have. None stands for no such label.
 _Choices = dict[str, frozenset[str | None]]

@@ -4,17 +4,17 @@ import dataclasses
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
+from addons.api import wire as fleet_wire
 from addons.core import boards, conditions, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.fleet import selection
-from addons.fleet import wire as fleet_wire
 from addons.manifests import nulls
 from addons.rollout import policy, run, wire
 from addons.rollout.members import Member
 from addons.rollout.run import Run
-from addons.rollout.trial import Seen
+from addons.rollout.verification import Seen
+from addons.targets import selection
 
 _ANNOTATIONS = (wire.STATE_ANNOTATION, wire.RESUME_ANNOTATION, wire.UNDO_ANNOTATION)
 
@@ -76,7 +76,7 @@ def run_of(rollout: str, addon: str, reader: Reader) -> Run:
     return objects.dig(reader.get(RUNS, Key("", rollout)), "runs", addon) or Run()
 
 
-class Seat(NamedTuple):
+class MemberStatus(NamedTuple):
     """A member, and where it belongs."""
 
     rollout: str
@@ -90,7 +90,7 @@ class Seat(NamedTuple):
     seen: Seen = Seen()
 
 
-class Permit(NamedTuple):
+class Promotion(NamedTuple):
     """Leave to take the revision that has been pending since then."""
 
     pending: str
@@ -98,12 +98,12 @@ class Permit(NamedTuple):
     canary: bool = False
 
 
-def _places(seat: Seat) -> Iterator[Hashable]:
+def _places(seat: MemberStatus) -> Iterator[Hashable]:
     yield seat.rollout
     yield from (("rival", name) for name in seat.rivals)
     yield seat.rollout, seat.addon
     yield seat.rollout, seat.addon, seat.wave, seat.member.phase
 
 
-SEATS: boards.Board[Seat] = boards.Board("Seat", _places)
-PERMITS: boards.Board[Permit] = boards.Board("Permit")
+SEATS: boards.Board[MemberStatus] = boards.Board("Seat", _places)
+PERMITS: boards.Board[Promotion] = boards.Board("Permit")

@@ -2,9 +2,9 @@
 
 import enum
 
+from addons.api import wire as fleet
 from addons.core import kstatus
 from addons.core.objects import Kind
-from addons.fleet import wire as fleet
 
 ROLLOUT = Kind("addons.internal", "AddonRollout", "v1alpha1", namespaced=False)
 FINALIZER = "addons.internal/release-clusters"

@@ -20,7 +20,7 @@ from addons.runtime import decoding
 from addons.runtime.connector import Fence as Fence
 from addons.runtime.connector import SplitConnector, current_fence, is_heavy, verify_as_go
 from addons.runtime.login import Login
-from addons.runtime.turns import Turns
+from addons.runtime.time_slicer import Turns
 
 JSON = "application/json"
 _REQUEST_SECONDS = 30

@@ -11,7 +11,7 @@ from addons.core.objects import Object
 from addons.core.readiness import Lack
 from addons.runtime.remote import NOT_KUBERNETES, Fault, Remote, TooLarge
 from addons.runtime.resources import Resource
-from addons.runtime.turns import Turns
+from addons.runtime.time_slicer import Turns
 
 # Objects in a page. After a page that is too large, the next size is tried.
 _PAGES = (50, 8, 1)

@@ -14,14 +14,14 @@ from addons.core.objects import Key, Object
 from addons.core.plan import PLAN_FAILED, Again, Event, Plan, Retry, Stalled, Verb, Write
 from addons.core.problems import UserError, finding
 from addons.core.views import View
-from addons.runtime import alterations, fights, resources
+from addons.runtime import mutation_check, resources, write_conflicts
 from addons.runtime.api import Fence, RequestFailed
 from addons.runtime.applier import Applier, Stale, WriteRefused
 from addons.runtime.cache import Cache
-from addons.runtime.fights import Fight
 from addons.runtime.informer import Writer
 from addons.runtime.leader import NotLeading
 from addons.runtime.readers import ReconcileReader
+from addons.runtime.write_conflicts import Fight
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ _SERVER_BUSY = (401, 429)
 class _Altered(Exception):
     """The server took a write, and stored something else."""
 
-    def __init__(self, write: Write, paths: list[alterations.Path]) -> None:
+    def __init__(self, write: Write, paths: list[mutation_check.Path]) -> None:
         fields = ", ".join(".".join(path) for path in paths)
         super().__init__(
             f"{objects.title(write.target)} was not stored as written: "
@@ -169,7 +169,7 @@ class Reconcile:
                 stored = await applier.write(write)
                 self._reader.forget(write.view, objects.key(write.target))
                 made.append((write, stored))
-                changed, untouched = alterations.compare(write, stored)
+                changed, untouched = mutation_check.compare(write, stored)
                 if changed:
                     raise _Altered(write, changed)
                 self._made.append(write)
@@ -210,7 +210,7 @@ class Reconcile:
     async def _rivals(self, write: Write) -> list[str]:
         server, key = self._cache.server, objects.key(write.target)
         try:
-            return fights.rivals(
+            return write_conflicts.rivals(
                 write, await resources.read(server.api, server.discovery, write.view.kind, key)
             )
         except RequestFailed:

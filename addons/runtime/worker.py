@@ -17,7 +17,6 @@ from addons.core.views import View
 from addons.runtime.api import RequestFailed
 from addons.runtime.cache import Cache
 from addons.runtime.events import Recorder
-from addons.runtime.fights import Fights
 from addons.runtime.informer import Change, Writer
 from addons.runtime.inspector import Inspector
 from addons.runtime.leader import NotLeading
@@ -26,7 +25,8 @@ from addons.runtime.queue import WorkQueue
 from addons.runtime.readers import CacheReader, Facts, ReconcileReader
 from addons.runtime.reconciler import Reconcile
 from addons.runtime.references import References
-from addons.runtime.turns import current_flow
+from addons.runtime.time_slicer import current_flow
+from addons.runtime.write_conflicts import Fights
 
 log = logging.getLogger(__name__)
 

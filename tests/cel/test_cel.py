@@ -5,7 +5,7 @@ import random
 import pytest
 
 from addons import cel
-from addons.templated.facts import VARIABLES
+from addons.renderers.template.facts import VARIABLES
 from tests.support import reference
 
 FAILS = "fails"

@@ -5,7 +5,8 @@ import pytest
 import yaml
 
 from addons.cli import output
-from addons.report import comparison, forecast, grouping
+from addons.preview import forecast
+from addons.report import comparison, grouping
 from addons.report.changes import FieldChange, ObjectChange
 from addons.report.comparison import ClusterChange
 from tests.support import fleet, offline, paths

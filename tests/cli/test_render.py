@@ -229,5 +229,5 @@ def test_offline_commands_import_no_client(tmp_path, command):
     arguments = [sys.executable, "-X", "importtime", "-m", "addons", *command, tmp_path / "in.yaml"]
     trace = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
-    assert "addons.kapp.values" in imported
+    assert "addons.renderers.kapp.values" in imported
     assert not imported & {"kopf", "kubernetes", "aiohttp", "cryptography"}

@@ -2,11 +2,11 @@
 
 import pytest
 
+from addons.api import published
+from addons.api.published import Published, Publisher
 from addons.cli import catalog
 from addons.core import objects
 from addons.core.objects import Key
-from addons.fleet import published
-from addons.fleet.published import Published, Publisher
 from tests.support import fleet, offline
 
 KC = frozenset({"kc"})

@@ -3,15 +3,15 @@
 import pytest
 import yaml
 
+from addons.api import wire
 from addons.cli import catalog
 from addons.core import selectors
 from addons.core.problems import UserError
-from addons.fleet import wire
-from addons.fleet.delivery import secrets
+from addons.delivery import secrets
+from addons.preview.inputs import Inputs
+from addons.renderers.template import slips
 from addons.report import rendered
-from addons.report.inputs import Inputs
 from addons.rollout import validation
-from addons.templated import slips
 from tests.support import fleet, paths, templated
 
 TYPED = paths.ROOT / "testdata/typed"

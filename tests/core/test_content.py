@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from addons.core import content, memo
-from addons.fleet import views
-from addons.fleet.sources import certificates
 from addons.sandbox import pki
+from addons.sources import certificates
+from addons.targets import views
 from tests.support import fleet
 
 CAS = [pki.ca_pem(f"CA {n}") for n in range(4)]

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from addons.controllers import family
+from addons.controllers.config import ConfigController
 from addons.core import objects
-from addons.fleet import family
-from addons.fleet.controller import ConfigController
 from tests.support import fleet, offline, templated
 from tests.support.templated import cel
 

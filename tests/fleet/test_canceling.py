@@ -2,12 +2,12 @@
 
 import pytest
 
+from addons.controllers.config import ConfigController
 from addons.core import objects
 from addons.core.objects import with_metadata
-from addons.fleet.controller import ConfigController
-from addons.fleet.delivery import steps
-from addons.fleet.delivery.canceling import CancelController
-from addons.fleet.delivery.history import History
+from addons.delivery import steps
+from addons.delivery.observed import Observed
+from addons.installers.carvel.canceling import CancelController
 from addons.sandbox.api import ref
 from tests.support import carvel, fleet, offline
 from tests.support.carvel import FAILED, RECONCILING, STOPPED, SUCCEEDED
@@ -83,7 +83,7 @@ CASES = {
 
 
 def case_in(world):
-    return steps.case(CONFIG, History(KAPP, CLUSTER, world), None)
+    return steps.case(CONFIG, Observed(KAPP, CLUSTER, world), None)
 
 
 @pytest.mark.parametrize(("stops", "its_app", "reason", "busy", "after"), CASES.values(), ids=CASES)

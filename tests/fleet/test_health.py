@@ -2,14 +2,15 @@
 
 import pytest
 
+from addons.api import wire
+from addons.controllers import parts
 from addons.core import kstatus as ours
 from addons.core import objects
 from addons.core.conditions import Condition
 from addons.core.objects import Key, Kind, with_metadata
 from addons.core.plan import Again, Postponed
 from addons.core.reader import Backlog
-from addons.fleet import parts, wire
-from addons.fleet.delivery.gate import Gate
+from addons.delivery.gate import Gate
 from addons.manifests import schema
 from addons.rollout import status as rollout_status
 from addons.rollout import wire as rollout_wire

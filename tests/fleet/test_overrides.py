@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from addons.core import objects
-from addons.report import forecast
+from addons.preview import forecast
 from tests.support import fleet, offline
 
 CLUSTER = fleet.cluster("one", spec={"controlPlaneEndpoint": {"host": "api.one.example", "port": 6443}})

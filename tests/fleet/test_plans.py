@@ -5,10 +5,11 @@ import jsonpatch
 import pytest
 from hypothesis import strategies
 
+from addons.api import wire
+from addons.controllers.config import ConfigController
 from addons.core import decision, objects, plan
 from addons.core.objects import with_metadata
-from addons.fleet import binding, wire
-from addons.fleet.controller import ConfigController
+from addons.targets import binding
 from tests.support import fleet, offline
 from tests.support.fleet import CLUSTER_LABEL, PAUSED, T
 from tests.support.offline import KAPP

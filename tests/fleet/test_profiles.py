@@ -2,14 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from addons.controllers.generating import GeneratedConfigController
+from addons.controllers.profile_status import ProfileStatusController, TallyController
 from addons.core import objects
 from addons.core.objects import key, name, with_metadata
-from addons.fleet import profiles, triggers
-from addons.fleet.counting import ProfileStatusController, TallyController
-from addons.fleet.generating import GeneratedConfigController
 from addons.manifests import schema
-from addons.report import forecast, overview
+from addons.preview import forecast
+from addons.report import status
 from addons.sandbox.api import ref
+from addons.targets import profiles, triggers
 from tests.support import fleet, offline
 from tests.support.offline import KAPP
 
@@ -137,14 +138,14 @@ def test_a_generated_config_never_takes_its_secret_along():
 
 def test_a_paused_cluster_that_a_profile_selects_is_reported_as_paused():
     world = offline.world(ALL, with_metadata(CLUSTER, annotations={fleet.PAUSED: ""}))
-    [row] = overview.rows(forecast.forecast([KAPP], world))
+    [row] = status.rows(forecast.forecast([KAPP], world))
     assert (row.ready, row.reason) == (False, "Paused")
 
 
 def test_a_taken_name_is_a_conflict_in_the_metrics_and_in_status():
     world = offline.world(ALL, CLUSTER, fleet.config("one-kapp-controller-profile"))
     assert [each.label for each in offline.reconcile(world, GENERATOR, CLUSTER).plan.samples] == ["Conflict"]
-    assert [row.reason for row in overview.rows(forecast.forecast([KAPP], world)) if row.cluster] == [
+    assert [row.reason for row in status.rows(forecast.forecast([KAPP], world)) if row.cluster] == [
         "Conflict"
     ]
 

@@ -10,14 +10,14 @@ from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.serialization import pkcs7, pkcs12
 
+from addons.api import wire
+from addons.api.errors import Unrenderable
 from addons.cli import catalog
-from addons.fleet import wire
-from addons.fleet.delivery import secrets
-from addons.fleet.errors import Unrenderable
-from addons.fleet.sources import certificates, gox509, proxies
+from addons.delivery import secrets
+from addons.preview.inputs import Inputs
 from addons.report import rendered
-from addons.report.inputs import Inputs
 from addons.sandbox import pki
+from addons.sources import certificates, gox509, proxies
 from tests.kapp.test_values import KEY, PROXY_SOURCE, A, B, causes, render, settings
 from tests.support import fleet, offline, paths
 

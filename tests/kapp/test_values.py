@@ -5,13 +5,13 @@ import pytest
 import yaml
 from hypothesis import strategies
 
+from addons.api.errors import Unrenderable
 from addons.cli import catalog
+from addons.controllers import results
 from addons.core import objects, redaction
-from addons.fleet import results
-from addons.fleet.errors import Unrenderable
-from addons.fleet.sources import proxies
 from addons.manifests import documents
 from addons.sandbox import pki
+from addons.sources import proxies
 from tests.support import fleet, offline
 from tests.support.fleet import T
 

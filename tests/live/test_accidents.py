@@ -5,8 +5,8 @@ import time
 import pytest
 
 from addons.core import objects
-from addons.fleet import profiles
 from addons.sandbox.api import ref
+from addons.targets import profiles
 from tests.support import fleet, moving, paths
 from tests.support.waiting import consistently, eventually
 

@@ -14,7 +14,7 @@ from addons.core.plan import Plan
 from addons.core.reader import Body, Unread
 from addons.core.snapshot import Snapshot
 from addons.core.views import View
-from addons.runtime import connection, survey
+from addons.runtime import connection, snapshot_loader
 from addons.runtime.applier import Applier
 from addons.runtime.cache import Cache
 from addons.runtime.informer import Server, Writer
@@ -186,7 +186,7 @@ NAMES = View(CONFIG_MAP, metadata_only=True)
 
 @contextlib.contextmanager
 def surveyed(plane, views, namespace):
-    with survey.survey(str(plane.kubeconfig), None) as opened:
+    with snapshot_loader.survey(str(plane.kubeconfig), None) as opened:
         yield opened.snapshot(views, namespace)
 
 

@@ -13,7 +13,7 @@ from addons.core.objects import CONFIG_MAP, CRD, Key
 from addons.core.plan import Plan
 from addons.core.problems import UserError
 from addons.core.views import View
-from addons.runtime import cache, connection, informer, survey
+from addons.runtime import cache, connection, informer, snapshot_loader
 from addons.runtime.informer import Server
 from addons.runtime.manager import Manager
 from addons.runtime.readers import CacheReader
@@ -191,7 +191,7 @@ def test_a_survey_tells_forbidden_from_absent_and_from_empty(scene):
     views = [scene.view, View(objects.NAMESPACE)]
 
     def look():
-        with survey.survey(scene.kubeconfig, None) as opened:
+        with snapshot_loader.survey(scene.kubeconfig, None) as opened:
             return opened.snapshot(views, scene.namespace, dispensable=views)
 
     scene.allow()

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from addons.fleet.sources import topology
+from addons.sources import topology
 from addons.tenancy import cloner, wire
 from tests.support import fleet, offline, trees
 from tests.support.waiting import eventually
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.flavours("ours")
 # No known input gets this far, so a label sets off a bug: in the Cluster's view, or in a config's reconcile.
 BUGS = """
 from addons.core import decision, objects
-from addons.fleet.sources import topology
+from addons.sources import topology
 
 def break_on_label(module, name, position):
     whole = getattr(module, name)

@@ -4,13 +4,13 @@ import datetime
 
 import pytest
 
+from addons.controllers import parts
+from addons.controllers.rollout import RolloutController
 from addons.core import objects
 from addons.core.objects import SECRET
-from addons.fleet import parts
 from addons.manifests import schema
-from addons.report import requests, standing
+from addons.report import requests, rollout_status
 from addons.rollout import wire
-from addons.rollout.controller import RolloutController
 from addons.rollout.gate import RolloutGate
 from tests.support import carvel, fleet, offline, staging
 from tests.support.offline import KAPP, TEMPLATED
@@ -118,9 +118,9 @@ def test_it_is_not_complete_while_it_may_not_read_an_addon(view, monkeypatch):
 def test_the_run_of_an_addon_that_has_gone_ends():
     made = halted()
     made.delete(profile("p", {}), config_of(CANARY), config_of(OTHER), *made.secrets())
-    assert standing.of([KAPP, TEMPLATED], made.world, "r").reason != "Complete"
+    assert rollout_status.of([KAPP, TEMPLATED], made.world, "r").reason != "Complete"
     made.settle()
-    assert standing.of([KAPP, TEMPLATED], made.world, "r").reason == "Complete"
+    assert rollout_status.of([KAPP, TEMPLATED], made.world, "r").reason == "Complete"
 
 
 def test_deleting_it_releases_an_addon_of_which_only_revisions_are_left():
@@ -196,6 +196,6 @@ def test_values_may_become_empty():
 def test_a_change_that_no_cluster_can_render_is_not_complete():
     made = Fleet(profile("p", {"v": 1}))
     made.put(profile("p", {"v": cel("cluster.metadata.labels.rnig")}))
-    assert made.reason == standing.of([KAPP, TEMPLATED], made.world, "r").reason == "Progressing"
+    assert made.reason == rollout_status.of([KAPP, TEMPLATED], made.world, "r").reason == "Progressing"
     made.put(profile("p", {"v": cel("cluster.metadata.labels.ring")}))
     assert (made.reason, made.has()) == ("Complete", ["canary", 1])

@@ -2,14 +2,14 @@
 
 import pytest
 
+from addons.api import wire
+from addons.controllers.config import ConfigController
+from addons.controllers.member import MemberController
 from addons.core import objects
 from addons.core.objects import SECRET, with_metadata
-from addons.fleet import wire
-from addons.fleet.controller import ConfigController
 from addons.manifests import schema
 from addons.rollout import wire as rollout_wire
 from addons.rollout.gate import RolloutGate
-from addons.rollout.member_controller import MemberController
 from addons.sandbox.api import ref
 from tests.support import carvel, fleet, offline, staging
 from tests.support.offline import KAPP

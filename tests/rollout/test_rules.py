@@ -7,7 +7,7 @@ import pytest
 from addons.core.objects import Key
 from addons.rollout import changes, evidence, marks, rules, stored
 from addons.rollout.approvals import Approval
-from addons.rollout.marks import Marks
+from addons.rollout.marks import MemberState
 from addons.rollout.members import Member, Phase
 from addons.rollout.policy import Policy, Wave
 from addons.rollout.rules import Wait
@@ -23,7 +23,7 @@ def change(text):
 
 
 def member(phase, name="x", **fields):
-    return Member(Key("ns", name), phase, Marks(**fields), "live")
+    return Member(Key("ns", name), phase, MemberState(**fields), "live")
 
 
 def pending(name, text):
@@ -96,7 +96,7 @@ def test_who_goes_next(first, rest, options, expected):
     ],
 )
 def test_what_a_rejection_denies(rejected, runs, wanted, for_anyone, for_a_canary):
-    noted = Marks(rejections=(change(rejected),), change=change(runs), trial=1 if runs else 0)
+    noted = MemberState(rejections=(change(rejected),), change=change(runs), trial=1 if runs else 0)
     assert noted.rejects(change(wanted)) is for_anyone
     assert noted.rejects(change(wanted), correcting=True) is for_a_canary
 
@@ -113,7 +113,7 @@ def test_what_a_rejection_denies(rejected, runs, wanted, for_anyone, for_a_canar
 def test_only_a_later_proof_of_its_field_lifts_a_rejection(witness, left):
     halted = Run(started=10, open=True, last_halt=50, failed=(change("a1 b1"),))
     after = evidence.lifting(halted, tallies([witness], []))
-    held = marks.caught_up(Marks(rejections=halted.failed, rejected_at=50), after, "live", NOW)
+    held = marks.caught_up(MemberState(rejections=halted.failed, rejected_at=50), after, "live", NOW)
     assert after.failed == held.rejections == (change(left),)
 
 
@@ -125,7 +125,9 @@ def test_what_is_remembered_is_bounded_and_keeps_the_latest():
 @pytest.mark.parametrize(
     "remembered",
     [
-        Marks("r", pending_change=change("a1 b2"), rejections=(change("a1"), change("b1 c1")), trial=1.5),
+        MemberState(
+            "r", pending_change=change("a1 b2"), rejections=(change("a1"), change("b1 c1")), trial=1.5
+        ),
         Run(1.5, open=True, resumed_at=2.5, failed=(change("a1"),), lifted={"aaaaaaaa": 3.5}),
     ],
 )
@@ -134,4 +136,4 @@ def test_what_is_stored_comes_back_whole(remembered):
 
 
 def test_damaged_marks_still_hold_the_cluster():
-    assert marks.of({"rollout": "r", "trial": "soon"}) == Marks("r")
+    assert marks.of({"rollout": "r", "trial": "soon"}) == MemberState("r")

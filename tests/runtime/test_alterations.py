@@ -5,7 +5,7 @@ import pytest
 from addons.core.objects import SECRET, Key, new, trim, with_metadata
 from addons.core.plan import Verb, Write
 from addons.core.views import View
-from addons.runtime import alterations
+from addons.runtime import mutation_check
 
 WHOLE = View(SECRET, lambda obj: obj)
 A = [("spec", "a")]
@@ -32,7 +32,7 @@ def test_compare(before, wanted, stored, changed, untouched):
     before, wanted, stored = (
         new(SECRET, Key("a", "b")) | {"spec": each} for each in (before, wanted, stored)
     )
-    assert alterations.compare(Write(Verb.PATCH, WHOLE, before, wanted), stored) == (changed, untouched)
+    assert mutation_check.compare(Write(Verb.PATCH, WHOLE, before, wanted), stored) == (changed, untouched)
 
 
 def test_a_field_that_the_view_derives_is_not_the_servers():
@@ -42,7 +42,7 @@ def test_a_field_that_the_view_derives_is_not_the_servers():
     stored = new(SECRET, Key("a", "b")) | {"data": {"theirs": ""}}
     after = with_metadata(keep(stored), labels={"a": "1"})
     write = Write(Verb.PATCH, View(SECRET, keep), keep(stored), after)
-    assert alterations.compare(write, with_metadata(stored, labels={"a": "1"})) == ([], [])
+    assert mutation_check.compare(write, with_metadata(stored, labels={"a": "1"})) == ([], [])
 
 
 @pytest.mark.parametrize("field", ["labels", "annotations"])
@@ -52,4 +52,4 @@ def test_a_webhook_may_add_a_tag_again_but_not_change_one(field):
         for each in ({"ours": "1", "its": "1"}, {"ours": "2"}, {"ours": "3", "its": "1"})
     )
     write = Write(Verb.PATCH, WHOLE, before, wanted)
-    assert alterations.compare(write, stored) == ([("metadata", field, "ours")], [])
+    assert mutation_check.compare(write, stored) == ([("metadata", field, "ours")], [])

@@ -7,7 +7,7 @@ import pytest
 from addons.core import objects, plan
 from addons.core.objects import SECRET, Key
 from addons.core.views import View
-from addons.runtime.fights import Fight, Fights
+from addons.runtime.write_conflicts import Fight, Fights
 
 VIEW, KEY = View(SECRET), Key("a", "b")
 VERSIONS = itertools.count()

@@ -9,14 +9,14 @@ import types
 import pytest
 
 from addons.core.reader import Body, Unread
-from addons.runtime import api, readers, turns
+from addons.runtime import api, readers, time_slicer
 
 
 @pytest.fixture
 def rounds(monkeypatch):
     """`rounds(work)` runs `work(gate, note)` as a, b and c, and returns who took a note in each round."""
     # By this clock, any work outlasts a round.
-    monkeypatch.setattr(turns, "time", types.SimpleNamespace(monotonic=itertools.count().__next__))
+    monkeypatch.setattr(time_slicer, "time", types.SimpleNamespace(monotonic=itertools.count().__next__))
     order = []
 
     async def probe():
@@ -25,7 +25,7 @@ def rounds(monkeypatch):
             await asyncio.sleep(0)
 
     async def main(work):
-        gate, probing = turns.Turns(), asyncio.create_task(probe())
+        gate, probing = time_slicer.Turns(), asyncio.create_task(probe())
         await asyncio.gather(*(work(gate, functools.partial(order.append, name)) for name in "abc"))
         probing.cancel()
         return "".join(order).split()
@@ -58,10 +58,10 @@ def test_reconciles_that_waited_for_one_body_go_on_in_turn(rounds):
 
 def test_a_flow_that_outlasts_a_round_rests_as_long_while_others_go_on(monkeypatch):
     clock, order, rests = types.SimpleNamespace(now=0), [], []
-    monkeypatch.setattr(turns, "time", types.SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(time_slicer, "time", types.SimpleNamespace(monotonic=lambda: clock.now))
 
     async def work(gate, flow, stretches, seconds):
-        turns.current_flow.set(flow)
+        time_slicer.current_flow.set(flow)
         for _ in range(stretches):
             await gate.take()
             order.append(flow)
@@ -69,7 +69,7 @@ def test_a_flow_that_outlasts_a_round_rests_as_long_while_others_go_on(monkeypat
             await asyncio.sleep(0)
 
     async def main():
-        gate = turns.Turns()
+        gate = time_slicer.Turns()
         monkeypatch.setattr(asyncio.get_running_loop(), "call_later", lambda *timer: rests.append(timer))
         costly = asyncio.gather(*(work(gate, "costly", 1, 0.25) for _ in range(2)))
         await work(gate, "cheap", 50, 0)

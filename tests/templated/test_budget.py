@@ -4,11 +4,11 @@ import tracemalloc
 
 import pytest
 
+from addons.api.errors import Unrenderable
 from addons.cel import functions
-from addons.fleet.errors import Unrenderable
 from addons.manifests import portable
-from addons.report import forecast
-from addons.templated import budget, checks
+from addons.preview import forecast
+from addons.renderers.template import budget, checks
 from tests.support import fleet, offline
 from tests.support.templated import PROXY_SOURCE, cel, config_of, profile
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from addons.manifests import portable
-from addons.report import forecast
+from addons.preview import forecast
 from addons.sandbox.api import ref
 from tests.support import cli, docs, fleet, offline
 from tests.support.templated import PROXY_SOURCE, cel, config_of, example, profile, secret_of

@@ -5,7 +5,7 @@ import copy
 import pytest
 import yaml
 
-from addons.report import forecast
+from addons.preview import forecast
 from tests.support import fleet, offline, paths
 from tests.support.templated import cel, profile
 

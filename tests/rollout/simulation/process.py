@@ -6,12 +6,12 @@ Its boards and ages end with it.
 import collections
 import math
 
+from addons.controllers import parts
+from addons.controllers.rollout import RolloutController
 from addons.core import decision, objects
 from addons.core.plan import Again, Postponed, Retry, Stalled
 from addons.core.reader import Backlog
 from addons.core.snapshot import Snapshot
-from addons.fleet import parts
-from addons.rollout.controller import RolloutController
 from addons.rollout.gate import RolloutGate
 from tests.rollout.simulation.server import kind_of
 from tests.support.offline import TEMPLATED

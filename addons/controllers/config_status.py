@@ -1,0 +1,157 @@
+"""How a config reports its state: conditions, the Events that go with them, and its share of the metrics."""
+
+import datetime
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from addons.api import wire
+from addons.api.wire import InstallReason, Part, Reason
+from addons.controllers.results import Result
+from addons.core import boards, conditions, objects
+from addons.core.conditions import Condition
+from addons.core.objects import Key, Object
+from addons.core.plan import Event, Gauge, Note, Plan, Sample
+from addons.core.reader import Reader
+from addons.delivery.steps import Delivery
+from addons.targets import binding
+from addons.targets.addon import Addon
+from addons.targets.binding import Pair
+from addons.targets.rendering import Rendering
+
+BY_REASON = Gauge(
+    "addons_configs", "Configs, by the reason for their state", label="reason", values=tuple(Reason)
+)
+INSTALLS = Gauge(
+    "addons_installs", "Installs, by the reason for their state", label="reason", values=tuple(InstallReason)
+)
+CA_EXPIRY = Gauge(
+    "addons_ca_expiry_timestamp_seconds", "When the first CA in any cluster's values expires", fold=min
+)
+BLOCKED_BY_PROFILES = Gauge(
+    "addons_profile_failures",
+    "Clusters whose profiles give no usable config",
+    label="reason",
+    values=(Reason.INVALID_INPUT, Reason.CONFLICT, Reason.MISSING_REFERENCE, Reason.PROFILES_CHANGED),
+)
+
+
+class Trouble(NamedTuple):
+    """What a profile cannot read off a status: there is no config, or a neighbour's CRD keeps none."""
+
+    addon: str
+    cluster: Key
+    lack: Condition
+
+
+TROUBLES = boards.Board[Trouble]("Trouble")
+
+
+def note(addon: Addon, about: Object, cluster: Key, lack: Condition) -> Note:
+    """It is about a config, or about a Cluster that cannot be given one."""
+    return TROUBLES.note(_place(addon, about), Trouble(addon.name, cluster, lack))
+
+
+def trouble(addon: Addon, about: Object, reader: Reader) -> Condition | None:
+    found = TROUBLES.get(reader, _place(addon, about))
+    return found.lack if found else None
+
+
+def _place(addon: Addon, about: Object) -> Key:
+    return Key(objects.namespace(about), f"{objects.name(about)}/{about['kind']}/{addon.name}")
+
+
+def paused(config: Object, now: datetime.datetime, cause: str) -> Plan:
+    wanted = [Condition(wire.PAUSED, True, Reason.PAUSED, cause)]
+    if objects.dig(conditions.get(config.get("status"), wire.READY), "status") == "True" and not is_ready(
+        config
+    ):
+        # Whoever goes by the status's own generation would take an edit for done.
+        wanted.append(Condition(wire.READY, False, Reason.PAUSED, f"An edit waits, because {cause}"))
+    return Plan(
+        status=wire.VERDICTS.status(config, now, wanted),
+        samples=(Sample(BY_REASON, Reason.PAUSED),),
+        result=Result(Reason.PAUSED, cause),
+    )
+
+
+def rendered(rendering: Rendering, delivery: Delivery) -> Result:
+    notes = "".join(f" Warning: {warning}." for warning in (*rendering.warnings, *delivery.warnings))
+    if hold := delivery.choice.hold:
+        has = "The Secret keeps its values" if delivery.choice.revision else "There are no values yet"
+        return Result(Reason.HELD, f"{has}: {hold}.{notes}", rendering, delivery)
+    return Result(Reason.RENDERED, f"The Secret holds the current values.{notes}", rendering, delivery)
+
+
+def report(addon: Addon, pair: Pair, now: datetime.datetime, result: Result) -> Plan:
+    """The status, Events and samples that go with a result."""
+    config, delivery, rendering = pair.config, result.delivery, result.rendering
+    wanted = [Condition(wire.READY, result.reason == Reason.RENDERED, result.reason, result.message)]
+    samples = [Sample(BY_REASON, result.reason)]
+    if delivery and delivery.installed:
+        wanted.append(delivery.installed)
+        samples.append(Sample(INSTALLS, delivery.installed.reason))
+    if rendering and rendering.ca_expiry:
+        samples.append(Sample(CA_EXPIRY, value=rendering.ca_expiry.timestamp()))
+    # A generated config that loses is about to be removed, which is no cause for alarm.
+    quiet = result.reason == Reason.CONFLICT and binding.is_generated(addon, config)
+    lack = wire.VERDICTS.summary(wanted)
+    return Plan(
+        status=wire.VERDICTS.status(
+            config, now, wanted, [wire.PAUSED, *([] if wanted[1:] else [wire.INSTALLED])]
+        )
+        | _fields(addon, pair, result),
+        events=() if quiet else _alarms(config, wanted),
+        warnings=(*(rendering.warnings if rendering else ()), *(delivery.warnings if delivery else ())),
+        samples=tuple(samples),
+        notes=(note(addon, config, pair.link.cluster, lack),) if lack and pair.link else (),
+        result=result,
+    )
+
+
+def _fields(addon: Addon, pair: Pair, result: Result) -> Object:
+    """None removes a field, and one that is left out stays."""
+    fields: Object = {"clusterName": pair.link.cluster.name if pair.link else None}
+    delivery = result.delivery
+    if pair.link and result.rendering and result.reason != Reason.WRITE_FAILED:
+        has_values = not delivery or delivery.choice.revision
+        fields["secretRef"] = addon.key(pair.link.cluster, Part.VALUES).name if has_values else None
+    if result.reason != Reason.WRITE_FAILED:
+        # Other configs go without, or each rotation of a CA would cost them a second write.
+        stored = delivery and delivery.choice.record and delivery.choice.revision
+        fields["revision"] = stored.id if stored else None
+        if not delivery or not delivery.installed:
+            fields |= {"installedRevision": None, "version": None}
+        elif delivery.installed.holds:
+            fields |= {"installedRevision": fields["revision"], "version": delivery.version}
+    return fields
+
+
+def _alarms(config: Object, wanted: Iterable[Condition]) -> tuple[Event, ...]:
+    """A Warning for each condition that has just gone bad."""
+    return tuple(
+        Event(config, each.reason, each.message)
+        for each in wanted
+        if not each.holds
+        and each.reason not in (Reason.HELD, *wire.UNFINISHED)
+        and not conditions.stands(config, each)
+    )
+
+
+def stored_lack(config: Object) -> Condition | None:
+    """`Reconciling` or `Stalled`, as the stored status has it of the current spec."""
+    stored = filter(
+        None, (conditions.get(config.get("status"), each) for each in (wire.READY, wire.INSTALLED))
+    )
+    return wire.VERDICTS.summary(
+        Condition(each["type"], None, each["reason"], each["message"])
+        for each in stored
+        if each.get("observedGeneration") == objects.generation(config)
+    )
+
+
+def is_ready(config: Object) -> bool:
+    """Whether the stored status says that the current spec is rendered. A neighbour's CRD may keep none."""
+    ready = conditions.get(config.get("status"), wire.READY)
+    if ready is None:
+        return bool(objects.dig(config, "status", "secretRef"))
+    return bool(ready["status"] == "True" and ready.get("observedGeneration") == objects.generation(config))

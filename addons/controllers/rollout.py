@@ -1,0 +1,298 @@
+"""The AddonRollout controller: takes one consistent look at the members, and hands out permits."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from addons.api.wire import READY
+from addons.controllers import family
+from addons.controllers.member import MemberController, failing_checks
+from addons.core import conditions, objects, plan, problems
+from addons.core.conditions import Condition
+from addons.core.controller import Controller, Grant, Watch
+from addons.core.objects import Key, Object
+from addons.core.plan import Again, Done, Note, Plan, Postponed, Stalled, Write
+from addons.core.reader import Reader
+from addons.rollout import (
+    clusters,
+    copies,
+    policy,
+    progress,
+    run,
+    seats,
+    status,
+    tally,
+    validation,
+    views,
+    wire,
+)
+from addons.rollout.members import UNTOLD, Phase
+from addons.rollout.policy import Policy
+from addons.rollout.progress import Progress
+from addons.rollout.rules import Wait, taken_over
+from addons.rollout.run import Run, State
+from addons.rollout.views import Promotion
+from addons.rollout.wire import Reason
+from addons.targets import binding, triggers
+from addons.targets.addon import Addon
+
+_SOON = 0.1
+# A reconcile that stops failing, or a change that has settled for some members, is no event.
+_POLL_SECONDS = 2
+# A new leader's watches may not have brought the last writes of the old one yet.
+_TAKEOVER_SECONDS = 1
+# A move pauses and resumes clusters one after another. None may be passed over for being next in line.
+_PAUSING_SECONDS = 5
+# No shard knows when the others have let their clusters go.
+_SHARD_RELEASE_SECONDS = 10
+
+
+class RolloutController(Controller):
+    name = "addonrollout"
+    view = views.ROLLOUTS
+    finalizer = wire.FINALIZER
+    gauges = (status.BY_REASON, status.BLOCKED)
+    grants = (Grant(wire.ROLLOUT, ("get", "patch")), Grant(wire.ROLLOUT, ("patch",), "status"))
+
+    def __init__(
+        self,
+        addons: Sequence[Addon],
+        tenancy: Sequence[Controller] = (),
+        *,
+        sharded: bool = False,
+        workload_checks: bool = True,
+    ) -> None:
+        self.members = {addon: family.controller(addon, MemberController) for addon in addons}
+        self._copiers = copies.relevant(tenancy)
+        self._sharded = sharded
+        self._workload_checks = workload_checks
+        self.watches = (
+            Watch(views.SEATS.view, _rollouts_of, delay=_SOON),
+            Watch(views.CLUSTERS, triggers.every(self.view), delay=_SOON),
+            *(Watch(view, triggers.every(self.view)) for addon in addons for view in addon.neighbour.signs),
+        )
+
+    def reconcile(self, rollout: Object, reader: Reader) -> Plan:
+        rules = policy.of(rollout)
+        before = run.state_of(rollout)
+        if cause := self._unsupported(rollout, rules):
+            planned = status.report(rollout, reader, Condition(READY, False, Reason.UNSUPPORTED, cause), [])
+            # New clusters wait until there is a state.
+            started = dataclasses.replace(before, uid=objects.uid(rollout) or "")
+            return (
+                planned if before.uid else dataclasses.replace(planned, writes=self._saving(rollout, started))
+            )
+        reported = reader.age(("counts", repr(objects.dig(rollout, "status", "waves"))))
+        if wait := self._unsteady(rules, reader):
+            return Plan(outcome=Postponed(wait))
+
+        state = _requested(rollout, before, reader.now.timestamp())
+        # The members must hear of a request before anything is decided from their seats.
+        found = self._progress(rollout, rules, state, reader) if state == before else []
+        runs = {**state.runs, **{each.addon: each.run for each in found}}
+        kept = {addon: each for addon, each in runs.items() if self._is_kept(addon, each, reader)}
+        after = dataclasses.replace(state, runs=kept)
+        if state == before and not any(
+            each.run.open and each.verdict.wait in (Wait.MOVE, Wait.UNSEEN) for each in found
+        ):
+            after = dataclasses.replace(after, uid=objects.uid(rollout) or "")
+        writes, events = self._saving(rollout, after), tuple(status.events(rollout, before, after, found))
+        for name in sorted(_undo_names(rollout) - before.runs.keys()):
+            events += (plan.Event(rollout, Reason.UNSUPPORTED, f"cannot undo {name!r}: it has had no run"),)
+        if state != before:
+            return Plan(writes=writes, events=events, outcome=Again(_SOON))
+
+        planned = status.report(rollout, reader, self._ready(rules, found, reader), found)
+        if reported < _POLL_SECONDS and status.only_counts_change(rollout, planned):
+            # They are not worth a write for each cluster.
+            planned = dataclasses.replace(planned, status=None)
+        again = _SOON if after != before else _next_look(rules, found, reader.now.timestamp())
+        return dataclasses.replace(
+            planned,
+            writes=writes,
+            events=events,
+            notes=tuple(_permits(found, reader)),
+            outcome=Again(again) if again else Done(),
+        )
+
+    def observe(self, rollout: Object, reader: Reader) -> Plan:
+        reason = objects.dig(conditions.get(rollout.get("status"), READY), "reason")
+        return Plan(samples=(plan.Sample(status.BY_REASON, reason),) if reason else ())
+
+    def finalize(self, rollout: Object, reader: Reader) -> Plan:
+        """Its clusters are let go only if it is this rollout that someone has deleted."""
+        going = any(map(objects.is_deleting, reader.live_list(views.ROLLOUT_CRD)))
+        if going or binding.is_moving(rollout):
+            return Plan()
+        state, waited = run.state_of(rollout), reader.age("released")
+        if not state.released:
+            return Plan(
+                writes=self._saving(rollout, dataclasses.replace(state, released=True)), outcome=Again(_SOON)
+            )
+        if self._is_behind(reader) or (self._sharded and waited < _SHARD_RELEASE_SECONDS):
+            return Plan(outcome=Again(_SOON))
+        for member in views.SEATS.group(reader, objects.name(rollout), lambda seat: seat.member):
+            cause = f"its deletion waits for Cluster {member.cluster}: {member.note or 'see its Events'}"
+            waiting = problems.finding(rollout, (), cause)
+            return Plan(events=(plan.Event(rollout, Reason.PAUSED, cause),), outcome=Stalled(waiting))
+        return Plan()
+
+    def _is_kept(self, name: str, its: Run, reader: Reader) -> bool:
+        """A closed run goes with the last trace of its addon."""
+        may_exist = (addon.forbidden(reader) or name in addon.names(reader) for addon in self.members)
+        return its != Run() and (its.open or any(may_exist))
+
+    def _unsupported(self, rollout: Object, rules: Policy) -> str | None:
+        for problem in validation.problems(rollout["spec"]):
+            return f"{problem}. Its clusters stay held."
+        if self._sharded:
+            return "A shard sees part of the fleet, so it holds its clusters and advances no rollout."
+        if any(check.is_workload for check in rules.checks) and not self._workload_checks:
+            return "Its workload checks need `addons run --workload-checks`, so its clusters stay held."
+        return None
+
+    def _is_behind(self, reader: Reader) -> bool:
+        return any(reader.backlog(each.name).busy for each in (*self.members.values(), *self._copiers))
+
+    def _unsteady(self, rules: Policy, reader: Reader) -> float:
+        """Seconds to wait until the seats are all of one moment, and no passing one."""
+        paused = sum(
+            len(views.SEATS.group(reader, (rules.name, addon.name, wave.name, Phase.PAUSED), id))
+            for addon in family.members(self.members, reader)
+            for wave in rules.waves
+        )
+        return max(
+            _SOON if self._is_behind(reader) or not reader.serves(views.CLUSTERS) else 0,
+            _TAKEOVER_SECONDS - reader.age("leading"),
+            min(_PAUSING_SECONDS - reader.age(("paused", paused)), 1) if paused else 0,
+        )
+
+    def _progress(self, rollout: Object, rules: Policy, state: State, reader: Reader) -> list[Progress]:
+        found, moved = [], state.uid not in ("", objects.uid(rollout))
+        for addon, in_use in _governed(self.members, rules, state, reader):
+            known = state.runs.get(addon.name, Run())
+            if cause := in_use and _unseen(addon, known, reader):
+                found.append(progress.unseen(addon.name, known, cause))
+                continue
+            failing = list(failing_checks(addon, rules, reader))
+            arriving = list(copies.awaiting(self._copiers, rules.name, addon.name, reader))
+            tallies = seats.tallies(rollout, rules, addon.name, known, reader, failing, arriving)
+            if not state.uid and (under_way := taken_over(rules, tallies, reader.now.timestamp())).open:
+                found.append(progress.taking_over(addon.name, under_way, tallies))
+            # Of a family, only the members that its clusters have.
+            elif not addon.family or known.open or tally.size(tallies):
+                now, able = (
+                    reader.now.timestamp(),
+                    known.open and clusters.has_canary(rules, addon.name, reader),
+                )
+                found.append(
+                    progress.of(rules, addon.name, known, tallies, now, moved=moved, has_canary=able)
+                )
+        return found
+
+    def _ready(self, rules: Policy, found: Sequence[Progress], reader: Reader) -> Condition:
+        addons = family.members(self.members, reader)
+        for addon in addons:
+            if rules.covers(addon.name) and addon.neighbour.is_present(reader):
+                cause = f"It cannot govern {addon.name} beside {addon.neighbour.name}, which writes anyway."
+                return Condition(READY, False, Reason.UNSUPPORTED, cause)
+        taken = views.SEATS.group(reader, ("rival", rules.name), lambda seat: seat)
+        remark = "".join(
+            f" Of the clusters that it selects, {len(taken)} belong to others, such as {seat.rollout}."
+            for seat in itertools.islice(taken, 1)
+        )
+        known = {addon.name for addon in addons} | {each.addon for each in found}
+        in_checks = [name for check in rules.checks for name in check.addons]
+        for field, names in (("spec.addons", rules.addons), ("spec.checks", in_checks)):
+            for name in sorted(set(names) - known):
+                if all(each.is_chosen(name) for each in self.members):
+                    return Condition(READY, False, Reason.UNSUPPORTED, f"{field}: there is no addon {name}.")
+        ready = status.ready(found, remark)
+        order = list(Reason)
+        milder = order.index(Reason(ready.reason)) > order.index(Reason.NO_CANARY)
+        if milder and clusters.lacks_first_wave(rules, reader):
+            cause = (
+                f"Wave {rules.waves[0].name} selects no cluster. Correct its selector, or label a Cluster."
+            )
+            meanwhile = "" if ready.holds else f" Meanwhile, {ready.message}"
+            return Condition(READY, False, Reason.NO_CANARY, cause + meanwhile)
+        return ready
+
+    def _saving(self, rollout: Object, state: State) -> tuple[Write, ...]:
+        annotations = {
+            wire.STATE_ANNOTATION: state.annotation,
+            wire.RESUME_ANNOTATION: None,
+            wire.UNDO_ANNOTATION: None,
+        }
+        return tuple(plan.patch(self.view, rollout, objects.with_annotations(rollout, annotations)))
+
+
+def _governed(
+    addons: Iterable[Addon], rules: Policy, state: State, reader: Reader
+) -> list[tuple[Addon, bool]]:
+    """Each with whether some object names it. One that has only an open run has gone, or is yet to arrive."""
+    found = []
+    for addon in addons:
+        in_use = set(addon.names(reader))
+        running = {name for name, each in state.runs.items() if each.open and addon.is_of_family}
+        for name in sorted(in_use.union(filter(addon.is_chosen, running - addon.taken))):
+            # It still holds the clusters of an addon that it no longer names.
+            holds = rules.covers(name) or name in running or views.SEATS.group(reader, (rules.name, name), id)
+            if holds and not addon.neighbour.is_present(reader):
+                found.append((addon.named(name), name in in_use))
+    return found
+
+
+def _unseen(addon: Addon, known: Run, reader: Reader) -> str:
+    if kind := addon.forbidden(reader):
+        return f"we may not read {kind.crd_name}, so a change could go unseen; grant list and watch on them"
+    if known.open and not addon.is_served(reader):
+        kinds = f"{addon.profile_kind.name} or {addon.config_kind.name}"
+        return f"its run is open, and it has no {kinds}. Bring those back, or delete its Secrets"
+    return ""
+
+
+def _rollouts_of(note: Object, reader: Reader) -> Iterator[Key]:
+    seat = views.SEATS.value(note)
+    return (Key("", name) for name in (seat.rollout, *seat.rivals))
+
+
+def _undo_names(rollout: Object) -> set[str]:
+    value = objects.annotations(rollout).get(wire.UNDO_ANNOTATION, "")
+    return set() if value in ("", "true") else set(value.split(","))
+
+
+def _requested(rollout: Object, state: State, now: float) -> State:
+    asked = objects.annotations(rollout)
+    if wire.UNDO_ANNOTATION in asked:
+        addons = run.to_undo(rollout, _undo_names(rollout))
+        runs = {addon: state.runs[addon].halt(now, roll_back=True) for addon in addons}
+        return dataclasses.replace(state, runs={**state.runs, **runs})
+    if wire.RESUME_ANNOTATION in asked:
+        runs = {addon: each.resumed(now) for addon, each in state.runs.items()}
+        return dataclasses.replace(state, runs=runs, uid=state.uid and (objects.uid(rollout) or ""))
+    return state
+
+
+def _permits(found: Sequence[Progress], reader: Reader) -> Iterator[Note]:
+    for each in found:
+        for member, canary in each.verdict.admit:
+            permit = Promotion(member.marks.pending, member.marks.pending_since, canary)
+            yield views.PERMITS.note(family.place(each.addon, member.cluster), permit)
+        # One whose write was refused keeps its permit, and its place.
+        for member in tally.members(each.tallies, Phase.UPDATING, Phase.FAILED):
+            place = family.place(each.addon, member.cluster)
+            if member.marks.pending and not each.run.halted and (held := views.PERMITS.get(reader, place)):
+                yield views.PERMITS.note(place, held)
+
+
+def _next_look(rules: Policy, found: Sequence[Progress], now: float) -> float:
+    """0 if only an event can change anything."""
+    seconds = [
+        progress.settled_at(rules, each.verdict.tally) - now
+        if each.verdict.wait is Wait.SETTLING and each.verdict.tally
+        else _POLL_SECONDS
+        for each in found
+        if each.reason is Reason.PROGRESSING or tally.size(each.tallies, *UNTOLD)
+    ]
+    return max(min(_POLL_SECONDS, *seconds), _SOON / 10) if seconds else 0

@@ -1,0 +1,60 @@
+"""Refuses a config or a profile that could never render, and warns about a config that may not."""
+
+from addons.api.errors import Unrenderable
+from addons.controllers import results
+from addons.core import objects
+from addons.core.admission import Request, Verdict, Webhook
+from addons.core.objects import Kind
+from addons.core.reader import Reader
+from addons.manifests import nulls
+from addons.sources import settings
+from addons.targets import binding, checks, profiles
+from addons.targets.addon import Addon
+
+
+def _path(kind: Kind) -> str:
+    return f"validate-{kind.group.replace('.', '-')}-{kind.version}-{kind.name.lower()}"
+
+
+class ProfileWebhook(Webhook):
+    def __init__(self, addon: Addon) -> None:
+        self._addon = addon
+        self.kind, self.path = addon.profile_kind, _path(addon.profile_kind)
+
+    def review(self, request: Request, reader: Reader) -> Verdict:
+        old, new = (each and nulls.spec_as_written(each, self.kind) for each in (request.old, request.new))
+        if request.new and old != new:
+            try:
+                profiles.require_sound(self._addon, request.new | {"spec": new})
+            except Unrenderable as error:
+                return Verdict(denial=str(error))
+        return Verdict()
+
+
+class ConfigWebhook(Webhook):
+    def __init__(self, addon: Addon) -> None:
+        self._addon = addon
+        self.kind, self.path = addon.config_kind, _path(addon.config_kind)
+        self.views = (addon.views.clusters, *addon.neighbour.bootstraps, *addon.neighbour.signs)
+
+    def review(self, request: Request, reader: Reader) -> Verdict:
+        addon, config = self._addon, request.new
+        if not config or objects.is_deleting(config) or addon.neighbour.is_template(config):
+            return Verdict()
+        if request.old and request.old.get("spec") == config.get("spec"):
+            return Verdict()
+        pair = binding.bind(addon, config, reader)
+        try:
+            checks.require_renderable(addon, pair)
+        except Unrenderable as error:
+            return Verdict(denial=str(error))
+        own = [
+            *checks.config_warnings(addon, config),
+            *settings.own_warnings(config, addon.settings_path, reader.now),
+        ]
+        try:
+            warnings = results.render(addon, config, pair.cluster, reader).warnings if pair.cluster else own
+        except Unrenderable as error:
+            # The Cluster or a reference may be put right later, so the config is let in.
+            warnings = [error.finding, *own]
+        return Verdict(warnings=tuple(map(str, warnings)))

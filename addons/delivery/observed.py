@@ -1,0 +1,191 @@
+"""What a Cluster has for an addon now, and what it had before."""
+
+import bisect
+import functools
+from collections.abc import Iterable, Iterator
+
+from addons.api import wire
+from addons.api.errors import Unrenderable
+from addons.api.wire import Part, Reason
+from addons.core import content, objects
+from addons.core.content import Content
+from addons.core.objects import Key, Object
+from addons.core.reader import Reader
+from addons.delivery import revisions
+from addons.delivery.revisions import NO_TEXT, NOTHING, Record, Revision, Stored
+from addons.targets import ownership
+from addons.targets.addon import Addon
+from addons.targets.rendering import Install, Rendering
+
+
+class Observed:
+    def __init__(self, addon: Addon, cluster: Object, reader: Reader, *, expected: bool = False) -> None:
+        """Only Secrets with our label are cached. One that is `expected` and is not there is fetched."""
+        self.addon, self.cluster, self.reader, self.expected = addon, cluster, reader, expected
+        views, key = addon.views, self.key(Part.VALUES)
+        # A Secret that has the name of the values, and is somebody else's.
+        self.foreign: Object | None = None
+        self._find_values(
+            reader.get(views.secrets, key) or (reader.live(views.secrets, key) if expected else None)
+        )
+        self.overlay = self._ours(reader.get(views.secrets, self.key(Part.OVERLAY)))
+        self.installable = addon.installable_on(cluster)
+        install = reader.get(views.installs, self.key(Part.INSTALL)) if self.installable else None
+        self.install = self._ours(install)
+        self.app = reader.get(views.apps, self.key(Part.INSTALL)) if self.install else None
+        self.secrets: dict[Key, Object] = {}
+        # The latest to have gone live comes first.
+        self.stored: list[Stored] = []
+        self._contents: dict[str, Content] = {NO_TEXT.digest: NO_TEXT}
+        for secret in addon.revisions(objects.key(cluster), reader):
+            self._load(objects.key(secret))
+
+    def look(self) -> None:
+        """Ask the server for the values Secret, which the cache lacks if it has no label of ours."""
+        self._find_values(self.reader.live(self.addon.views.secrets, self.key(Part.VALUES)))
+        vars(self).pop("written", None)
+
+    def require_name(self) -> None:
+        if self.foreign:
+            other = objects.labels(self.foreign).get(wire.ADDON_LABEL)
+            whose = f"holds the values of the addon {other}" if other else "is not ours"
+            cause = f"{whose}, and {self.addon.name} needs its name for {objects.title(self.cluster)}"
+            raise Unrenderable(self.foreign, (), f"{cause}; delete it, or rename the addon", Reason.CONFLICT)
+
+    def _find_values(self, secret: Object | None) -> None:
+        self.values = self._ours(secret)
+        self.foreign = None if self.values else secret
+
+    def _ours(self, obj: Object | None) -> Object | None:
+        return None if obj and ownership.is_foreign(self.addon, obj, self.cluster) else obj
+
+    def _load(self, key: Key) -> None:
+        """After a conflict, the reader knows this one object better than its indexes do."""
+        view = self.addon.views.revisions
+        if key not in self.secrets and (secret := self.reader.get(view, key)) and self.addon.owns(secret):
+            self.secrets[key] = secret
+            if stored := revisions.stored_in(secret):
+                bisect.insort(self.stored, stored, key=lambda each: -each.record.sequence)
+
+    def key(self, part: str) -> Key:
+        return self.addon.key(objects.key(self.cluster), part)
+
+    def keys(self, revision: Revision) -> tuple[Key, Key | None]:
+        """Where its values and its overlay are stored. Revisions with the same overlay share that Secret."""
+        overlay = revision.overlay and f"{Part.OVERLAY}-{revision.overlay[: wire.ID_LENGTH]}"
+        return self.key(revision.id), self.key(overlay) if overlay else None
+
+    def find(self, id_: str | None) -> Stored | None:
+        return next((each for each in self.stored if each.revision.id == id_), None)
+
+    def revision_of(self, rendering: Rendering) -> Revision:
+        overlay = None if rendering.overlay is None else self._digest(rendering.overlay, self.overlay)
+        revision = Revision(self._digest(rendering.values, self.values), overlay, rendering.install)
+        self._load(self.key(revision.id))
+        return revision
+
+    @functools.cached_property
+    def written(self) -> Revision | None:
+        """What the plain Secrets and the PackageInstall hold, whoever put it there."""
+        values = objects.dig(self.values, "data", wire.VALUES_KEY)
+        if values is None:
+            return None
+        overlay = objects.dig(self.overlay, "data", wire.OVERLAY_KEY)
+        return Revision(self._learn(values), overlay and self._learn(overlay), self._requested())
+
+    def _requested(self) -> Install | None:
+        if not self.install or objects.is_deleting(self.install) or not self._constraints():
+            return None
+        annotations = objects.annotations(self.install)
+        return Install(
+            self.install["spec"]["packageRef"]["refName"],
+            annotations.get(wire.RANGE_ANNOTATION) or self._constraints(),
+            wire.DOWNGRADABLE_ANNOTATION in annotations,
+        )
+
+    def _constraints(self) -> str:
+        return objects.dig(self.install, "spec", "packageRef", "versionSelection", "constraints") or ""
+
+    def pin_for(self, request: Install) -> str:
+        """The version that a range was last pinned to, if any. It outlives the records, or the install."""
+        records = (record for revision, record in self.stored if request.selects_as(revision.install))
+        if (latest := next(records, None)) and latest.pinned:
+            return latest.pinned
+        is_pinned = request.selects_as(self._requested()) and self._constraints() != request.version
+        return self._constraints() if is_pinned else ""
+
+    @property
+    def labelled(self) -> str | None:
+        """The revision that we last said the values Secret holds."""
+        return objects.annotations(self.values).get(wire.REVISION_ANNOTATION) if self.values else None
+
+    @property
+    def live(self) -> Stored | None:
+        """None too if the live one's Secret has been deleted, lest the one before it pass for live."""
+        if not self.stored or (self.stored[0].revision == NOTHING and self.written):
+            return None
+        lost = (
+            self.labelled
+            and not self.find(self.labelled)
+            and self.written
+            and self.written.id == self.labelled
+        )
+        return None if lost else self.stored[0]
+
+    @property
+    def live_values(self) -> Revision | None:
+        """The live revision, unless that is `NOTHING`."""
+        return self.live.revision if self.live and self.live.revision != NOTHING else None
+
+    @property
+    def named_by_install(self) -> set[str]:
+        """The Secrets that the PackageInstall takes text from."""
+        values = objects.dig(self.install, "spec", "values") or ()
+        overlay = objects.dig(self.install, "metadata", "annotations", wire.OVERLAY_ANNOTATION)
+        return set(filter(None, (overlay, *(objects.dig(each, "secretRef", "name") for each in values))))
+
+    def record_for(self, revision: Revision) -> Record:
+        """The record that a revision has if it is live, or gets by going live now."""
+        live = self.live
+        if live and live.revision.id == revision.id:
+            return live.record
+        earlier = self.find(revision.id)
+        return Record(
+            sequence=self.stored[0].record.sequence + 1 if self.stored else 1,
+            since=self.reader.now.timestamp(),
+            good=bool(earlier and earlier.record.good),
+            untried=bool(revision.install) and (live.record.untried if live else not self.install),
+            pinned=self.pin_for(revision.install) if revision.install else "",
+        )
+
+    def content(self, digest: str) -> Content:
+        """It costs a request only if no plain Secret has it."""
+        for secret in self._holders(digest) if digest not in self._contents else ():
+            for held in _held(secret):
+                if self._learn(held) == digest:
+                    return held
+        if digest not in self._contents:
+            cause = "a Secret of its live revision has been deleted, and nothing else holds that text"
+            raise Unrenderable(self.cluster, (), cause, Reason.MISSING_REFERENCE)
+        return self._contents[digest]
+
+    def _holders(self, digest: str) -> Iterator[Object | None]:
+        yield from (self.values, self.overlay)
+        for revision, _ in self.stored:
+            for its, key in zip((revision.values, revision.overlay), self.keys(revision), strict=True):
+                if key and its == digest:
+                    yield self.reader.live(self.addon.views.secrets, key)
+
+    def _learn(self, held: Content) -> str:
+        self._contents[held.digest] = held
+        return held.digest
+
+    def _digest(self, text: str, secret: Object | None) -> str:
+        # To find that the Secret has it already costs far less than to cut and hash it.
+        data = text.encode()
+        same = (each for each in _held(secret) if each.holds(data))
+        return self._learn(next(same, None) or content.of(data))
+
+
+def _held(secret: Object | None) -> Iterable[Content]:
+    return (objects.dig(secret, "data") or {}).values()

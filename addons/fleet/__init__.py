@@ -1,1 +1,0 @@
-"""What all addons share: binding, profiles, sources, Secrets, installs and status. No I/O."""

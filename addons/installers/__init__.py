@@ -1,0 +1,1 @@
+"""The programs that can install an addon on a cluster."""

@@ -1,0 +1,1 @@
+"""Installs a Carvel package through the management cluster's kapp-controller."""

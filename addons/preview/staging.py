@@ -1,0 +1,134 @@
+"""Where the rollouts stand once they have noticed all that a snapshot holds, by their controllers' own plans.
+
+No permit is handed out and no trial is judged here. So nothing counts as admitted, proven or failed until the
+real controller has recorded it.
+"""
+
+import dataclasses
+import datetime
+import functools
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from addons.controllers import family
+from addons.controllers.generating import GeneratedConfigController
+from addons.controllers.member import MemberController
+from addons.controllers.rollout import RolloutController
+from addons.core import objects
+from addons.core.controller import Controller
+from addons.core.objects import Key, Object
+from addons.core.plan import Plan, Verb, Write
+from addons.core.reader import Reader
+from addons.core.snapshot import Snapshot, Step
+from addons.delivery.observed import Observed
+from addons.preview import forecast
+from addons.preview.holding import UsersGate
+from addons.rollout import run, views
+from addons.rollout.members import Member
+from addons.rollout.status import Result
+from addons.targets.addon import Addon
+
+UNSEEN_INSTALL = "the controller has yet to prove its install"
+_UNJUDGED = "the controller has yet to record how it did"
+# A request, the end of a halt and the start or end of a run take one each.
+_MOST_ROUNDS = 10
+_TICK = 0.01
+
+
+class Staging(NamedTuple):
+    # With every member's seat.
+    snapshot: Snapshot
+    # By name. A rollout that is being deleted, or cannot be planned, has none.
+    results: dict[str, Result]
+    unplanned: list[Step]
+
+
+class _Onlooker(MemberController):
+    """It says what a cluster on trial lacks, and leaves the verdict to the controller."""
+
+    def reconcile(self, cluster: Object, reader: Reader) -> Plan:
+        planned = self.observe(cluster, reader)
+        seat = views.SEATS.value(planned.notes[0].obj) if planned.notes else None
+        if not seat or seat.member.note or not _is_on_trial(seat.member):
+            return planned
+        seat = seat._replace(member=seat.member._replace(note=self._lack(cluster, reader)))
+        return dataclasses.replace(
+            planned, notes=(views.SEATS.note(objects.key(planned.notes[0].obj), seat),)
+        )
+
+    def _lack(self, cluster: Object, reader: Reader) -> str:
+        observed = Observed(self._addon, cluster, reader)
+        live = observed.live
+        if live and live.revision.install and live.revision.install.package not in observed.installable:
+            return UNSEEN_INSTALL
+        judged = views.SEATS.value(super().reconcile(cluster, reader).notes[0].obj).member
+        return judged.note if _is_on_trial(judged) else _UNJUDGED
+
+
+def _is_on_trial(member: Member) -> bool:
+    return bool(member.marks.trial) and not member.runs_a_failure
+
+
+def stage(
+    addons: Sequence[Addon], fleet: Snapshot, *, adopting: bool = False, workload_checks: bool = True
+) -> Staging:
+    """With `adopting`, what a cluster has is first stored as its live revision, if it is not yet."""
+    snapshot, controller = fleet.copy(), RolloutController(addons, workload_checks=workload_checks)
+    names = [objects.key(each) for each in snapshot.all(views.ROLLOUTS) if not objects.is_deleting(each)]
+    for addon in addons:
+        _run(snapshot, family.controller(addon, GeneratedConfigController))
+    if adopting:
+        _adopt(addons, snapshot, controller, names)
+    for _ in range(_MOST_ROUNDS):
+        before = _states(snapshot)
+        _tick(snapshot, before)
+        members = [step for addon in addons for step in _run(snapshot, family.controller(addon, _Onlooker))]
+        snapshot.post(note for step in members for note in step.plan.notes)
+        rollouts = _run(snapshot, controller, names)
+        if _states(snapshot) == before:
+            break
+    results = {
+        objects.name(step.obj): step.plan.result for step in rollouts if isinstance(step.plan.result, Result)
+    }
+    return Staging(snapshot, results, [step for step in members + rollouts if step.unplanned])
+
+
+def _adopt(addons: Sequence[Addon], snapshot: Snapshot, controller: Controller, names: list[Key]) -> None:
+    for key in names:
+        if (rollout := snapshot.whole(controller.view.kind, key)) and not objects.finalizers(rollout):
+            snapshot.put(objects.with_metadata(rollout, finalizers=[controller.finalizer]))
+    configs = forecast.forecast(addons, snapshot, gate=UsersGate()).configs
+    writes = (
+        write
+        for each in configs
+        for write in each.step.plan.writes
+        if write.view is each.addon.views.revisions
+    )
+    _play(snapshot, list(writes))
+
+
+def _run(snapshot: Snapshot, controller: Controller, keys: Iterable[Key] | None = None) -> list[Step]:
+    keys = list(controller.keys(snapshot) if keys is None else keys)
+    steps = list(filter(None, snapshot.evaluate(functools.partial(snapshot.step, controller), keys).values()))
+    _play(snapshot, [each for step in steps for each in step.plan.writes if each.verb is not Verb.STATUS])
+    return steps
+
+
+def _play(snapshot: Snapshot, writes: Sequence[Write]) -> None:
+    # Together, where playing would fetch them one by one.
+    changed = {(each.view, objects.key(each.target)) for each in writes if each.before}
+    snapshot.evaluate(lambda each: snapshot.body(*each), changed)
+    snapshot.play(writes)
+
+
+def _states(snapshot: Snapshot) -> list[run.State]:
+    return [run.state_of(each) for each in snapshot.all(views.ROLLOUTS)]
+
+
+def _tick(snapshot: Snapshot, states: Sequence[run.State]) -> None:
+    """The rules compare times, so what is noticed here must come last, even if this clock is slow."""
+    times = (
+        max(each.resumed_at, each.started, each.last_halt) for state in states for each in state.runs.values()
+    )
+    latest = max([snapshot.now.timestamp(), *times])
+    snapshot.now = datetime.datetime.fromtimestamp(latest + _TICK, datetime.UTC)

@@ -1,0 +1,1 @@
+"""The ways to turn a config and its Cluster into values."""

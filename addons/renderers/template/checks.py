@@ -1,0 +1,137 @@
+"""What is wrong with a profile's template, or doubtful in any layer's values."""
+
+import dataclasses
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from addons import cel
+from addons.api import wire
+from addons.api.errors import Unrenderable
+from addons.core import limits, objects
+from addons.core.objects import Object
+from addons.core.problems import FieldPath, Finding, Problem
+from addons.renderers.template import slips
+from addons.renderers.template.budget import EXHAUSTED, Budget
+from addons.renderers.template.facts import VARIABLES
+from addons.renderers.template.slips import EXPRESSION as EXPRESSION
+from addons.sources.settings import Source, Sources
+from addons.targets.addon import Addon
+
+VALUES, LABELS = "values", "secretLabels"
+_MOST_EXPRESSIONS = 256
+_OUR_LABELS = "addons.internal/"
+_REMEMBERED_LAYERS = 1024
+# For each variable that is empty by default: its settings, and the field of `sources` that gives them.
+_SOURCED = {
+    "proxy": ((wire.HTTP_PROXY, wire.HTTPS_PROXY, wire.NO_PROXY), "proxy"),
+    "trust": ((wire.CA_CERTS,), "caCerts"),
+}
+
+
+def is_expression(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() == {EXPRESSION}
+
+
+def budget_after(layers: Sequence[Source]) -> Budget:
+    """What is left for evaluating, once the layers are read and compiled. Raises `Unrenderable`."""
+    budget = Budget()
+    for layer in layers:
+        values = objects.dig(layer.obj, *map(str, layer.path), VALUES)
+        try:
+            _pay(budget, values, is_template=layer.path != ("spec",))
+        except cel.Exhausted:
+            raise Unrenderable(layer.obj, (*layer.path, VALUES), EXHAUSTED) from None
+    return budget
+
+
+def _pay(budget: Budget, values: Any, *, is_template: bool) -> None:
+    budget.layer(values)
+    for _, text in _expressions(values, ()) if is_template else ():
+        if isinstance(text, str):
+            budget.compiling(text, VARIABLES)
+
+
+def template_problems(template: Object) -> Iterator[Problem]:
+    try:
+        _pay(Budget(), template.get(VALUES), is_template=True)
+    except cel.Exhausted:
+        yield Problem((VALUES,), EXHAUSTED)
+        return
+    if excess := next(limits.excesses(template), None):
+        yield excess
+        return
+    found = list(_expressions(template.get(VALUES), (VALUES,)))
+    if len(found) > _MOST_EXPRESSIONS:
+        yield Problem((VALUES,), f"has {len(found)} expressions, and the limit is {_MOST_EXPRESSIONS}")
+        return
+    yield from slips.mistyped(template.get(VALUES), (VALUES,))
+    for path, text in found:
+        if not isinstance(text, str):
+            yield Problem(path, "must be a string; put the expression in quotes")
+            continue
+        try:
+            cel.compiled(text, VARIABLES)
+        except cel.Fault as fault:
+            yield Problem(path, f"does not compile: {fault}")
+    for key, value in template.get(LABELS, {}).items():
+        if not (objects.is_label_key(key) and objects.is_label_value(value)):
+            yield Problem((LABELS, key), "is not a valid label")
+        elif key.startswith(_OUR_LABELS):
+            yield Problem((LABELS, key), f"labels under {_OUR_LABELS} are the controller's own")
+
+
+def layer_warnings(addon: Addon, sources: Sources) -> Iterator[Finding]:
+    for layer in sources.layers:
+        values = objects.dig(layer.obj, *map(str, layer.path), VALUES)
+        doubts, readers = _reviewed(_Values(id(values), layer is not sources.layers[-1], values))
+        unfed = [
+            Problem(at, cause) for name, at in readers.items() if (cause := _unfed(name, addon, sources))
+        ]
+        yield from (Finding(layer.obj, each.under(*layer.path)) for each in (*doubts, *unfed))
+
+
+@dataclasses.dataclass(frozen=True)
+class _Values:
+    """Equal to another of the very same values, which it keeps alive so that the id stays theirs."""
+
+    identity: int
+    is_template: bool
+    values: Any = dataclasses.field(compare=False)
+
+
+@functools.lru_cache(_REMEMBERED_LAYERS)
+def _reviewed(layer: _Values) -> tuple[list[Problem], dict[str, FieldPath]]:
+    """What is doubtful for any Cluster, and the first place that reads each variable of `_SOURCED`."""
+    doubts = list(slips.foreign(layer.values, (VALUES,)))
+    found = list(_expressions(layer.values, (VALUES,)))
+    readers: dict[str, FieldPath] = {}
+    if layer.is_template:
+        for path, text in found:
+            for name in sorted(cel.compiled(text, VARIABLES).reads & _SOURCED.keys()):
+                readers.setdefault(name, path)
+    else:
+        places = [path for path, _ in found] + [each.path for each in slips.mistyped(layer.values, (VALUES,))]
+        cause = f"{EXPRESSION} has no meaning in an AddonConfig, and is written as typed; use an AddonProfile"
+        doubts += (Problem(path, cause) for path in places)
+    return doubts, readers
+
+
+def _unfed(variable: str, addon: Addon, sources: Sources) -> str | None:
+    """A profile may well read a proxy that another gives to only some Clusters."""
+    settings, field = _SOURCED[variable]
+    if not sources.taken.keys().isdisjoint(settings):
+        return None
+    for profile in addon.profiles(sources.reader):
+        given = objects.dig(profile, "spec", "template", "sources") or {}
+        if given.get(field) or given.get("topology"):
+            return None
+    return f"reads {variable}, which is empty: no profile of {addon.name} has sources.{field} or topology"
+
+
+def _expressions(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
+    if is_expression(value):
+        yield (*path, EXPRESSION), value[EXPRESSION]
+    elif isinstance(value, dict | list) and len(path) <= limits.DEEPEST:
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _expressions(inner, (*path, step))

@@ -1,0 +1,197 @@
+"""The fleet at a glance: a row for each config, and for each Cluster or Secret that has none."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from addons.api import wire
+from addons.api.wire import InstallReason, Reason
+from addons.controllers import config_status
+from addons.controllers.results import Result
+from addons.core import conditions, objects
+from addons.core.conditions import Condition
+from addons.core.objects import SECRET
+from addons.installers.carvel import install
+from addons.preview.forecast import Forecast, Outlook
+from addons.report import changes, display, flapping
+from addons.targets.addon import Addon
+
+# States that only `addons status` reports, because no controller has written them.
+PENDING = "Pending"
+NO_CONFIG = "NoConfig"
+IGNORED = "Ignored"
+ORPHANED = "Orphaned"
+# Of drift.
+UNKNOWN = "unknown"
+
+_CANNOT_TELL = (InstallReason.NOT_ALLOWED, InstallReason.MISSING_RIGHT)
+
+
+@dataclasses.dataclass(frozen=True)
+class Row:
+    namespace: str
+    cluster: str | None
+    config: str | None
+    # None where there is nothing to be ready.
+    ready: bool | None
+    reason: str
+    drift: str = "none"
+    message: str = ""
+    revision: str | None = None
+    # None for a config with no install.
+    installed: bool | None = None
+    install_reason: str | None = None
+    installed_revision: str | None = None
+    version: str | None = None
+    # Only where there is more than kapp-controller.
+    addon: str = dataclasses.field(default="", metadata=display.IF_ANY)
+
+    @property
+    def rank(self) -> tuple[int, str, str, str]:
+        """Problems first."""
+        flags = (
+            self.ready is False,
+            self.installed is False,
+            self.drift != "none",
+            self.ready is None,
+            bool(self.message),
+            True,
+        )
+        return flags.index(True), self.namespace, self.cluster or "", self.config or ""
+
+
+def rows(forecast: Forecast, unseen: Sequence[tuple[Addon, str]] = ()) -> list[Row]:
+    found = list(_rows(forecast))
+    for addon, cause in unseen:
+        found = [(its, row) for its, row in found if its != addon]
+        having = (
+            addon.cluster_of(objects.key(each), wire.Part.VALUES) for each in addon.secrets(forecast.snapshot)
+        )
+        found += (
+            (addon, Row(*key, None, False, Reason.MISSING_REFERENCE, message=cause)) for key in having if key
+        )
+    several = any(addon.is_of_family for addon, _ in found)
+    listed = [dataclasses.replace(row, addon=addon.name) if several else row for addon, row in found]
+    configured = {(row.namespace, row.cluster) for row in listed if row.reason != ORPHANED}
+    listed += (Row(*key, None, None, NO_CONFIG) for key in forecast.clusters - configured)
+    return sorted(listed, key=lambda row: (row.rank, row.addon, row.reason))
+
+
+@dataclasses.dataclass(frozen=True)
+class Totals:
+    ready: int
+    not_ready: int
+    drifted: int
+    no_config: int
+    installed: int
+    installs_unfinished: int
+    installs_failed: int
+
+
+def totals(rows: Sequence[Row]) -> Totals:
+    unfinished = sum(row.install_reason in wire.UNFINISHED for row in rows)
+    return Totals(
+        ready=sum(row.ready is True for row in rows),
+        not_ready=sum(row.ready is False for row in rows),
+        drifted=sum(row.drift not in ("none", UNKNOWN) for row in rows),
+        no_config=sum(row.reason == NO_CONFIG for row in rows),
+        installed=sum(row.installed is True for row in rows),
+        installs_unfinished=unfinished,
+        installs_failed=sum(row.installed is False for row in rows) - unfinished,
+    )
+
+
+def _rows(forecast: Forecast) -> Iterator[tuple[Addon, Row]]:
+    blocked = {(each.addon, each.cluster): each.result for each in forecast.generating if each.result}
+    paused = {
+        (addon, objects.key(each.obj)): each.problem.cause for addon, each in forecast.awaiting_resume()
+    }
+    flaps = flapping.causes(forecast)
+    for outlook in forecast.configs:
+        namespace, name = objects.key(outlook.step.obj)
+        ready, reason, message = _state(outlook, blocked.get((outlook.addon, outlook.cluster)))
+        flap = outlook.cluster and flaps.get((outlook.addon, outlook.cluster))
+        if flap and (ready or reason == PENDING):
+            ready, reason, message = False, Reason.CONFLICT, flap
+        cluster = outlook.cluster.name if outlook.cluster else None
+        row = Row(namespace, cluster, name, ready, reason, _drift(outlook), message)
+        yield outlook.addon, _with_install(row, outlook)
+    served = {(each.addon, each.cluster) for each in forecast.configs}
+    for addon in forecast.addons:
+        for key in map(objects.key, forecast.snapshot.all(addon.views.clusters)):
+            if (addon, key) in served:
+                continue
+            if failure := blocked.get((addon, key)):
+                yield addon, Row(*key, None, False, failure.reason, message=failure.message)
+            elif cause := paused.get((addon, key)):
+                yield addon, Row(*key, None, False, Reason.PAUSED, message=cause)
+        for secret in addon.secrets(forecast.snapshot):
+            named = addon.cluster_of(objects.key(secret), wire.Part.VALUES)
+            if named and (addon, named) not in served and not objects.is_deleting(secret):
+                exists = forecast.snapshot.get(addon.views.clusters, named)
+                lost = "its config, and keeps its last values" if exists else "its config and its Cluster"
+                message = f"Secret {objects.name(secret)} has lost {lost}"
+                yield addon, Row(*named, None, None, ORPHANED, message=message)
+
+
+def _state(outlook: Outlook, profile_failure: Result | None) -> tuple[bool | None, str, str]:
+    """Whether a config is ready, the reason, and the message."""
+    config, planned = outlook.step.obj, outlook.step.plan
+    if outlook.reason is None and outlook.failure:
+        return False, Reason.INVALID_INPUT, outlook.message
+    if outlook.reason is None:
+        return None, IGNORED, outlook.message
+    if outlook.reason == Reason.PAUSED:
+        return config_status.is_ready(config), outlook.reason, outlook.message
+    if outlook.reason != Reason.RENDERED:
+        return False, outlook.reason, outlook.message
+    if profile_failure:
+        return False, profile_failure.reason, profile_failure.message
+    stored = conditions.get(config.get("status"), wire.READY) or {}
+    if stored.get("reason") == Reason.WRITE_FAILED:
+        return False, stored["reason"], stored["message"]
+    unwritten = changes.changes_values(each for each in planned.writes if each.view.kind == SECRET)
+    if unwritten or not config_status.is_ready(config):
+        return False, PENDING, "not written yet; if that lasts, see the config's Events"
+    return True, outlook.reason, "; ".join(f"Warning: {warning}" for warning in planned.warnings)
+
+
+def _with_install(row: Row, outlook: Outlook) -> Row:
+    stored = outlook.step.obj.get("status") or {}
+    delivery = outlook.result.delivery if outlook.result else None
+    revision = delivery.choice.revision if delivery else None
+    row = dataclasses.replace(row, revision=revision.id if revision else None)
+    installed = _installed(outlook)
+    if not installed:
+        return row
+    note = "" if installed.holds else f"{installed.reason}: {installed.message}"
+    return dataclasses.replace(
+        row,
+        message="; ".join(filter(None, (row.message, note))),
+        installed=installed.holds,
+        install_reason=installed.reason,
+        installed_revision=row.revision if installed.holds else stored.get("installedRevision"),
+        version=(installed.holds and delivery and delivery.version) or stored.get("version"),
+    )
+
+
+def _installed(outlook: Outlook) -> Condition | None:
+    """Worked out afresh, unless the user's flags or rights are less than the controller's."""
+    stored = outlook.step.obj.get("status") or {}
+    said, fresh = conditions.get(stored, wire.INSTALLED), outlook.installed
+    if outlook.reason == Reason.PAUSED and said:
+        return install.not_installed(InstallReason.PAUSED, "nothing is proven during a pause")
+    if not fresh or not said:
+        return fresh
+    if said["reason"] != InstallReason.WRITE_FAILED and fresh.reason not in _CANNOT_TELL:
+        return fresh
+    if stored.get("revision") != objects.dig(outlook.step.plan.status, "revision"):
+        return install.not_installed(
+            InstallReason.IN_PROGRESS, "the controller has not reported on this revision"
+        )
+    return Condition(wire.INSTALLED, said["status"] == "True", said["reason"], said["message"])
+
+
+def _drift(outlook: Outlook) -> str:
+    if changes.changes_values(outlook.step.plan.writes):
+        return "values"
+    return "metadata" if changes.describe([outlook]) else "none"

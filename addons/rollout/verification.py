@@ -1,0 +1,131 @@
+"""Whether a revision that has gone live is proven, has failed, or must be waited for."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from addons.api import wire as fleet_wire
+from addons.api.wire import InstallReason
+from addons.core import conditions, objects
+from addons.delivery.gate import Case
+from addons.delivery.revisions import Stored
+from addons.rollout import checks
+from addons.rollout.checks import Health
+from addons.rollout.marks import MemberState
+from addons.rollout.policy import Policy, Wave
+
+_SHORTEST_POLL, _LONGEST_POLL = 1, 15
+_LOOKS_WHILE_STABLE = 10
+# After a restart or a pause, a cluster whose time ran out meanwhile gets this long to show that it is well.
+_LAST_CHANCE = 30
+# Kubernetes' timestamps drop the fraction of a second.
+_ROUNDING = 1
+
+
+class Seen(NamedTuple):
+    """What the looks at one trial have found so far. It is kept in memory, so a restart proves nothing."""
+
+    trial: float = 0
+    # When the installer was last busy with an earlier revision.
+    busy_until: float = 0
+    # Since when every check has held, and their `Health.transitions` then.
+    stable_since: float = 0
+    transitions: Hashable = ()
+    # Why they last did not.
+    unmet: str = ""
+
+
+class Finding(NamedTuple):
+    # What it lacks. Empty once it is proven.
+    cause: str = ""
+    failed: bool = False
+    # Seconds after which to look again.
+    again: float = 0
+    # It had neither an install nor a check to prove it.
+    only_written: bool = False
+    seen: Seen = Seen()
+
+
+def judge(case: Case, live: Stored, marks: MemberState, policy: Policy, wave: Wave, seen: Seen) -> Finding:
+    observed, reader = case.observed, case.observed.reader
+    now, watched = reader.now.timestamp(), reader.age(("trial", live.revision.id, marks.trial))
+    if case.installed and case.installed.reason == InstallReason.FAILED:
+        return Finding(case.installed.message, failed=True)
+    seen = seen if seen.trial == marks.trial else Seen(marks.trial)
+    seen = seen._replace(busy_until=now) if case.busy else seen
+
+    # What it had before needs no second soak, and no check.
+    asked = () if live.record.returned else policy.checks_of(observed.addon.name)
+    soak = 0 if live.record.returned else policy.soak(wave, canary=marks.canary)
+    stable_for = policy.stable_for if asked else 0
+    arrived = _arrival(case, live)
+    start = max(marks.trial, seen.busy_until, arrived or 0)
+    soaked = start + soak + _ROUNDING if soak else start
+    due = max(soaked, start + stable_for)
+    left = max(due + policy.timeout - now, min(policy.timeout, _LAST_CHANCE) - watched)
+    poll = min(max((now - due) / 4, stable_for / _LOOKS_WHILE_STABLE, _SHORTEST_POLL), _LONGEST_POLL)
+
+    def lacking(cause: str, seen: Seen) -> Finding:
+        if left <= 0:
+            return Finding(f"timed out: {cause}", failed=True)
+        return Finding(cause, again=max(min(poll, left), _SHORTEST_POLL), seen=seen)
+
+    if arrived is None:
+        return lacking(_not_arrived(case), Seen(seen.trial, seen.busy_until))
+    soaking = f"it soaks until {objects.timestamp(soaked)}"
+    if now < soaked - stable_for:
+        return Finding(soaking, again=soaked - stable_for - now, seen=seen)
+    if not asked:
+        return Finding(only_written=not _is_installed(case))
+
+    health = checks.health(asked, objects.key(observed.cluster), marks.trial, reader)
+    if health and (unmet := _unmet(health, seen)):
+        return lacking(unmet, Seen(seen.trial, seen.busy_until, unmet=unmet))
+    if health and not seen.stable_since:
+        seen = seen._replace(stable_since=now, transitions=health.transitions, unmet="")
+    if not seen.stable_since:
+        # The last answer stands until the next one, or the rollout's status would change at every poll.
+        return Finding(seen.unmet or "its checks are running", again=poll, seen=seen)
+    proven_at = max(soaked, seen.stable_since + stable_for)
+    if health and now >= proven_at:
+        return Finding()
+    cause = soaking if proven_at == soaked else f"its checks must hold until {objects.timestamp(proven_at)}"
+    return Finding(cause, again=min(poll, proven_at - now) if now < proven_at else poll, seen=seen)
+
+
+def _unmet(health: Health, seen: Seen) -> str:
+    if health.cause:
+        return f"a check does not hold: {health.cause}"
+    broke = seen.stable_since and health.transitions != seen.transitions
+    return "a check has not held without a break" if broke else ""
+
+
+def _not_arrived(case: Case) -> str:
+    installed = case.installed
+    return installed.message if installed and not installed.holds else "its values are not written yet"
+
+
+def _is_installed(case: Case) -> bool:
+    return bool(case.installed and case.installed.holds)
+
+
+def _is_written(case: Case, live: Stored) -> bool:
+    written, revision = case.observed.written, live.revision
+    return bool(written and (written.values, written.overlay) == (revision.values, revision.overlay))
+
+
+def _arrival(case: Case, live: Stored) -> float | None:
+    """When the revision reached the cluster. A status only ever makes that later."""
+    observed, installed = case.observed, case.installed
+    now = observed.reader.now.timestamp()
+    if not observed.values or not _is_written(case, live):
+        return None
+    if not installed or installed.reason == InstallReason.MANAGED_BY_NEIGHBOUR:
+        time = objects.annotations(observed.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
+    elif installed.holds and not case.config:
+        # There is no status to say since when.
+        return now - observed.reader.age(("installed", live.revision.id))
+    elif installed.holds and conditions.stands(case.config, installed):
+        time = objects.dig(conditions.get(case.config["status"], installed.type), "lastTransitionTime")
+    else:
+        return None
+    return min(objects.seconds(time), now)

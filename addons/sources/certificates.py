@@ -1,0 +1,217 @@
+"""Finds the certificates in a piece of text, and says why others that it seems to hold are lost."""
+
+import base64
+import dataclasses
+import datetime
+import functools
+import hashlib
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from addons.core import content, memo
+from addons.core.content import Content
+from addons.manifests.scalars import Paragraphs
+from addons.sources import gox509, pem
+from addons.sources.der import Malformed
+
+_LOOSE_BLOCK = re.compile(rb"-----BEGIN CERTIFICATE-----([A-Za-z0-9+/=\s]*+)-----END CERTIFICATE-----")
+_LARGEST_CACHED = 16 * 1024
+_REMEMBERED_BUNDLES = 32
+_AS_PEM = "convert it with `openssl x509 -in FILE`"
+_PKCS7 = "PKCS #7; convert it with `openssl pkcs7 -print_certs`"
+_OTHER_LABELS = {
+    b"TRUSTED CERTIFICATE": f"it is a TRUSTED CERTIFICATE, which only OpenSSL reads; {_AS_PEM}",
+    b"X509 CERTIFICATE": f"it has the old label X509 CERTIFICATE; {_AS_PEM}",
+    b"PKCS7": f"it is {_PKCS7}",
+    b"CMS": f"it is {_PKCS7}",
+}
+# Other ways to save a certificate, by what gives each away.
+_FORMS = {
+    rb"ENC\[AES256_GCM,": "text that SOPS encrypted; decrypt it with `sops -d`",
+    rb"-\0-\0B\0E\0G\0I\0N|\A\xff\xfe|\A\xfe\xff": "UTF-16 text; save it as UTF-8",
+    rb"\x30(?:\x82..|\x80)\x02\x01\x03\x30": "PKCS #12; convert it with `openssl pkcs12 -nokeys`",
+    rb"\x30(?:\x82..|\x80)\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07": f"DER {_PKCS7} and `-inform der`",
+    rb"\x30\x82..\x30[\x81\x82]": "DER; convert it with `openssl x509 -inform der`",
+    rb"LS0tLS1CRUdJTi": "PEM text that is still in base64; decode it with `base64 -d`",
+    rb"MII[A-Za-z0-9+/]{2}[DTjz]C[CB]": "a certificate in bare base64; add its BEGIN and END lines",
+}
+
+
+class Certificate(NamedTuple):
+    subject: str
+    expiry: datetime.datetime
+    fingerprint: str
+    pem: str
+    # Why Go refuses it, if it does.
+    flaw: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.subject}, expires {self.expiry:%Y-%m-%d}, SHA-256 {self.fingerprint}"
+
+
+@dataclasses.dataclass(frozen=True)
+class Bundle:
+    """A fleet shares its bundles, so what each reconcile asks of one is worked out once."""
+
+    certificates: tuple[Certificate, ...]
+    # What was passed over, and why. None of them quotes the text.
+    faults: tuple[str, ...]
+
+    @functools.cached_property
+    def pems(self) -> dict[str, None]:
+        """In order, and each once."""
+        return dict.fromkeys(each.pem for each in self.certificates)
+
+    @functools.cached_property
+    def text(self) -> str:
+        return "".join(self.pems)
+
+    @functools.cached_property
+    def flawed(self) -> list[Certificate]:
+        return [each for each in self.certificates if each.flaw]
+
+    @functools.cached_property
+    def expiries(self) -> list[datetime.datetime]:
+        """Of those that Go reads, the first first."""
+        return sorted(each.expiry for each in self.certificates if not each.flaw)
+
+
+def joined(bundles: Iterable[Bundle]) -> Paragraphs:
+    """Their certificates as one text, without repeats."""
+    parts: list[str] = []
+    seen: set[str] = set()
+    for bundle in bundles:
+        repeats = bundle.pems.keys() & seen
+        parts.append("".join(each for each in bundle.pems if each not in repeats) if repeats else bundle.text)
+        seen.update(bundle.pems)
+    return Paragraphs.of(filter(None, parts))
+
+
+@memo.recent
+def parse(text: str | bytes) -> Bundle:
+    """What Go's AppendCertsFromPEM finds in text that reaches kapp-controller as it is."""
+    return _by_piece(content.of(text.encode() if isinstance(text, str) else text), _scan_as_written)
+
+
+@functools.lru_cache(_REMEMBERED_BUNDLES)
+def extract(data: Content) -> Bundle:
+    """What can be copied out of PEM or its base64. Each is written afresh, so its layout is no matter."""
+    decoded = None if data.pieces[1:] else pem.decode_base64(data.text.strip())
+    return _by_piece(content.of(decoded) if decoded else data, _scan_to_copy)
+
+
+def _by_piece(data: Content, scan: Callable[[bytes], Bundle]) -> Bundle:
+    """Bundles that differ in one certificate cost a scan of that one."""
+    parts = list(map(scan, data.pieces))
+    if any(each.faults for each in parts):
+        # A fault is placed by its block and line in the whole.
+        return scan(bytes(data))
+    return Bundle(tuple(each for part in parts for each in part.certificates), ())
+
+
+def _remembered(scan: Callable[[bytes], Bundle]) -> Callable[[bytes], Bundle]:
+    return memo.recent(scan, most=content.MOST_PIECES, budget=content.PIECES_BYTES)
+
+
+_scan_as_written = _remembered(lambda data: _scan(data, _as_written, "is not read by Go"))
+_scan_to_copy = _remembered(lambda data: _scan(data, _to_copy, "is left out"))
+
+
+def _scan(data: bytes, read: Callable[[bytes, pem.Block], Certificate | None], fate: str) -> Bundle:
+    found, faults, between = [], [], []
+    line, start, end = 1, 0, 0
+    for number, block in enumerate(pem.blocks(data), 1):
+        between.append(data[end : block.start] if block.has_begin else b"")
+        line, start, end = line + data.count(b"\n", start, block.start), block.start, block.end
+        try:
+            if certificate := read(data, block):
+                found.append(certificate)
+        except Malformed as error:
+            faults.append(f"PEM block {number}, at line {line} of the text, {fate}: {error}")
+    faults += (f"it holds {form}" for form in _forms(b"\n".join([*between, data[end:]])))
+    return Bundle(tuple(found), tuple(faults))
+
+
+def _forms(text: bytes) -> Iterator[str]:
+    """The first that fits, since the containers among them hold DER too."""
+    for sign, form in _FORMS.items() if text.strip() else ():
+        if re.search(sign, text, re.DOTALL):
+            yield form
+            return
+
+
+def _as_written(data: bytes, block: pem.Block) -> Certificate:
+    der = pem.as_go_reads(data, block)
+    if der is None:
+        raise Malformed(_why_unread(data, block))
+    certificate = _certificate(der)
+    if certificate.flaw:
+        raise Malformed(certificate.flaw)
+    return certificate
+
+
+def _to_copy(data: bytes, block: pem.Block) -> Certificate | None:
+    if b"KEY" in block.label or b"PARAMETERS" in block.label:
+        return None  # A key is often kept with its certificate, and nobody wants it copied.
+    found = _LOOSE_BLOCK.match(data, block.start)
+    try:
+        der = base64.b64decode(found[1]) if found else None
+    except ValueError:
+        der = None
+    if der is None:
+        raise Malformed(_why_unread(data, block))
+    return _certificate(der)
+
+
+def _why_unread(data: bytes, block: pem.Block) -> str:
+    text = data[block.start : block.end]
+    if b"PRIVATE KEY" in block.label:
+        return "it is a private key, which does not belong here"
+    if block.label != pem.CERTIFICATE:
+        return _OTHER_LABELS.get(block.label, "it is not labelled CERTIFICATE")
+    if not (block.has_begin and block.has_end):
+        return f"it is cut short, with no {'END' if block.has_begin else 'BEGIN'} line"
+    if b"\\n" in text:
+        return "it has \\n in place of line breaks"
+    if not (text.startswith(b"-----BEGIN CERTIFICATE-----") and text.endswith(b"-----END CERTIFICATE-----")):
+        return "its BEGIN or END line is damaged"
+    found = _LOOSE_BLOCK.match(text)
+    if not found or pem.decode_base64("".join(found[1].decode().split())) is None:
+        return "what stands between BEGIN and END is not base64"
+    return "BEGIN and END must each have a line to itself, with no indent or BOM (in YAML, use | and not >)"
+
+
+def _certificate(der: bytes) -> Certificate:
+    found = _cached(der) if len(der) <= _LARGEST_CACHED else _describe(der)
+    if isinstance(found, str):
+        raise Malformed(found)
+    return found
+
+
+def _describe(der: bytes) -> Certificate | str:
+    """Text, for content that is no certificate at all."""
+    try:
+        (subject, expiry), flaw = gox509.parse(der), ""
+    except Malformed as error:
+        if not (lenient := _parse_beyond_go(der)):
+            return str(error)
+        (subject, expiry), flaw = lenient, str(error)
+    printable = "".join(each if each.isprintable() else "?" for each in subject)
+    return Certificate(printable, expiry, hashlib.sha256(der).hexdigest(), pem.encode(der), flaw)
+
+
+_cached = functools.lru_cache(content.MOST_PIECES)(_describe)
+
+
+def _parse_beyond_go(der: bytes) -> tuple[str, datetime.datetime] | None:
+    """A reference copies these too: OpenSSL reads them, and an older Go may."""
+    from cryptography import x509
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            parsed = x509.load_der_x509_certificate(der)
+            return parsed.subject.rfc4514_string(), parsed.not_valid_after_utc
+    except (ValueError, TypeError, KeyError, x509.InvalidVersion):
+        return None

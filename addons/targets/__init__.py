@@ -1,0 +1,1 @@
+"""A target is one addon on one Cluster. This finds its config and its profiles."""

@@ -1,0 +1,186 @@
+"""Which profiles select a Cluster, and the spec that they add up to."""
+
+import dataclasses
+import functools
+import hashlib
+import itertools
+import json
+from collections.abc import Sequence
+
+from addons.api import wire
+from addons.api.errors import Unrenderable
+from addons.core import memo, objects, selectors
+from addons.core.objects import Key, Object
+from addons.core.problems import FieldPath, Finding, Problem
+from addons.core.reader import Reader
+from addons.manifests import nulls, schema
+from addons.sources.settings import Source
+from addons.targets import selection
+from addons.targets.addon import Addon
+
+_TEMPLATE = ("spec", "template")
+_REMEMBERED_STACKS = 32
+
+
+def selecting(addon: Addon, cluster: Object, reader: Reader) -> list[Object]:
+    """The profiles that select a Cluster, weakest first."""
+    likely = selection.profiles_for(cluster, reader.store(addon.views.profiles), _named(addon), reader)
+    found = [each for each in likely if selects(addon, each, cluster, reader)]
+    return sorted(found, key=lambda profile: (profile["spec"]["priority"], objects.name(profile)))
+
+
+def shapes(addon: Addon, reader: Reader) -> list[selection.Shape]:
+    """Empty if it has no profile."""
+    return selection.shapes(reader.store(addon.views.profiles), _named(addon))
+
+
+def _named(addon: Addon) -> str:
+    return addon.name if addon.is_of_family else ""
+
+
+def selects(addon: Addon, profile: Object, cluster: Object, reader: Reader) -> bool:
+    if addon.neighbour.manages(cluster) or objects.is_deleting(profile):
+        return False
+    return match(
+        profile["spec"]["clusterSelector"], profile["spec"].get("namespaceSelector"), cluster, reader
+    )
+
+
+def match(cluster_selector: Object, selector: Object | None, cluster: Object, reader: Reader) -> bool:
+    """Whether a Cluster's labels satisfy the first selector, and its namespace's the second."""
+    if not selectors.matches(cluster_selector, objects.labels(cluster)):
+        return False
+    if not selector:
+        return True
+    key = Key("", objects.namespace(cluster))
+    # A new namespace may not have reached the cache yet. Offline there may be no manifest for it at all.
+    namespace = reader.get(selection.NAMESPACES, key) or reader.live(selection.NAMESPACES, key)
+    return selectors.matches(selector, selection.namespace_labels(key.name, namespace))
+
+
+@dataclasses.dataclass(frozen=True)
+class _Stack:
+    """Equal to another of the very same specs, which it keeps alive so that their ids stay theirs."""
+
+    ids: tuple[int, ...]
+    layers: Sequence[Object] = dataclasses.field(compare=False)
+
+
+def _stack(profiles: Sequence[Object]) -> _Stack:
+    return _Stack(tuple(id(each["spec"]) for each in profiles), profiles)
+
+
+def digest(profiles: Sequence[Object]) -> str:
+    """Of their templates, in order. Names and selectors are no part of what profiles give."""
+    return _digest(_stack(profiles))
+
+
+@functools.lru_cache(_REMEMBERED_STACKS)
+def _digest(stack: _Stack) -> str:
+    text = json.dumps(list(map(_template, stack.layers)), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[: wire.ID_LENGTH]
+
+
+def spec(addon: Addon, profiles: Sequence[Object], reader: Reader) -> Object:
+    """The profiles' templates, layered and then defaulted. Raises `Unrenderable`."""
+    layered, result, faults = _added_up(addon, _stack(profiles))
+    refusal = addon.neighbour.refusal(layered, reader)
+    for problem in [refusal] if refusal else faults:
+        culprit = setters(profiles, problem.path[:1])[0]
+        raise Unrenderable(culprit, (*_root(culprit), *problem.path), problem.cause)
+    return result
+
+
+@functools.lru_cache(_REMEMBERED_STACKS)
+def _added_up(addon: Addon, stack: _Stack) -> tuple[Object, Object, list[Problem]]:
+    addon.require_affordable([fields(each) for each in stack.layers])
+    layered: Object = {}
+    for profile in stack.layers:
+        require_sound(addon, profile)
+        layered = _layer(layered, _template(profile), addon.spec_schema)
+    result: Object = schema.with_defaults(layered, addon.spec_schema)
+    return layered, result, schema.validate(result, addon.spec_schema)
+
+
+def require_sound(addon: Addon, layer: Object) -> None:
+    for problem in (
+        nulls.blanks(layer["spec"], addon.profile_kind) if addon.profile_kind.describes(layer) else ()
+    ):
+        raise Unrenderable(layer, problem.path, problem.cause)
+    require_valid_selectors(layer)
+    if addon.template_problems and addon.profile_kind.describes(layer):
+        for problem in addon.template_problems(_template(layer)):
+            raise Unrenderable(layer, (*_TEMPLATE, *problem.path), problem.cause)
+
+
+def require_valid_selectors(profile: Object) -> None:
+    if fault := profile["spec"].get(selection.INVALID):
+        raise Unrenderable(profile, tuple(fault["path"]), fault["cause"])
+
+
+def give(addon: Addon, generated: Object, cluster: Object, reader: Reader) -> bool:
+    """Whether a generated config is what the Cluster's profiles add up to now."""
+    found = selecting(addon, cluster, reader)
+    return bool(found) and spec(addon, found, reader) == generated["spec"]
+
+
+def as_layer(addon: Addon, config: Object) -> Object:
+    """A config as the strongest layer. The server hides whether a default was written out, so none counts."""
+    defaults = schema.with_defaults({}, addon.spec_schema)
+    written = _unlike(objects.pick(config["spec"], addon.spec_schema["properties"]), defaults)
+    return config | {"spec": memo.shared(written)}
+
+
+def _unlike(fields: Object, defaults: Object) -> Object:
+    return {
+        name: _unlike(value, defaults[name]) if isinstance(defaults.get(name), dict) else value
+        for name, value in fields.items()
+        if value != defaults.get(name)
+    }
+
+
+def fields(layer: Object) -> Source:
+    return Source(layer, _root(layer))
+
+
+def _root(layer: Object) -> tuple[str, ...]:
+    """Where a profile, or a config that is laid over profiles, has its fields."""
+    return _TEMPLATE if "clusterSelector" in layer["spec"] else ("spec",)
+
+
+def _template(layer: Object) -> Object:
+    return objects.dig(layer, *_root(layer)) or {}
+
+
+def _layer(under: Object, over: Object, described: Object) -> Object:
+    result = dict(under)
+    for field, value in over.items():
+        inner = objects.dig(described, "properties", field) or {}
+        # An empty map of the user's own keys says "none", as a nodeSelector does, which a merge would lose.
+        clears = not value and "additionalProperties" in inner
+        merges = isinstance(value, dict) and isinstance(under.get(field), dict) and not clears
+        result[field] = _layer(under[field], value, inner) if merges else value
+    return result
+
+
+def setters(profiles: Sequence[Object], path: FieldPath) -> list[Object]:
+    """The profiles that set a field of the spec, strongest first."""
+    return [each for each in reversed(profiles) if value_in(each, path) is not None]
+
+
+def place(config: Object, path: FieldPath, layers: Sequence[Object]) -> tuple[Object, FieldPath]:
+    """The layer that set a field of a config, and where."""
+    # A list is set whole, by one layer.
+    field = tuple(itertools.takewhile(lambda step: isinstance(step, str), path[1:]))
+    if path[:1] == ("spec",) and (found := setters(layers, field)):
+        return found[0], (*_root(found[0]), *path[1:])
+    return config, path
+
+
+def at_source(finding: Finding, layers: Sequence[Object]) -> Finding:
+    obj, path = place(finding.obj, finding.problem.path, layers)
+    return Finding(obj, Problem(path, finding.problem.cause), finding.missing)
+
+
+def value_in(profile: Object, path: FieldPath) -> object:
+    return objects.dig(_template(profile), *map(str, path))

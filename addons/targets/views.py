@@ -1,0 +1,221 @@
+"""What is watched for an addon, and the few fields that are kept of each object."""
+
+import functools
+import re
+from typing import TYPE_CHECKING
+
+from addons.api import wire
+from addons.core import conditions, content, memo, objects
+from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
+from addons.core.views import View
+from addons.manifests import applying, nulls
+from addons.sources import bypass, topology
+from addons.targets import links, selection
+
+if TYPE_CHECKING:
+    from addons.targets.addon import Addon
+
+# The API server goes on pruning by a CRD's old schema for a moment after it has announced the new one.
+CRD_SETTLE_SECONDS = 2
+
+# In a cached Secret: how much of its room other programs' keys take.
+OTHERS_BYTES = "othersBytes"
+
+_INSTALL_FIELDS = ("cluster", "noopDelete", "packageRef", "serviceAccountName", "values", *wire.STOPS)
+# The template steps that every kapp-controller passes an install's values to. Some builds add `cue`.
+_TAKE_VALUES = ("ytt", "helmTemplate")
+_STOPPED = "Canceled/paused"
+_NO_KUBECONFIG = re.compile(r'Preparing kapp: Getting kubeconfig secret: secrets "[^"]+" not found')
+
+
+def addon_of(obj: Object) -> list[str]:
+    """The addon that a family's config or profile names, or that an object of ours is marked with."""
+    if SECRET.describes(obj) or wire.PACKAGE_INSTALL.describes(obj):
+        labels = objects.labels(obj)
+        name = labels.get(wire.ADDON_LABEL) or labels.get(wire.REVISION_LABEL)
+    else:
+        name = objects.dig(obj, "spec", wire.ADDON)
+    return [name] if name else []
+
+
+def revision_of(secret: Object) -> list[tuple[str, Key]]:
+    """The addon and the Cluster that a stored revision, or its overlay, is named after."""
+    addon = objects.labels(secret).get(wire.REVISION_LABEL, "")
+    ending = rf"-{re.escape(addon)}-(?:{wire.Part.OVERLAY}-)?[0-9a-f]{{{wire.ID_LENGTH}}}"
+    found = re.fullmatch(f"(.+){ending}", objects.name(secret))
+    return [(addon, Key(objects.namespace(secret), found[1]))] if found else []
+
+
+class Views:
+    def __init__(self, addon: "Addon") -> None:
+        self._addon = addon
+        self._annotations = (wire.PAUSED_ANNOTATION, wire.MOVE_ANNOTATION, *addon.neighbour.annotations)
+        config, profile = addon.config_kind, addon.profile_kind
+        # A family's kinds and rights may be missing, and it costs nothing until somebody uses it.
+        family = addon.is_of_family
+        by_addon = (addon_of,) if family else ()
+        self.configs = View(
+            config,
+            self._config,
+            indexes=(self.by_cluster, *by_addon),
+            optional_crd=config.crd_name if family else "",
+            optional_rights=family,
+        )
+        self.profiles = View(
+            profile,
+            self._profile,
+            indexes=(selection.by_shape, selection.by_demand, *by_addon),
+            optional_crd=profile.crd_name,
+            optional_rights=family,
+        )
+        # Stored revisions count, since a rollout may have to return or release what is left of an addon.
+        after = (self.configs, self.profiles, REVISIONS) if family else ()
+        waking: Object = {"after": after, "needed_by": self._is_members}
+        self.clusters = View(
+            CLUSTER,
+            self._cluster,
+            indexes=(selection.by_namespace, selection.by_label),
+            sharded=True,
+            **waking,
+        )
+        self.config_crd = View(CRD, _crd, name=config.crd_name, optional_rights=family, **waking)
+        self.crds = (self.config_crd, View(CRD, name=profile.crd_name, optional_rights=family, **waking))
+        self.secrets, self.revisions, self.installs, self.apps = SECRETS, REVISIONS, INSTALLS, APPS
+
+    def by_cluster(self, config: Object) -> list[Key]:
+        """The index behind `cluster_to_config`."""
+        addon = self._addon.named(config["spec"].get(wire.ADDON, "") if self._addon.is_of_family else "")
+        return links.clusters(addon, config)
+
+    def _is_members(self, obj: Object) -> bool:
+        return not SECRET.describes(obj) or self._addon.taken.isdisjoint(addon_of(obj))
+
+    def _config(self, obj: Object) -> Object:
+        metadata = ("labels", "ownerReferences", "finalizers", "generation", "creationTimestamp")
+        kept = objects.trim(obj, *metadata, annotation_keys=(*self._annotations, wire.PROFILES_ANNOTATION))
+        # A fleet has few distinct specs, and each would be the largest part of its cluster in memory.
+        spec = (
+            nulls.spec_as_written(obj, self._addon.config_kind)
+            if self._addon.is_of_family
+            else obj.get("spec")
+        )
+        return kept | {"spec": memo.shared(spec)} | objects.pick(obj, ["status"])
+
+    def _profile(self, obj: Object) -> Object:
+        kind = self._addon.profile_kind
+        spec = memo.shared(selection.guarded(nulls.spec_as_written(obj, kind), kind))
+        return objects.trim(obj, "generation") | {"spec": spec} | objects.pick(obj, ["status"])
+
+    def _cluster(self, obj: Object) -> Object:
+        if self._addon.cluster_fields is None:
+            return _whole_cluster(obj)
+        annotations = (*self._annotations, wire.ROLLOUT_ANNOTATION, *wire.SETTING_ANNOTATIONS.values())
+        kept = objects.trim(obj, "labels", annotation_keys=annotations)
+        # We never patch a Cluster, and its first annotation should not look like a change.
+        if found := kept["metadata"].pop("annotations", None):
+            kept["metadata"]["annotations"] = memo.sharing_texts(found)
+        spec: Object = {}
+        for *parents, field in (("paused",), *bypass.FIELDS, *self._addon.cluster_fields):
+            if value := objects.dig(obj, "spec", *parents, field):
+                functools.reduce(lambda at, step: at.setdefault(step, {}), parents, spec)[field] = value
+        if variables := topology.relevant_variables(obj):
+            spec["topology"] = {"variables": memo.sharing_texts(variables)}
+        return kept | {"spec": spec}
+
+
+def _whole_cluster(obj: Object) -> Object:
+    # That annotation repeats the spec, and depends on how the Cluster was applied.
+    annotations = objects.annotations(obj).keys() - {applying.LAST_APPLIED}
+    kept = objects.trim(obj, "labels", annotation_keys=sorted(annotations))
+    whole: Object = memo.sharing_texts(kept | {"spec": obj.get("spec") or {}})
+    return whole
+
+
+def _crd(obj: Object) -> Object:
+    path = ("schema", "openAPIV3Schema", "properties", "status", "properties")
+    versions = objects.dig(obj, "spec", "versions") or ()
+    return objects.trim(obj) | {
+        "statusFields": [field for each in versions for field in objects.dig(each, *path) or ()]
+    }
+
+
+def _revision(obj: Object) -> Object:
+    return objects.trim(obj, "labels", "ownerReferences", annotation_keys=[wire.RECORD_ANNOTATION])
+
+
+def _secret(obj: Object) -> Object:
+    kept = objects.trim(
+        obj, "labels", "ownerReferences", annotation_keys=(*wire.CHANGE_ANNOTATIONS, wire.LABELS_ANNOTATION)
+    )
+    if obj.get("data"):
+        ours = objects.pick(obj["data"], (wire.VALUES_KEY, wire.OVERLAY_KEY))
+        kept["data"] = {key: content.held(each) for key, each in ours.items()}
+        if others := [text for key, text in obj["data"].items() if key not in kept["data"]]:
+            kept[OTHERS_BYTES] = sum(len(text.rstrip("=")) * 3 // 4 for text in others)
+    return kept
+
+
+def _install(obj: Object) -> Object:
+    annotations = (
+        wire.OVERLAY_ANNOTATION,
+        wire.DOWNGRADABLE_ANNOTATION,
+        wire.CANCELED_ANNOTATION,
+        wire.RANGE_ANNOTATION,
+    )
+    kept = objects.trim(obj, "labels", "ownerReferences", "generation", annotation_keys=annotations)
+    status = _result(obj) | objects.pick(obj.get("status") or {}, ("version", "lastAttemptedVersion"))
+    return kept | {"spec": objects.pick(obj["spec"], _INSTALL_FIELDS), "status": status}
+
+
+def _app(obj: Object) -> Object:
+    """Its `spec` is empty unless it is stopped, and `secrets` names those that it takes text from."""
+    spec, status = obj["spec"], obj.get("status") or {}
+    sources: list[Object] = []
+    steps = spec.get("template") or ()
+    for step in steps:
+        for tool in (*_TAKE_VALUES, "cue"):
+            sources += objects.dig(step, tool, "valuesFrom") or ()
+        sources += objects.dig(step, "ytt", "inline", "pathsFrom") or ()
+    annotations = (wire.VERSION_ANNOTATION, wire.PACKAGE_ANNOTATION, wire.MANUAL_ANNOTATION)
+    return objects.trim(obj, "generation", annotation_keys=annotations) | {
+        "spec": {field: True for field in wire.STOPS if spec.get(field)},
+        "secrets": [objects.dig(each, "secretRef", "name") for each in sources],
+        "takesValues": any(not step.keys().isdisjoint(_TAKE_VALUES) for step in steps),
+        # These two outlast the condition, which `Reconciling` replaces.
+        "lastSucceeded": bool(status.get("consecutiveReconcileSuccesses")),
+        "lackedKubeconfig": bool(_NO_KUBECONFIG.match(status.get("usefulErrorMessage") or "")),
+        "overtaken": _is_overtaken(obj),
+        "status": _result(obj),
+    }
+
+
+def _is_overtaken(app: Object) -> bool:
+    """Whether kapp-controller is still at work on an older generation, for which the present one waits."""
+    status = app.get("status") or {}
+    # A stopped App keeps its last condition, even a `Reconciling` that a crash left.
+    if status.get("friendlyDescription") == _STOPPED:
+        return False
+    working = objects.dig(conditions.get(status, "Reconciling"), "status") == "True"
+    return working and status.get("observedGeneration") != objects.generation(app)
+
+
+def _result(obj: Object) -> Object:
+    # kapp-controller's messages can quote the values.
+    status = obj.get("status") or {}
+    states = [objects.pick(each, ("type", "status")) for each in status.get("conditions") or ()]
+    return objects.pick(status, ["observedGeneration"]) | {"conditions": states}
+
+
+# All addons share these, so each sees a name that another has taken.
+SECRETS = View(SECRET, _secret, labelled=wire.ADDON_LABEL, indexes=(addon_of,))
+REVISIONS = View(
+    SECRET, _revision, labelled=wire.REVISION_LABEL, indexes=(revision_of, addon_of), metadata_only=True
+)
+INSTALLS = View(
+    wire.PACKAGE_INSTALL,
+    _install,
+    labelled=wire.ADDON_LABEL,
+    indexes=(addon_of,),
+    optional_crd=wire.PACKAGE_INSTALL.crd_name,
+)
+APPS = View(wire.APP, _app, optional_crd=wire.APP.crd_name, optional_rights=True)
