@@ -1,1 +1,1 @@
-"""The benchmark: `python -m tests.bench --help`."""
+"""The benchmark: `python -m bench --help`."""

@@ -6,8 +6,8 @@ import pathlib
 import shlex
 
 from addons.sandbox import processes
-from tests.bench import report, suite
-from tests.bench.options import WAYS, Options
+from bench import report, suite
+from bench.options import WAYS, Options
 from tests.support import paths
 
 _COUNTS = {
@@ -50,7 +50,7 @@ def _output(text):
 
 
 def _parser():
-    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     add = parser.add_argument
     add(
         "--sizes",
@@ -133,7 +133,7 @@ def main():
             if json_file:
                 json_file.write_text(report.as_json(rows, setting))
     if plot_file:
-        from tests.bench import plot  # matplotlib is slow to import
+        from bench import plot  # matplotlib is slow to import
 
         plot.draw(rows, plot_file)
 

@@ -1,8 +1,8 @@
 """A cold start: every config is new, and the clock runs from the launch to the last status."""
 
-from tests.bench import floor, pauses, report, timing
-from tests.bench.fleet import RESOURCES
-from tests.bench.process import Process
+from bench import floor, pauses, report, timing
+from bench.fleet import RESOURCES
+from bench.process import Process
 
 _WRITES = 2
 _MOST_RATIO = 1.3

@@ -4,7 +4,7 @@ import statistics
 import time
 
 from addons.core import objects
-from tests.bench import report, samples, scene
+from bench import report, samples, scene
 from tests.support import fleet as build
 
 _MOST_CHANGE_RATIO = 2

@@ -7,8 +7,8 @@ import time
 import uvloop
 
 from addons.core import jsontext, objects
-from tests.bench import client, idle, report, samples
-from tests.bench.process import Process
+from bench import client, idle, report, samples
+from bench.process import Process
 from tests.support import fleet as build
 from tests.support import waiting
 

@@ -3,8 +3,8 @@
 import dataclasses
 from collections.abc import Callable, Sequence
 
-from tests.bench import floor, timing
-from tests.bench.process import Process
+from bench import floor, timing
+from bench.process import Process
 
 
 @dataclasses.dataclass(frozen=True)

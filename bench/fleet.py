@@ -3,8 +3,8 @@
 import yaml
 
 from addons.core import objects
-from tests.bench import client, floor, report, samples
-from tests.bench.process import Process
+from bench import client, floor, report, samples
+from bench.process import Process
 from tests.support import fleet as build
 
 RESOURCES = ("secrets", "kappcontrollerconfigs")

@@ -9,7 +9,7 @@ import time
 from typing import NamedTuple
 
 from addons.core import jsontext, objects
-from tests.bench import client, report, timing
+from bench import client, report, timing
 
 _CONCURRENCIES = (4, 8, 16, 32, 64)
 _SAMPLE_WRITES = 500

@@ -2,8 +2,8 @@
 
 import dataclasses
 
-from tests.bench import cold, report, samples, timing
-from tests.bench.process import Process
+from bench import cold, report, samples, timing
+from bench.process import Process
 from tests.support import fleet as build
 
 

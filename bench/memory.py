@@ -4,7 +4,7 @@ import contextlib
 import math
 
 from addons.sandbox import api
-from tests.bench import client, cold, report, scene, tenancy
+from bench import client, cold, report, scene, tenancy
 from tests.support import fleet as build
 
 # The allocator's own wandering, which is no leak.

@@ -5,7 +5,7 @@ import time
 from typing import NamedTuple
 
 from addons.sandbox import processes
-from tests.bench import report
+from bench import report
 from tests.support import paths
 
 _MOST_SECONDS = 0.25
@@ -20,7 +20,7 @@ class Pause(NamedTuple):
 class Prober(processes.Child):
     def __init__(self, process):
         self._label, self._started = process.label, time.time()
-        module = ["-m", "tests.bench.prober", str(process.itself().pid), process.health_addr]
+        module = ["-m", "bench.prober", str(process.itself().pid), process.health_addr]
         log = process.log.with_suffix(".pauses")
         super().__init__([sys.executable, *module], log, env={"PYTHONPATH": str(paths.ROOT)})
 

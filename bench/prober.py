@@ -14,7 +14,7 @@ import time
 
 import psutil
 
-from tests.bench import usage
+from bench import usage
 
 _POLL_SECONDS = 0.01
 _CPU_BETWEEN_PROBES = 0.02

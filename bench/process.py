@@ -7,7 +7,7 @@ import psutil
 import urllib3
 
 from addons.sandbox import processes
-from tests.bench import pauses, report, usage
+from bench import pauses, report, usage
 from tests.support import controller, waiting
 
 _POLL_SECONDS = 0.1

@@ -2,10 +2,10 @@
 
 from addons.core import objects
 from addons.sandbox import pki
-from tests.bench import samples, unrelated
-from tests.bench.fanout import FanOut
-from tests.bench.fleet import RESOURCES, Fleet
-from tests.bench.process import Process
+from bench import samples, unrelated
+from bench.fanout import FanOut
+from bench.fleet import RESOURCES, Fleet
+from bench.process import Process
 from tests.support import fleet as build
 
 _PROFILE_STATUS = "patch kappcontrollerprofiles/status"

@@ -8,7 +8,7 @@ import time
 
 import yaml
 
-from tests.bench import report, samples
+from bench import report, samples
 from tests.support import cli, fleet
 
 _PARSE = "import sys, yaml; list(yaml.load_all(open(sys.argv[1], 'rb'), yaml.CSafeLoader))"

@@ -14,7 +14,7 @@ import time
 import psutil
 
 from addons.sandbox import binaries
-from tests.bench import samples
+from bench import samples
 
 _STARTED = time.monotonic()
 

@@ -4,9 +4,9 @@ import itertools
 
 from addons.core import objects
 from addons.sandbox import pki
-from tests.bench import client, samples
-from tests.bench.fleet import Fleet
-from tests.bench.process import Process
+from bench import client, samples
+from bench.fleet import Fleet
+from bench.process import Process
 from tests.support import fleet as build
 from tests.support import waiting
 

@@ -8,7 +8,7 @@ import psutil
 import urllib3
 
 from addons.sandbox import api, binaries
-from tests.bench import client, pauses, samples, usage
+from bench import client, pauses, samples, usage
 from tests.support import fleet, plane, waiting
 
 _QUIET_SECONDS = 0.2

@@ -1,8 +1,8 @@
 """The order of the scenarios. Each group has its own control plane, so none pays for another's objects."""
 
-from tests.bench import cold, cpu, edits, idle, memory, pauses, profiles, render, report, tenancy, waves
-from tests.bench.fleet import Fleet
-from tests.bench.stage import Stage
+from bench import cold, cpu, edits, idle, memory, pauses, profiles, render, report, tenancy, waves
+from bench.fleet import Fleet
+from bench.stage import Stage
 
 _ON_FLEET = ("cold", "restart", "churn", "edit", "busy")
 _ON_PROFILE = ("profile", "rotation", "unrelated")

@@ -4,9 +4,9 @@ import yaml
 
 from addons.core import objects
 from addons.sandbox import pki
-from tests.bench import report, timing, unrelated
-from tests.bench.fanout import FanOut
-from tests.bench.process import Process
+from bench import report, timing, unrelated
+from bench.fanout import FanOut
+from bench.process import Process
 from tests.support import fleet as build
 
 _A = "accurate.cybozu.com/"

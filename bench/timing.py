@@ -7,7 +7,7 @@ import statistics
 import time
 
 from addons.sandbox import binaries
-from tests.bench import report
+from bench import report
 from tests.support import audit, manifests
 
 TARGET_RATIO = 1.5

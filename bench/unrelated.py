@@ -3,7 +3,7 @@
 import base64
 import random
 
-from tests.bench import report
+from bench import report
 from tests.support import fleet
 
 _NAMESPACE = "unrelated"

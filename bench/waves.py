@@ -4,9 +4,9 @@ import collections
 from typing import NamedTuple
 
 from addons.rollout import run
-from tests.bench import report, samples
-from tests.bench.fleet import Fleet
-from tests.bench.process import Process
+from bench import report, samples
+from bench.fleet import Fleet
+from bench.process import Process
 from tests.support import audit, staging
 from tests.support import fleet as build
 

@@ -8,8 +8,8 @@ import types
 import psutil
 
 from addons.sandbox import ports
-from tests.bench import pauses, suite
-from tests.bench.options import WAYS, Options
+from bench import pauses, suite
+from bench.options import WAYS, Options
 
 
 def test_a_tiny_run_counts_only_the_necessary_requests():

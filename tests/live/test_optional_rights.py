@@ -20,7 +20,7 @@ from addons.runtime.readers import CacheReader
 from addons.runtime.resources import Discovery
 from addons.runtime.settings import Scope, Settings
 from addons.sandbox.api import ApiError, ref
-from tests.live.test_engine import Widgets
+from tests.live.test_cache import Widgets
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.flavours("ours")

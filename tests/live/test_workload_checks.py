@@ -32,7 +32,7 @@ from addons.runtime.resources import Discovery
 from addons.runtime.settings import Scope, Settings
 from addons.sandbox import pki, ports
 from addons.sandbox.api import ApiError, ref
-from tests.live.test_engine import Widgets
+from tests.live.test_cache import Widgets
 from tests.support import fleet, manifests, staging
 from tests.support.plane import Plane
 

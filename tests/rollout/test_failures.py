@@ -7,7 +7,7 @@ import pytest
 from addons.core import objects
 from addons.report import runs
 from addons.rollout import wire
-from tests.rollout.test_families import Fleet
+from tests.rollout.test_several_addons import Fleet
 from tests.support import fleet, staging
 from tests.support.offline import KAPP, TEMPLATED
 from tests.support.templated import profile, secret_of

@@ -18,7 +18,7 @@ from addons.preview.inputs import Inputs
 from addons.report import rendered
 from addons.sandbox import pki
 from addons.sources import certificates, gox509, proxies
-from tests.kapp.test_values import KEY, PROXY_SOURCE, A, B, causes, render, settings
+from tests.renderers.kapp.test_values import KEY, PROXY_SOURCE, A, B, causes, render, settings
 from tests.support import fleet, offline, paths
 
 INPUTS = paths.ROOT / "testdata/inputs"
