@@ -31,8 +31,7 @@ def _keep(obj: Object) -> Object:
     return objects.trim(obj) | objects.pick(obj, (_SETTINGS,))
 
 
-# An upgrade may bring the image before the CRD and the rights, and values must be delivered all the same.
-VIEW = View(KIND, _keep, optional_crd=KIND.crd_name, optional_rights=True)
+VIEW = View(KIND, _keep, optional_crd=KIND.crd_name, all_or_none=True)
 
 
 def shard_id(namespace: str, watch_filter: str) -> str:

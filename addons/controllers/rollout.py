@@ -139,7 +139,7 @@ class RolloutController(Controller):
 
     def _is_kept(self, name: str, its: Run, reader: Reader) -> bool:
         """A closed run goes with the last trace of its addon."""
-        may_exist = (addon.forbidden(reader) or name in addon.names(reader) for addon in self.members)
+        may_exist = (name in addon.names(reader) for addon in self.members)
         return its != Run() and (its.open or any(may_exist))
 
     def _unsupported(self, rollout: Object, rules: Policy) -> str | None:
@@ -244,8 +244,6 @@ def _governed(
 
 
 def _unseen(addon: Addon, known: Run, reader: Reader) -> str:
-    if kind := addon.forbidden(reader):
-        return f"we may not read {kind.crd_name}, so a change could go unseen; grant list and watch on them"
     if known.open and not addon.is_served(reader):
         kinds = f"{addon.profile_kind.name} or {addon.config_kind.name}"
         return f"its run is open, and it has no {kinds}. Bring those back, or delete its Secrets"

@@ -111,7 +111,7 @@ class Reader(abc.ABC):
         return self.store(view) is not None
 
     def is_forbidden(self, view: View) -> bool:
-        """The server has the kind, but we may not list or watch it. Such a view is not served either."""
+        """The user of a command may not list it, so it is not served. `run` starts only with every right."""
         return False
 
     def get(self, view: View, key: Key) -> Object | None:

@@ -76,11 +76,9 @@ class Snapshot(Reader):
         return twin
 
     def put(self, obj: Object) -> None:
-        """An object's kind counts as served from then on, but a view with optional rights stays forbidden."""
+        """An object's kind counts as served from then on, but an `all_or_none` view stays forbidden."""
         self._forbidden = frozenset(
-            view
-            for view in self._forbidden
-            if view.optional_rights or _any_version(view.kind) != _kind_of(obj)
+            view for view in self._forbidden if view.all_or_none or _any_version(view.kind) != _kind_of(obj)
         )
         self._unserved.discard(_kind_of(obj))
         self.set(_kind_of(obj), objects.key(obj), obj)
@@ -114,7 +112,7 @@ class Snapshot(Reader):
         return not self.is_forbidden(view) and super().serves(view)
 
     def store(self, view: View) -> Store | None:
-        if view.optional_rights and self.is_forbidden(view):
+        if view.all_or_none and self.is_forbidden(view):
             return None
         if view not in self._stores and _any_version(view.kind) not in self._unserved:
             store = self._stores[view] = Store(view)

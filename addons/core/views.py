@@ -42,8 +42,8 @@ class View:
     sharded: bool = False
     # The name of the CRD, for a kind that may be missing or come later.
     optional_crd: str = ""
-    # With `optional_crd`: the right to list and watch the kind may be missing too, or come later.
-    optional_rights: bool = False
+    # For a user who may not list it, the objects in their files do not stand in for the list.
+    all_or_none: bool = False
     # It is a board's, and no server has it.
     local: bool = False
     # For a kind that the user chose: where, so that an error about the kind can say.

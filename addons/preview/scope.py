@@ -16,7 +16,7 @@ def require_chosen(addons: Sequence[Addon], reader: Reader) -> None:
 def unseen(addons: Sequence[Addon], reader: Reader) -> Iterator[tuple[Addon, str]]:
     """The members of a family that are in use and cannot be worked out, each with the cause."""
     for family in addons:
-        if kind := family.forbidden(reader):
-            yield from (
-                (family.named(name), f"you may not list {kind.name}s") for name in family.names(reader)
-            )
+        own = (family.views.configs, family.views.profiles) if family.is_of_family else ()
+        if view := next(filter(reader.is_forbidden, own), None):
+            cause = f"you may not list {view.kind.name}s"
+            yield from ((family.named(name), cause) for name in family.names(reader))

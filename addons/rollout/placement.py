@@ -51,7 +51,7 @@ def of(observed: Observed) -> Place | None:
     ) == wire.IMMEDIATE or addon.neighbour.is_present(reader):
         return None
     if reader.is_forbidden(views.POLICIES):
-        return Place(None, None, f"we may not read {wire.ROLLOUT.crd_name}; grant list and watch on them")
+        return Place(None, None, f"you may not list {wire.ROLLOUT.name}s")
     rollouts = {objects.name(each): each for each in reader.all(views.POLICIES)}
     names = sorted(name for name, each in rollouts.items() if _selects(each, addon.name, cluster, reader))
     if names:

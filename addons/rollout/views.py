@@ -44,7 +44,7 @@ def _runs(obj: Object) -> Object:
 
 
 def _rollouts(keep: Callable[[Object], Object]) -> View:
-    return View(wire.ROLLOUT, keep, optional_crd=wire.ROLLOUT.crd_name, optional_rights=True)
+    return View(wire.ROLLOUT, keep, optional_crd=wire.ROLLOUT.crd_name, all_or_none=True)
 
 
 def _cluster(obj: Object) -> Object:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import itertools
 import logging
 import time
 from collections.abc import Callable, Coroutine, Sequence
@@ -11,10 +10,9 @@ from typing import Any
 from addons.core.objects import CRD, Key, Kind, Object
 from addons.core.reader import Backlog
 from addons.core.views import Store, View
-from addons.runtime import backoff, permissions, resources
+from addons.runtime import backoff, resources
 from addons.runtime.api import RequestFailed
-from addons.runtime.informer import Change, Informer, Lack, Server, Writer
-from addons.runtime.permissions import Need
+from addons.runtime.informer import Change, Informer, Server, Writer
 
 log = logging.getLogger(__name__)
 
@@ -22,13 +20,6 @@ Spawn = Callable[[Coroutine[Any, Any, None]], "asyncio.Task[None]"]
 
 # What it takes to follow a view.
 VERBS = ("list", "watch")
-# Between looks at what no watch can tell us.
-_POLL_SECONDS = 10
-
-
-def crd_view(view: View) -> View:
-    """Shows when an optional kind arrives."""
-    return View(CRD, name=view.optional_crd, metadata_only=True, optional_rights=view.optional_rights)
 
 
 class Cache:
@@ -36,7 +27,7 @@ class Cache:
         self.server = server
         self.informers: dict[View, Informer] = {}
         self.listeners: list[Callable[[Change], None]] = []
-        # Called when an optional kind, or the right to read it, has come or gone.
+        # Called when an optional kind has come or gone.
         self.on_kinds_changed: Callable[[], None] = lambda: None
         self._spawn = spawn
         # By controller.
@@ -47,8 +38,6 @@ class Cache:
         groups = (*resources.sibling_groups(awake, server.scope), *((view,) for view in self._dormant))
         self._siblings = {view: group for group in groups for view in group}
         self._settled: dict[tuple[View, ...], asyncio.Event] = {}
-        # The views with optional rights whose kind the server had when we last asked.
-        self._present: set[View] = set()
 
     def views_of(self, kind: Kind) -> list[View]:
         return [view for view in self._siblings if view.kind == kind]
@@ -57,7 +46,7 @@ class Cache:
         return list(dict.fromkeys(each for view, each in self.informers.items() if view.kind == kind))
 
     async def sync(self, view: View) -> None:
-        """Start its watch if no sibling has, and wait until the list is in or proves out of reach."""
+        """Start its watch if no sibling has, and wait until the list is in or the kind proves absent."""
         views = self._siblings.get(view, (view,))
         if views not in self._settled:
             self._settled[views] = asyncio.Event()
@@ -88,10 +77,6 @@ class Cache:
             board.put(key, note)
             self._notify(Change(view, key, old, note, writer))
 
-    def is_forbidden(self, view: View) -> bool:
-        """It lasts until the list is in, so that a kind that is there never looks absent."""
-        return view in self._present and self.store(view) is None
-
     def silent_for(self) -> float:
         """Seconds since the longest-suffering informer heard from the server."""
         return max((time.monotonic() - each.last_contact for each in self.informers.values()), default=0)
@@ -109,101 +94,41 @@ class Cache:
 
     async def _follow(self, views: tuple[View, ...], settled: asyncio.Event) -> None:
         fields = {"kind": views[0].kind.name}
-        reported: Lack | None = None
         while True:
             informer = Informer(self.server, views, self._notify)
-            lack = await self._probe(informer) or await self._inform(informer, settled)
-            if lack is Lack.KIND:
-                self._present.difference_update(views)
+            await self._inform(informer, settled)
             settled.set()
-            if informer.synced.is_set() or lack is not reported:
-                if lack is Lack.RIGHTS:
-                    log.warning("may not list and watch a kind; doing without it", extra=fields)
-                elif informer.synced.is_set() or reported:
-                    log.info("kind is no longer served", extra=fields)
-                elif informer.optional_rights:
-                    log.info("kind is not served; doing without it", extra=fields)
+            if informer.synced.is_set():
+                log.info("kind is no longer served", extra=fields)
                 self.on_kinds_changed()
-            if lack is Lack.RIGHTS:
-                reported = lack
-                await asyncio.sleep(_POLL_SECONDS)
-            else:
-                reported = None
-                await self._wait_for_kind(informer.view)
-                log.info("kind is now served", extra=fields)
+            await self._wait_for_kind(informer.view)
+            log.info("kind is now served", extra=fields)
 
-    async def _probe(self, informer: Informer) -> Lack | None:
-        """Ask first: with the right to list but not to watch, each try would serve the view for a moment."""
-        if not informer.optional_rights:
-            return None
-        discovery, view = self.server.discovery, informer.view
-        for failures in itertools.count(1):
-            try:
-                # The server refuses us before it looks for the kind, so no 404 would say that it has gone.
-                discovery.forget(view.kind)
-                resource = await discovery.find(view.kind)
-                if resource is None:
-                    return Lack.KIND
-                self._present.update(informer.stores)
-                namespace = self.server.scope.namespace if resource.namespaced else ""
-                for verb in VERBS:
-                    if not await permissions.have(
-                        self.server.api, Need(resource, verb, namespace, name=view.name)
-                    ):
-                        return Lack.RIGHTS
-                break
-            except RequestFailed as error:
-                if failures == 2:
-                    fields = {"kind": view.kind.name, "error": str(error)}
-                    log.warning("cannot tell whether a kind may be read; retrying", extra=fields)
-                await asyncio.sleep(backoff.delay(failures, _POLL_SECONDS))
-        return None
-
-    async def _inform(self, informer: Informer, settled: asyncio.Event) -> Lack:
+    async def _inform(self, informer: Informer, settled: asyncio.Event) -> None:
         """Serve the informer's views for as long as it runs."""
 
         async def announce() -> None:
             await informer.synced.wait()
             settled.set()
-            if informer.optional_rights:
-                log.info("reading an optional kind", extra={"kind": informer.view.kind.name})
             if informer.optional or informer.view.after:
                 self._rouse()
                 self.on_kinds_changed()
 
         self.informers |= dict.fromkeys(informer.stores, informer)
         announcing = self._spawn(announce())
-        lack = await informer.run()
+        await informer.run()
         announcing.cancel()
         for view in informer.stores:
             del self.informers[view]
-        return lack
 
     async def _wait_for_kind(self, view: View) -> None:
-        """Watch its CRD, and poll only for as long as that is refused."""
-        while not await self._watch_for_kind(view):
-            await asyncio.sleep(_POLL_SECONDS)
-            if await self._is_served(view.kind):
-                return
-
-    async def _watch_for_kind(self, view: View) -> bool:
-        """True once the kind is served, and false if we may not watch its CRD."""
         changed = asyncio.Event()
-        crds = Informer(self.server, [crd_view(view)], lambda change: changed.set())
-
-        async def watch() -> None:
-            await crds.run()
-            # There is nothing more to wait for.
-            crds.synced.set()
-            changed.set()
-
-        watching = self._spawn(watch())
+        crd = View(CRD, name=view.optional_crd, metadata_only=True)
+        crds = Informer(self.server, [crd], lambda change: changed.set())
+        watching = self._spawn(crds.run())
         await crds.synced.wait()
         misses = 0
-        while not watching.done():
-            if crds.objects and await self._is_served(view.kind):
-                watching.cancel()
-                return True
+        while not (crds.objects and await self._is_served(view.kind)):
             # Discovery trails the CRD a little, and the CRD may lack our version.
             misses += 1
             with contextlib.suppress(TimeoutError):
@@ -211,7 +136,7 @@ class Cache:
                     await changed.wait()
                     misses = 0
             changed.clear()
-        return False
+        watching.cancel()
 
     async def _is_served(self, kind: Kind) -> bool:
         with contextlib.suppress(RequestFailed):

@@ -4,7 +4,6 @@ import collections
 import dataclasses
 import datetime
 import logging
-import time
 
 from addons.core import objects, redaction
 from addons.core.objects import EVENT, Key, Object
@@ -16,8 +15,6 @@ log = logging.getLogger(__name__)
 
 _LONGEST_EVENT = 1024
 _MOST_REMEMBERED = 1024
-# Without the right to patch Events, repeats are saved up this long for a new one.
-_REPOST_SECONDS = 600
 
 
 @dataclasses.dataclass(slots=True)
@@ -25,7 +22,6 @@ class _Series:
     first: str
     count: int = 0
     name: str = ""
-    muted_until: float = 0
 
 
 class Recorder:
@@ -45,8 +41,6 @@ class Recorder:
         if len(self._series) > _MOST_REMEMBERED:
             self._series.popitem(last=False)
         series.count += 1
-        if time.monotonic() < series.muted_until:
-            return
         namespace = objects.namespace(event.about) or "default"
         tally = {"count": series.count, "lastTimestamp": now}
         try:
@@ -70,8 +64,6 @@ class Recorder:
         except Refused as refusal:
             if refusal.code == 404:
                 return False
-            if refusal.code == 403:
-                series.name, series.muted_until = "", time.monotonic() + _REPOST_SECONDS
             raise
         return True
 

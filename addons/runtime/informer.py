@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import dataclasses
-import enum
 import functools
 import logging
 import random
@@ -68,13 +67,6 @@ class Change:
         )
 
 
-class Lack(enum.Enum):
-    """Why an optional view cannot be read."""
-
-    KIND = enum.auto()
-    RIGHTS = enum.auto()
-
-
 def version(obj: Object) -> int:
     """Within one resource, Kubernetes orders these as numbers."""
     return int(obj["metadata"]["resourceVersion"])
@@ -87,7 +79,6 @@ class Informer:
         self.view = views[0]
         self.objects = self.stores[self.view].objects
         self.optional = all(view.optional_crd for view in views)
-        self.optional_rights = all(view.optional_rights for view in views)
         self.synced = asyncio.Event()
         self.last_contact = time.monotonic()
         # Nobody knows what was deleted just before the first list.
@@ -100,21 +91,19 @@ class Informer:
         self._held: dict[Key, list[tuple[Object, bool]]] = {}
         self._failures = 0
 
-    async def run(self) -> Lack:
-        """Returns only if something optional is missing."""
+    async def run(self) -> None:
+        """Returns only if an optional kind is not served."""
         discovery, kind = self._server.discovery, self.view.kind
         while True:
             started = time.monotonic()
             try:
                 if self.optional and not await discovery.find(kind):
-                    return Lack.KIND
+                    return
                 resource = await discovery.require(kind)
                 if not self._resume_from:
                     await self._list(resource)
                 await self._watch(resource)
             except (RequestFailed, UserError) as error:
-                if self.optional_rights and isinstance(error, Refused) and error.code == 403:
-                    return Lack.RIGHTS
                 await self._recover(error)
             else:
                 # A server or proxy that closes each watch at once must not make us spin.

@@ -8,7 +8,7 @@ from typing import Any
 
 from addons.core.admission import Webhook
 from addons.core.controller import Controller, Grant
-from addons.core.objects import EVENT, Key
+from addons.core.objects import CRD, EVENT, Key
 from addons.core.problems import UserError
 from addons.core.views import View
 from addons.runtime import cache, leader, permissions
@@ -20,6 +20,7 @@ from addons.runtime.metrics import Metrics, fold
 from addons.runtime.permissions import Need
 from addons.runtime.readers import CacheReader
 from addons.runtime.references import Holder, References
+from addons.runtime.resources import Resource
 from addons.runtime.settings import Settings
 from addons.runtime.worker import Worker
 
@@ -73,22 +74,19 @@ class Manager:
     async def check(self) -> None:
         """Raise `UserError` now for a missing CRD or permission, rather than fail again and again later."""
         discovery = self._server.discovery
-        grants = [Grant(EVENT, ("create",)), *(grant for part in self._parts for grant in part.grants)]
+        grants = [grant for part in self._parts for grant in part.grants]
+        grants.append(Grant(EVENT, ("create", "patch")))
         kinds = {view.kind for view in self._views} | {grant.kind for grant in grants}
         await asyncio.gather(*map(discovery.find, kinds))
-        needs: list[Need] = []
         for view in self._views:
+            grants.append(Grant(view.kind, cache.VERBS, name=view.name))
             if view.optional_crd and not await discovery.find(view.kind):
-                view = cache.crd_view(view)
-            await self._check_kind(view)
-            if not view.optional_rights:
-                needs += await self._needs(
-                    Grant(view.kind, cache.VERBS, name=view.name), self._server.scope.namespace
-                )
+                grants.append(Grant(CRD, cache.VERBS, name=view.optional_crd))
+            else:
+                await self._check_kind(view)
+        needs: list[Need] = []
         for grant in grants:
-            views = self.cache.views_of(grant.kind)
-            if not (views and all(view.optional_rights for view in views)):
-                needs += await self._needs(grant, self._server.scope.namespace)
+            needs += await self._needs(grant, self._server.scope.namespace)
         if self._elector:
             needs += await self._needs(Grant(leader.LEASE, leader.VERBS), self._elector.key.namespace)
         await permissions.require(self._server.api, needs)
@@ -101,9 +99,12 @@ class Manager:
             raise UserError(f"{where}{kind.name} is not {scope}")
 
     async def _needs(self, grant: Grant, namespace: str) -> list[Need]:
-        resource = await self._server.discovery.find(grant.kind)
-        if resource is None:
-            return []
+        kind = grant.kind
+        # An absent kind's rights are needed too: once it came, what we could not list would pass for absent.
+        expected = Resource(
+            kind.group, kind.api_version, kind.name, kind.crd_name.split(".")[0], kind.namespaced
+        )
+        resource = await self._server.discovery.find(kind) or expected
         within = namespace if resource.namespaced else ""
         return [Need(resource, verb, within, grant.subresource, grant.name) for verb in grant.verbs]
 

@@ -36,9 +36,6 @@ class CacheReader(Reader):
     def store(self, view: View) -> Store | None:
         return self._cache.store(view)
 
-    def is_forbidden(self, view: View) -> bool:
-        return self._cache.is_forbidden(view)
-
     def backlog(self, controller: str) -> Backlog:
         return self._cache.backlogs[controller]()
 

@@ -111,11 +111,6 @@ class Addon:
             reader.serves(self.views.clusters) and reader.serves(self.views.configs)
         )
 
-    def forbidden(self, reader: Reader) -> Kind | None:
-        """Of a family: one of its kinds that the server has and we may not read."""
-        own = (self.views.configs, self.views.profiles) if self.is_of_family else ()
-        return next((view.kind for view in own if reader.is_forbidden(view)), None)
-
     def has(self, obj: Object) -> bool:
         """Whether a config or a profile is this addon's."""
         return not self.family or self.name in views.addon_of(obj)

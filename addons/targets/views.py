@@ -51,7 +51,7 @@ class Views:
         self._addon = addon
         self._annotations = (wire.PAUSED_ANNOTATION, wire.MOVE_ANNOTATION, *addon.neighbour.annotations)
         config, profile = addon.config_kind, addon.profile_kind
-        # A family's kinds and rights may be missing, and it costs nothing until somebody uses it.
+        # A family's kinds may be missing, and it costs nothing until somebody uses it.
         family = addon.is_of_family
         by_addon = (addon_of,) if family else ()
         self.configs = View(
@@ -59,14 +59,14 @@ class Views:
             self._config,
             indexes=(self.by_cluster, *by_addon),
             optional_crd=config.crd_name if family else "",
-            optional_rights=family,
+            all_or_none=family,
         )
         self.profiles = View(
             profile,
             self._profile,
             indexes=(selection.by_shape, selection.by_demand, *by_addon),
             optional_crd=profile.crd_name,
-            optional_rights=family,
+            all_or_none=family,
         )
         # Stored revisions count, since a rollout may have to return or release what is left of an addon.
         after = (self.configs, self.profiles, REVISIONS) if family else ()
@@ -78,8 +78,8 @@ class Views:
             sharded=True,
             **waking,
         )
-        self.config_crd = View(CRD, _crd, name=config.crd_name, optional_rights=family, **waking)
-        self.crds = (self.config_crd, View(CRD, name=profile.crd_name, optional_rights=family, **waking))
+        self.config_crd = View(CRD, _crd, name=config.crd_name, all_or_none=family, **waking)
+        self.crds = (self.config_crd, View(CRD, name=profile.crd_name, all_or_none=family, **waking))
         self.secrets, self.revisions, self.installs, self.apps = SECRETS, REVISIONS, INSTALLS, APPS
 
     def by_cluster(self, config: Object) -> list[Key]:
@@ -218,4 +218,4 @@ INSTALLS = View(
     indexes=(addon_of,),
     optional_crd=wire.PACKAGE_INSTALL.crd_name,
 )
-APPS = View(wire.APP, _app, optional_crd=wire.APP.crd_name, optional_rights=True)
+APPS = View(wire.APP, _app, optional_crd=wire.APP.crd_name, all_or_none=True)

@@ -12,7 +12,7 @@ from addons.core import objects
 from addons.sandbox import pki, processes
 from addons.sandbox.api import ApiError, ref
 from tests.support import cli, fleet, manifests, paths, release, staging, templated, trees
-from tests.support.waiting import consistently, eventually
+from tests.support.waiting import eventually
 
 STORED = release.load("stored.yaml")
 CRD = ("apiextensions.k8s.io/v1", "CustomResourceDefinition")
@@ -29,15 +29,12 @@ process.run(run.main.values(run.main.make_context("run", sys.argv[1:]))["setting
 
 @pytest.fixture
 def restored(new_plane, cleanup):
-    """`restored(manifests_of)` is a plane with the release's objects, under "today"'s or the "release"'s."""
+    """`restored()` is a plane with the release's objects, under today's manifests."""
 
-    def make(manifests_of="today"):
+    def make():
         plane = new_plane(garbage_collector=False)
-        if manifests_of == "release":
-            go_back_to_the_release(plane)
         plane.install_crds(*paths.CARVEL_CRDS)
-        # Even with no component, this waits until the authorizer has caught up.
-        cleanup.enter_context(plane.components(*(("install", "tenancy") if manifests_of == "today" else ())))
+        cleanup.enter_context(plane.components("install", "tenancy"))
         release.restore(plane.api, STORED)
         return plane
 
@@ -91,7 +88,7 @@ def take_the_install(found):
     return {key[2].removeprefix(prefix): found.pop(key) for key in list(found) if key[2].startswith(prefix)}
 
 
-def check_the_install(before, after, manifests_of):
+def check_the_install(before, after):
     """Its values gain one key, and its PackageInstall names a stored revision."""
     assert all(objects.uid(after[name]) == objects.uid(obj) for name, obj in before.items())
     release.correct(before["data-values"]["data"])
@@ -100,14 +97,13 @@ def check_the_install(before, after, manifests_of):
     assert after["overlay"] == before["overlay"]
     values = [{"secretRef": {"name": objects.name(after[revision])}}]
     assert after["addon"]["spec"] == before["addon"]["spec"] | {"values": values}
-    config, today = after["package"], manifests_of == "today"
-    assert fleet.condition(config, "Installed")["reason"] == ("Installing" if today else "MissingRight")
-    assert config["status"].get("revision") == (revision if today else None)
+    config = after["package"]
+    assert fleet.condition(config, "Installed")["reason"] == "Installing"
+    assert config["status"].get("revision") == revision
 
 
-@pytest.mark.parametrize("manifests_of", ["today", "release"])
-def test_an_upgrade_writes_nothing_and_carries_on(manifests_of, restored, start_controller):
-    plane = restored(manifests_of)
+def test_an_upgrade_writes_nothing_and_carries_on(restored, start_controller):
+    plane = restored()
     api = plane.api
     before, mark = everything(api), plane.mark()
 
@@ -115,7 +111,7 @@ def test_an_upgrade_writes_nothing_and_carries_on(manifests_of, restored, start_
     wait_until_all_is_reconciled(controller)
 
     after = everything(api)
-    check_the_install(take_the_install(before), take_the_install(after), manifests_of)
+    check_the_install(take_the_install(before), take_the_install(after))
     # A config that is not current gains the condition that says so to kstatus, and nothing else.
     paused = "KappControllerConfig", "fleet", "paused-kapp-controller-package"
     was, now = before.pop(paused), after.pop(paused)
@@ -130,9 +126,6 @@ def test_an_upgrade_writes_nothing_and_carries_on(manifests_of, restored, start_
         "carvel-kapp-controller-package"
     }
 
-    for kind in ("AddonProfile", "AddonConfig", "AddonRollout"):
-        assert controller.output().count(f"doing without it kind={kind}") == (manifests_of == "release")
-
     # The old objects are still looked after: a CA goes down the tree and through the profiles.
     ca, layered = pki.ca_pem("rotated"), fleet.cluster("layered", "org-dev")
     api.patch(fleet.secret("corp-ca", "org"), {"data": {"ca.crt": fleet.b64(ca)}})
@@ -145,27 +138,32 @@ def test_an_upgrade_writes_nothing_and_carries_on(manifests_of, restored, start_
     eventually(lambda: not api.find(fleet.config_for(deleting)) and not api.find(fleet.secret_of(deleting)))
 
 
-def test_kinds_and_rights_may_come_after_the_image(new_plane, start_controller, install_webhooks):
+def test_run_names_the_rights_that_the_release_lacked_and_kinds_may_come_later(
+    new_plane, start_controller, install_webhooks
+):
     plane = new_plane(garbage_collector=False)
     api, namespace = plane.api, plane.new_namespace()
     go_back_to_the_release(plane)
-    plane.install_crds(*(paths.CRDS / f"{name}.yaml" for name in ("addonrollouts", "addonconfigs")))
+    account = plane.kubeconfig_for(plane.service_account_token(manifests.NAMESPACE, "addons"))
+    done = cli.addons("run", "--kubeconfig", account)
+    assert done.returncode == 1
+    assert "patch on events" in done.stderr
+    assert "get, patch, list, watch on addonrollouts.addons.internal" in done.stderr
+
+    for obj in manifests.build():
+        if obj["apiVersion"].startswith(trees.RBAC):
+            api.apply(obj)
+    user = f"system:serviceaccount:{manifests.NAMESPACE}:addons"
+    eventually(lambda: plane.allows("patch", "events", user=user))
     controller = start_controller(plane, webhooks=True)
     install_webhooks(plane, controller, "webhook")
-
-    # It may not read AddonRollouts, so a new Cluster gets its values and a change is held.
-    cluster, config = fleet.settled_pair(api, namespace)
-    fleet.set_concurrency(api, config, 9)
-    assert "may not read addonrollouts" in fleet.wait_for_reason(api, config, "Held")
+    cluster, _ = fleet.settled_pair(api, namespace)
 
     plane.install_crds(paths.CRDS)
     with pytest.raises(ApiError, match="unknown variable"):
         api.create(templated.profile("bad", {"a": templated.cel("clutser")}))
     api.create(templated.profile("p", {"a": 1}))
-    consistently(lambda: fleet.concurrency(api, cluster) != 9 and not api.find(templated.secret_of(cluster)))
-
-    plane.kubectl("apply", "-k", paths.DEPLOY)
-    eventually(lambda: fleet.concurrency(api, cluster) == 9 and templated.values(api, cluster) == {"a": 1})
+    eventually(lambda: templated.values(api, cluster) == {"a": 1})
     assert "Traceback" not in controller.output()
 
 
@@ -266,7 +264,7 @@ def test_the_example_addon(new_plane, tmp_path):
 
 
 def test_a_rollout_that_is_there_first_stages_what_an_upgrade_corrects(restored, start_controller):
-    plane = restored("today")
+    plane = restored()
     rollout = plane.api.create(staging.rollout("first", paused=True, waves=[staging.REST]))
     before = take_the_install(everything(plane.api))
 

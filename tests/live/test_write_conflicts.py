@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from addons.core import objects
-from addons.sandbox.api import ApiError, ref
+from addons.sandbox.api import ApiError
 from tests.support import batches, cli, fleet, tenants, trees
 from tests.support.waiting import consistently, eventually
 
@@ -101,12 +101,9 @@ def test_a_fight_over_a_generated_config(plane, api, namespace, controller, clea
         consistently(lambda: not mark.writes(resource="kappcontrollerconfigs", subresource=""), 2)
 
 
-def test_a_fight_over_a_copy_without_the_right_to_patch_events(new_plane, cleanup, tmp_path):
+def test_a_fight_over_a_copy(new_plane, cleanup, tmp_path):
     plane = new_plane(garbage_collector=False)
     api = plane.api
-    role = api.get(ref(f"{trees.RBAC}/v1", "ClusterRole", "addons"))
-    next(rule for rule in role["rules"] if rule["resources"] == ["events"])["verbs"] = ["create"]
-    api.replace(role)
     for obj in tenants.rights():
         api.create(obj)
     cleanup.enter_context(
@@ -121,6 +118,5 @@ def test_a_fight_over_a_copy_without_the_right_to_patch_events(new_plane, cleanu
         [event] = eventually(lambda: fleet.events(api, copy, "WriteFailed"))
         assert "(field manager rival) keeps changing" in event["message"]
         consistently(lambda: len(mark.writes(resource="secrets", code=200)) == 5, 2)
-    assert [each.code for each in mark.writes(resource="events")] == [201, 403, 201]
     api.patch(source, {"data": {"b": fleet.b64("3")}})
     eventually(lambda: tenants.data(api, child) == {"a": "1", "b": "3"}, 5)

@@ -8,6 +8,7 @@ from addons.controllers import parts
 from addons.controllers.rollout import RolloutController
 from addons.core import objects
 from addons.core.objects import SECRET
+from addons.core.problems import UserError
 from addons.manifests import schema
 from addons.report import requests, rollout_status
 from addons.rollout import wire
@@ -105,14 +106,12 @@ def test_a_halt_outlasts_a_move_in_which_the_rollout_comes_before_the_profile():
 
 
 @pytest.mark.parametrize("view", [TEMPLATED.views.configs, TEMPLATED.views.profiles])
-def test_it_is_not_complete_while_it_may_not_read_an_addon(view, monkeypatch):
-    for made, reason in ((halted(), "Halted"), (Fleet(profile("p", {"v": 1})), "Complete")):
-        with monkeypatch.context() as patched:
-            patched.setattr(made.world, "_forbidden", frozenset([view]))
-            made.settle()
-            assert made.reason == "Unsupported"
-        made.settle()
-        assert made.reason == reason
+def test_a_user_who_may_not_list_an_addon_is_not_told_that_it_is_complete(view, monkeypatch):
+    made = Fleet(profile("p", {"v": 1}))
+    assert rollout_status.of([KAPP, TEMPLATED], made.world, "r").reason == "Complete"
+    monkeypatch.setattr(made.world, "_forbidden", frozenset([view]))
+    with pytest.raises(UserError, match=f"could go unseen: you may not list {view.kind.name}s"):
+        rollout_status.of([KAPP, TEMPLATED], made.world, "r")
 
 
 def test_the_run_of_an_addon_that_has_gone_ends():
