@@ -5,6 +5,7 @@ CLUSTER is NAME or NAMESPACE/NAME; or choose with -l.
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -64,9 +65,9 @@ def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_con
                 _warn_where_they_differ(reports, others, query.plan_settings.doubt)
 
     if query.output:
-        output.data(reports[0] if name else {"items": reports}, query.output)
+        output.data({"items": reports}, query.output)
     else:
-        for position, report in enumerate(each for first in reports for each in (first, *first.other_addons)):
+        for position, report in enumerate(reports):
             if position:
                 output.line()
             _print(report)
@@ -74,10 +75,9 @@ def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_con
 
 
 def _warn_where_they_differ(reports: list[Explanation], others: list[Explanation], doubt: str) -> None:
-    for first, second in zip(reports, others, strict=True):
-        for one, other in zip((first, *first.other_addons), (second, *second.other_addons), strict=True):
-            if (one.changes, one.values, one.conditions) != (other.changes, other.values, other.conditions):
-                one.warnings.append(f"cannot tell, and took as off what is not known: this {doubt}")
+    for one, other in zip(reports, others, strict=True):
+        if (one.changes, one.values, one.conditions) != (other.changes, other.values, other.conditions):
+            one.warnings.append(f"cannot tell, and took as off what is not known: this {doubt}")
 
 
 def _standings(survey: "SnapshotLoader", query: live.Query, tenancy: "Config | None") -> _Standings:
@@ -123,12 +123,12 @@ def _explain(
         raise UserError(next(iter(unseen), "--addon: the server lacks the CRDs for that addon"))
     unseen += doubts.note(doubts.unseen_installs(query.plan_settings, foreseen), UNSEEN_INSTALLS)
     output.notes(f"warning: {each}" for each in unseen)
-    return list(snapshot.evaluate(lambda key: provenance.explain(key, foreseen, standings), keys).values())
+    by_cluster = snapshot.evaluate(lambda key: provenance.explain(key, foreseen, standings), keys)
+    return list(itertools.chain.from_iterable(by_cluster.values()))
 
 
 def _print(report: Explanation) -> None:
-    addon = f", addon {report.addon}" if report.addon else ""
-    output.line(f"Cluster {report.namespace}/{report.cluster}{addon}", output.BOLD)
+    output.line(f"Cluster {report.namespace}/{report.cluster}, addon {report.addon}", output.BOLD)
     candidates = [f"{each.name} {each.verdict} ({each.link})" for each in report.candidates]
     output.section("Configs", candidates or ["none claims this Cluster"])
     profiles = [

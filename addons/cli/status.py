@@ -123,9 +123,8 @@ def _installs(totals: Totals) -> str:
 
 def _print(rows: list[Row], totals: Totals, where: str) -> None:
     if rows:
-        addon = ["addon"] if any(row.addon for row in rows) else []
         installs = _INSTALL_COLUMNS if _installs(totals) else ()
-        columns = ("namespace", "cluster", *addon, *_COLUMNS, *installs, "message")
+        columns = ("namespace", "cluster", "addon", *_COLUMNS, *installs, "message")
         cells = [
             ["-" if (cell := getattr(row, name)) is None else str(cell) for name in columns] for row in rows
         ]

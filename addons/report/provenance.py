@@ -67,6 +67,7 @@ class Explanation:
 
     namespace: str
     cluster: str
+    addon: str
     config: str | None
     candidates: list[Candidate]
     profiles: list[Profile]
@@ -79,24 +80,17 @@ class Explanation:
     warnings: list[str]
     errors: list[str]
     held: Held | None = dataclasses.field(default=None, metadata=display.IF_ANY)
-    # These two are there only where the Cluster has more than kapp-controller.
-    addon: str = dataclasses.field(default="", metadata=display.IF_ANY)
-    other_addons: list["Explanation"] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
 
 
-def explain(key: Key, forecast: Forecast, standing: Callable[[str], Standing | None]) -> Explanation:
-    """`standing` tells where a rollout stands, if that can be known."""
+def explain(key: Key, forecast: Forecast, standing: Callable[[str], Standing | None]) -> list[Explanation]:
+    """One for each of the Cluster's addons. `standing` tells where a rollout stands, if that can be known."""
     its = {each.addon for each in forecast.by_cluster.get(key, ()) if each.result or each.step.plan.writes}
     addons = [
         each
         for each in forecast.addons
         if each.chosen or not each.is_of_family or each in its or forecast.selecting(each, key)
     ]
-    first, *others = reports = [_explain(each, key, forecast, standing) for each in addons]
-    for addon, report in zip(addons, reports, strict=True):
-        report.addon = addon.name if others or addon.is_of_family else ""
-    first.other_addons = others
-    return first
+    return [_explain(each, key, forecast, standing) for each in addons]
 
 
 def _explain(
@@ -114,6 +108,7 @@ def _explain(
     observed = Observed(addon, cluster, forecast.snapshot)
     report = Explanation(
         *key,
+        addon=addon.name,
         config=objects.name(config) if config else None,
         candidates=[_candidate(addon, claim, claims[0]) for claim in claims],
         profiles=[

@@ -12,7 +12,7 @@ from addons.core.conditions import Condition
 from addons.core.objects import SECRET
 from addons.installers.carvel import install
 from addons.preview.forecast import Forecast, Outlook
-from addons.report import changes, display, flapping
+from addons.report import changes, flapping
 from addons.targets.addon import Addon
 
 # States that only `addons status` reports, because no controller has written them.
@@ -43,7 +43,7 @@ class Row:
     installed_revision: str | None = None
     version: str | None = None
     # Only where there is more than kapp-controller.
-    addon: str = dataclasses.field(default="", metadata=display.IF_ANY)
+    addon: str | None = None
 
     @property
     def rank(self) -> tuple[int, str, str, str]:
@@ -69,11 +69,10 @@ def rows(forecast: Forecast, unseen: Sequence[tuple[Addon, str]] = ()) -> list[R
         found += (
             (addon, Row(*key, None, False, Reason.MISSING_REFERENCE, message=cause)) for key in having if key
         )
-    several = any(addon.is_of_family for addon, _ in found)
-    listed = [dataclasses.replace(row, addon=addon.name) if several else row for addon, row in found]
+    listed = [dataclasses.replace(row, addon=addon.name) for addon, row in found]
     configured = {(row.namespace, row.cluster) for row in listed if row.reason != ORPHANED}
     listed += (Row(*key, None, None, NO_CONFIG) for key in forecast.clusters - configured)
-    return sorted(listed, key=lambda row: (row.rank, row.addon, row.reason))
+    return sorted(listed, key=lambda row: (row.rank, row.addon or "", row.reason))
 
 
 @dataclasses.dataclass(frozen=True)

@@ -20,8 +20,8 @@ def explained(path):
         for form in ([], ["-o", "json"], ["-oyaml"])
     ]
     assert not any("hunter2" in text or CA.splitlines()[1] in text for text in outputs)
-    report = json.loads(outputs[1])
-    assert yaml.safe_load(outputs[2]) == report
+    assert yaml.safe_load(outputs[2]) == json.loads(outputs[1])
+    [report] = json.loads(outputs[1])["items"]
     return report, {each["field"]: each for each in report["values"]}, outputs[0]
 
 
@@ -74,7 +74,7 @@ def test_failures_and_absences_are_explained(manifest):
 def test_explain_and_render_agree_on_a_name_that_is_too_long(manifest):
     cluster = fleet.cluster("c" * 230)
     path = manifest(cluster, fleet.config("mine", ownerReferences=[fleet.owner(cluster)]))
-    report = json.loads(offline.addons("explain", "c" * 230, "-f", path, "-ojson").stdout)
+    report = json.loads(offline.addons("explain", "c" * 230, "-f", path, "-ojson").stdout)["items"][0]
     [error] = report["errors"]
     assert ("name is too long" in error, report["values"]) == (True, [])
     assert error in offline.addons("render", path).stderr

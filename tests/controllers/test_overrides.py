@@ -40,7 +40,9 @@ def test_a_config_lies_over_the_profiles_and_a_default_counts_as_unset(manifest)
     path = manifest(CLUSTER, fleet.config_for(CLUSTER, spec), BASE)
     traced = {
         each["field"]: each
-        for each in json.loads(offline.addons("explain", "one", "-f", path, "-ojson").stdout)["values"]
+        for each in json.loads(offline.addons("explain", "one", "-f", path, "-ojson").stdout)["items"][0][
+            "values"
+        ]
     }
     assert traced["concurrency"]["source"] == "KappControllerConfig fleet/one-kapp-controller-package"
     assert [each["value"] for each in traced["concurrency"]["overrode"]] == [6, 4]

@@ -246,7 +246,7 @@ def test_pruning_keeps_the_live_one_the_last_good_one_three_more_and_what_the_ap
 
     site.carvel.run()
     eventually(lambda: len(site.stored()) == 5)
-    report = json.loads(site.addons("explain", "one", "-ojson", FLAG).stdout)
+    [report] = json.loads(site.addons("explain", "one", "-ojson", FLAG).stdout)["items"]
     assert [each["revision"] for each in report["revisions"]] == later[:1:-1]
     assert [(each["old"], each["new"]) for each in report["revisions"][0]["changes"]] == [(15, 16)]
     assert report["lastChange"]["fields"] == ["concurrency"]

@@ -225,7 +225,9 @@ def test_output_fields_and_exit_statuses(restored, tmp_path):
     assert {"values", "metadata", "none"} <= {row["drift"] for row in rows}
     release.assert_output_kept("status", functools.partial(run, "status", exits=0))
     release.assert_output_kept("diff", functools.partial(run, "diff", exits=1))
-    release.assert_output_kept("explain NAME", functools.partial(run, "explain", "layered", exits=0))
+    # The changelog has the upgrade step: one Cluster is under `items` too.
+    [explained] = json.loads(run("explain", "layered", "-o", "json", exits=0).stdout)["items"]
+    release.assert_kept("output", "explain NAME", release.fields(explained))
     release.assert_output_kept("explain -l", functools.partial(run, "explain", "-l", "!absent", exits=0))
 
 

@@ -173,7 +173,7 @@ def test_a_halt_is_shown_and_resumed(stage, rollout, addons, manifest, controlle
 
 def test_a_held_cluster_is_neither_ready_nor_drifted_nor_safe(stage, rollout, addons, user, manifest):
     name, here = stage.namespace, ("-n", stage.namespace)
-    assert "held" not in json.loads(said(addons("explain", "a", *here, "-ojson")))
+    assert "held" not in json.loads(said(addons("explain", "a", *here, "-ojson")))["items"][0]
     stage.govern()
     assert said(rollout("pause")) == f"AddonRollout {name}: paused\n"
     assert "already paused" in said(rollout("pause"), 2)
@@ -190,7 +190,7 @@ def test_a_held_cluster_is_neither_ready_nor_drifted_nor_safe(stage, rollout, ad
         assert "values would change on 3" in said(run("diff", *here), 1)
     text = said(addons("explain", "a", *here))
     assert f"AddonRollout {name}, wave rest\n  The rollout is Paused: " in text
-    held = json.loads(said(team("explain", "a", "-ojson")))["held"]
+    held = json.loads(said(team("explain", "a", "-ojson")))["items"][0]["held"]
     assert (held["rollout"], held["wave"], held["reason"]) == (name, None, None)
     assert all("paused" in notes for *_, notes in waves(addons("diff", *here, "-ojson")))
 

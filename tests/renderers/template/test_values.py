@@ -144,16 +144,14 @@ def test_addon_narrows_and_a_slip_in_it_is_an_error(run):
     assert (slip.returncode, slip.stdout) == (1, "") and "there is no addon 'ap'" in slip.stderr
 
 
-def test_explain_keeps_its_shape_and_lists_the_other_addons(run):
-    explain = ("explain", "one", "-o", "json", "-f")
-    assert (
-        not {"addon", "otherAddons"}
-        & json.loads(run(ONE, fleet.config_for(ONE), command=explain).stdout).keys()
-    )
-    report = json.loads(
-        run(ONE, fleet.config_for(ONE), profile("p", {"a": cel("1")}), command=explain).stdout
-    )
-    [other] = report["otherAddons"]
+def test_explain_has_one_shape_for_any_number_of_addons(run):
+    def explained(*more):
+        done = run(ONE, fleet.config_for(ONE), *more, command=("explain", "one", "-o", "json", "-f"))
+        return json.loads(done.stdout)["items"]
+
+    [alone] = explained()
+    report, other = explained(profile("p", {"a": cel("1")}))
+    assert report == alone and report.keys() == other.keys()
     assert (report["addon"], other["addon"]) == ("kapp-controller", "app")
     assert [(each["field"], each["value"], each["source"]) for each in other["values"]] == [
         ("a", 1, "AddonProfile p spec.template.values.a")
