@@ -6,15 +6,14 @@ import datetime
 import functools
 import hashlib
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from addons.core import content, memo
 from addons.core.content import Content
 from addons.manifests.scalars import Paragraphs
-from addons.sources import gox509, pem
-from addons.sources.der import Malformed
+from addons.sources import pem
+from addons.sources.pem import Malformed
 
 _LOOSE_BLOCK = re.compile(rb"-----BEGIN CERTIFICATE-----([A-Za-z0-9+/=\s]*+)-----END CERTIFICATE-----")
 _LARGEST_CACHED = 16 * 1024
@@ -192,26 +191,14 @@ def _certificate(der: bytes) -> Certificate:
 
 def _describe(der: bytes) -> Certificate | str:
     """Text, for content that is no certificate at all."""
+    from addons.sources import x509  # Only values with a certificate pay for this import.
+
     try:
-        (subject, expiry), flaw = gox509.parse(der), ""
+        subject, expiry, flaw = x509.parse(der)
     except Malformed as error:
-        if not (lenient := _parse_beyond_go(der)):
-            return str(error)
-        (subject, expiry), flaw = lenient, str(error)
+        return str(error)
     printable = "".join(each if each.isprintable() else "?" for each in subject)
     return Certificate(printable, expiry, hashlib.sha256(der).hexdigest(), pem.encode(der), flaw)
 
 
 _cached = functools.lru_cache(content.MOST_PIECES)(_describe)
-
-
-def _parse_beyond_go(der: bytes) -> tuple[str, datetime.datetime] | None:
-    """A reference copies these too: OpenSSL reads them, and an older Go may."""
-    from cryptography import x509
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            parsed = x509.load_der_x509_certificate(der)
-            return parsed.subject.rfc4514_string(), parsed.not_valid_after_utc
-    except (ValueError, TypeError, KeyError, x509.InvalidVersion):
-        return None

@@ -19,6 +19,10 @@ _MARKER = re.compile(rb"(BEGIN|END)[ \t\r\n]{1,8}([A-Z][A-Z0-9 #]{2,39})")
 _LABEL = re.compile(rb"CERT|KEY|PKCS|CMS|CRL|PARAMETERS")
 
 
+class Malformed(ValueError):
+    """Why a block gives no certificate. It quotes nothing."""
+
+
 class Block(NamedTuple):
     """From a BEGIN to its END, however damaged. A marker that has no partner is a block too."""
 

@@ -17,7 +17,8 @@ from addons.delivery import secrets
 from addons.preview.inputs import Inputs
 from addons.report import rendered
 from addons.sandbox import pki
-from addons.sources import certificates, gox509, proxies
+from addons.sources import certificates, proxies
+from addons.sources import x509 as our_x509
 from tests.renderers.kapp.test_values import KEY, PROXY_SOURCE, A, B, causes, render, settings
 from tests.support import fleet, offline, paths
 
@@ -151,11 +152,29 @@ def test_other_forms_are_named_alone_or_appended(data, form):
         ("06082a8648ce3d030107", "06082a8648ce3d030106", "elliptic curve"),
         ("03420004", "03420002", "public key"),
         ("06035504030c0142", "06035504031a0142", "string type"),
+        ("06035504030c0142", "060355040313015f", "a character"),
+        ("0603551d130101ff", "0603551d13010101", "well-formed"),
     ],
 )
 def test_certificates_that_go_refuses(old, new, cause):
     text = ssl.DER_cert_to_PEM_cert(DER.replace(bytes.fromhex(old), bytes.fromhex(new)))
     assert cause in causes(render(fleet.settings(caCerts=text)))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("06035504030c0142", "0603550403130126"),
+        ("06035504030c0142", "06035504031401e9"),
+        ("0603551d130101ff", "0603551d13010100"),
+    ],
+    ids=["ampersand in a PrintableString", "Latin-1 in a T61String", "default written out"],
+)
+def test_a_certificate_that_breaks_a_rule_which_go_does_not_hold_is_copied(old, new):
+    text = ssl.DER_cert_to_PEM_cert(DER.replace(bytes.fromhex(old), bytes.fromhex(new)))
+    rendering = from_ca_secret(text)
+    assert text != B
+    assert (settings(rendering), rendering.warnings) == ({"caCerts": text}, ())
 
 
 def test_a_reference_copies_a_certificate_that_only_go_refuses_and_says_so():
@@ -183,8 +202,8 @@ def test_which_expiry_counts(days_left, counted, warned):
 
 
 def test_a_certificate_is_parsed_once_however_many_bundles_hold_it(monkeypatch):
-    parsed, parse = [], gox509.parse
-    monkeypatch.setattr(gox509, "parse", lambda data: parsed.append(data) or parse(data))
+    parsed, parse = [], our_x509.parse
+    monkeypatch.setattr(our_x509, "parse", lambda data: parsed.append(data) or parse(data))
     shared = "".join(pki.ca_pem(f"Root {n}") for n in range(5))
     for n in range(40):
         from_ca_secret(shared + pki.ca_pem(f"Cluster {n}"))
