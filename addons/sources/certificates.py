@@ -6,7 +6,7 @@ import datetime
 import functools
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from addons.core import content, memo
@@ -18,24 +18,12 @@ from addons.sources.pem import Malformed
 _LOOSE_BLOCK = re.compile(rb"-----BEGIN CERTIFICATE-----([A-Za-z0-9+/=\s]*+)-----END CERTIFICATE-----")
 _LARGEST_CACHED = 16 * 1024
 _REMEMBERED_BUNDLES = 32
-_AS_PEM = "convert it with `openssl x509 -in FILE`"
-_PKCS7 = "PKCS #7; convert it with `openssl pkcs7 -print_certs`"
-_OTHER_LABELS = {
-    b"TRUSTED CERTIFICATE": f"it is a TRUSTED CERTIFICATE, which only OpenSSL reads; {_AS_PEM}",
-    b"X509 CERTIFICATE": f"it has the old label X509 CERTIFICATE; {_AS_PEM}",
-    b"PKCS7": f"it is {_PKCS7}",
-    b"CMS": f"it is {_PKCS7}",
-}
-# Other ways to save a certificate, by what gives each away.
-_FORMS = {
-    rb"ENC\[AES256_GCM,": "text that SOPS encrypted; decrypt it with `sops -d`",
-    rb"-\0-\0B\0E\0G\0I\0N|\A\xff\xfe|\A\xfe\xff": "UTF-16 text; save it as UTF-8",
-    rb"\x30(?:\x82..|\x80)\x02\x01\x03\x30": "PKCS #12; convert it with `openssl pkcs12 -nokeys`",
-    rb"\x30(?:\x82..|\x80)\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07": f"DER {_PKCS7} and `-inform der`",
-    rb"\x30\x82..\x30[\x81\x82]": "DER; convert it with `openssl x509 -inform der`",
-    rb"LS0tLS1CRUdJTi": "PEM text that is still in base64; decode it with `base64 -d`",
-    rb"MII[A-Za-z0-9+/]{2}[DTjz]C[CB]": "a certificate in bare base64; add its BEGIN and END lines",
-}
+# Binary data, SOPS's text, or the base64 of DER or of PEM. Go passes over these as it does over comments.
+_NOT_PEM = re.compile(rb"[\0-\x08]|ENC\[|(?:MII|LS0tLS1)[A-Za-z0-9+/]{7}")
+_CONVERT = (
+    "convert DER with `openssl x509 -inform der`, PKCS #7 with `openssl pkcs7 -print_certs` and PKCS #12 "
+    "with `openssl pkcs12 -nokeys`, save UTF-16 as UTF-8, decrypt SOPS with `sops -d`, and decode base64"
+)
 
 
 class Certificate(NamedTuple):
@@ -129,16 +117,9 @@ def _scan(data: bytes, read: Callable[[bytes, pem.Block], Certificate | None], f
                 found.append(certificate)
         except Malformed as error:
             faults.append(f"PEM block {number}, at line {line} of the text, {fate}: {error}")
-    faults += (f"it holds {form}" for form in _forms(b"\n".join([*between, data[end:]])))
+    if any(map(_NOT_PEM.search, [*between, data[end:]])):
+        faults.append(f"it holds data that is not PEM: {_CONVERT}")
     return Bundle(tuple(found), tuple(faults))
-
-
-def _forms(text: bytes) -> Iterator[str]:
-    """The first that fits, since the containers among them hold DER too."""
-    for sign, form in _FORMS.items() if text.strip() else ():
-        if re.search(sign, text, re.DOTALL):
-            yield form
-            return
 
 
 def _as_written(data: bytes, block: pem.Block) -> Certificate:
@@ -169,7 +150,10 @@ def _why_unread(data: bytes, block: pem.Block) -> str:
     if b"PRIVATE KEY" in block.label:
         return "it is a private key, which does not belong here"
     if block.label != pem.CERTIFICATE:
-        return _OTHER_LABELS.get(block.label, "it is not labelled CERTIFICATE")
+        return (
+            f"it is a {block.label.decode()}, not a CERTIFICATE; convert it with `openssl x509 -in FILE`, "
+            "or PKCS #7 with `openssl pkcs7 -print_certs`"
+        )
     if not (block.has_begin and block.has_end):
         return f"it is cut short, with no {'END' if block.has_begin else 'BEGIN'} line"
     if b"\\n" in text:

@@ -54,15 +54,15 @@ def from_proxy_secret(**data):
 # A number stands for that many certificates, and None for a refusal.
 SAMPLES = {
     "ca-ampersand": (1, None),
-    "ca-der": (None, "DER; convert it with `openssl x509 -inform der`"),
+    "ca-der": (None, "convert DER with `openssl x509 -inform der`"),
     "ca-inline-bag-attributes": (AS_WRITTEN, None),
     "ca-inline-folded": (AS_WRITTEN, "use | and not >"),
     "ca-inline-glued": (AS_WRITTEN, "no PEM certificate that Go can read"),
     "ca-inline-negative-serial": (AS_WRITTEN, "serial number is negative"),
     "ca-second-cut-short": (1, "block 2, at line 12 of the text, is left out: it is cut short"),
     "ca-second-trusted": (1, "block 2, at line 12 of the text, is left out: it is a TRUSTED"),
-    "ca-sops": (None, "SOPS encrypted; decrypt it"),
-    "ca-utf16": (None, "UTF-16 text; save it as UTF-8"),
+    "ca-sops": (None, "decrypt SOPS with `sops -d`"),
+    "ca-utf16": (None, "save UTF-16 as UTF-8"),
     "cluster-typo": ({}, "11: warning: Cluster default/prod: spec.topology.varaibles: is not read"),
     "noproxy-one-odd-entry": (
         {"httpsProxy": PROXY, "noProxy": "localhost,.svc,169.254/16"},
@@ -127,7 +127,7 @@ def test_a_second_certificate_is_never_lost_in_silence(second, go_reads_it, is_c
 @pytest.mark.parametrize(
     ("data", "form"),
     [
-        (DER, "holds DER;"),
+        (DER, "convert DER"),
         (B.encode("utf-16"), "UTF-16"),
         (B.encode("utf-16-be"), "UTF-16"),
         (pkcs7.serialize_certificates([PARSED], serialization.Encoding.DER), "PKCS #7"),

@@ -291,7 +291,7 @@ def test_bad_topology(variables, message):
         (fleet.settings(httpsProxy="http://user:hunter2#@proxy:1"), "httpsProxy is not a URL"),
         (fleet.settings(caCerts="# Example\n" + A + "\n" + B), ""),
         (fleet.settings(caCerts=A + KEY), "it is a private key"),
-        (fleet.settings(caCerts=fleet.b64(A)), "still in base64"),
+        (fleet.settings(caCerts=fleet.b64(A)), "decode base64"),
         (fleet.settings(caCerts=pki.ca_pem("Later", offline.NOW + 31 * DAY)), ""),
         (fleet.settings(caCerts=pki.ca_pem("Soon", offline.NOW + 29 * DAY)), "CN=Soon expires on 2030-01-30"),
         (fleet.settings(caCerts=A + pki.ca_pem("Old", offline.NOW - DAY)), "CN=Old expired on 2029-12-31"),
