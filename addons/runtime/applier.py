@@ -1,13 +1,13 @@
 """Makes a plan's writes."""
 
 import contextlib
+import re
 
-from addons.core import content, objects
+from addons.core import content, objects, redaction
 from addons.core.controller import Controller
 from addons.core.objects import Key, Object
 from addons.core.plan import Verb, Write
 from addons.core.views import View
-from addons.manifests import echoes
 from addons.runtime.api import JSON, Fence, Refused
 from addons.runtime.cache import Cache
 from addons.runtime.informer import Writer
@@ -16,6 +16,22 @@ _HEAVY_BYTES = 2**16
 _VERSION_PATH = "/metadata/resourceVersion"
 # All that the server says when a JSON Patch does not apply. Objects that are invalid get a fuller message.
 _TEST_FAILED = "the server rejected our request due to an error in our request"
+# How the server introduces the words of a webhook or a policy.
+_ADMISSION = re.compile(
+    r"""admission webhook "[^"]*" denied the request|failed calling webhook "[^"]*"|"""
+    r"(?:ValidatingAdmissionPolicy|policy) '[^']*'(?: with binding '[^']*')? denied request"
+)
+_INVALID_VALUE = re.compile(r'(?<=Invalid value: )"(?:\\.|[^"\\])*+"')
+
+
+def unquoted(message: str) -> str:
+    """A refusal without the words of a webhook or a policy, or the values that the server quotes.
+
+    Either can hold any part of the object, and so a credential.
+    """
+    if found := _ADMISSION.search(message):
+        return f"{found[0]}; its message may quote a credential, so see its log or the audit log"
+    return redaction.scrub(_INVALID_VALUE.sub(redaction.MASK, message))
 
 
 class Stale(Exception):
@@ -28,7 +44,7 @@ class Stale(Exception):
 class WriteRefused(Exception):
     def __init__(self, write: Write, refusal: Refused) -> None:
         action = "update the status of" if write.verb is Verb.STATUS else write.verb
-        cause = echoes.scrub(str(refusal), write.before, write.after)
+        cause = unquoted(str(refusal))
         super().__init__(f"cannot {action} {objects.title(write.target)}: {cause}")
         self.write = write
         self.code = refusal.code

@@ -7,9 +7,9 @@ import urllib.parse
 import pytest
 
 from addons.core import redaction
-from addons.manifests import echoes, goyaml
+from addons.manifests import goyaml
 from addons.report import display
-from tests.support import fleet
+from addons.runtime import applier
 
 
 @pytest.mark.parametrize(
@@ -35,10 +35,28 @@ def test_mask_proxy(proxy, masked):
     assert redaction.mask_proxy(proxy) == masked
 
 
-def test_a_servers_echo_of_a_secret_is_scrubbed():
-    secret = fleet.secret("s", data={"k": "httpProxy: me:hunter2@proxy:1\n"})
-    message = f"denied {secret['data']['k']} and httpProxy: me:hunter2@proxy:1 and http://a:b@c"
-    assert echoes.scrub(message, secret) == "denied *** and *** and http://***@c"
+@pytest.mark.parametrize(
+    ("before", "named"),
+    [
+        ("", 'admission webhook "check.example.com" denied the request'),
+        ("Internal error occurred: ", 'failed calling webhook "check.example.com"'),
+        ('secrets "s" is forbidden: ', "ValidatingAdmissionPolicy 'p' with binding 'b' denied request"),
+        ('secrets "s" is forbidden: ', "ValidatingAdmissionPolicy 'p' denied request"),
+        ('secrets "s" is forbidden: ', "policy 'p' with binding 'b' denied request"),
+    ],
+)
+def test_a_refusal_names_the_webhook_or_policy_and_does_not_quote_it(before, named):
+    said = applier.unquoted(f"{before}{named}: the password starts with hunt")
+    assert said.startswith(named + ";") and "hunt" not in said
+
+
+def test_the_servers_own_refusal_loses_only_the_value():
+    message = r'Secret "s" is invalid: patch: Invalid value: "{\"k\":\"aHVudGVyMg==\"}": is too long'
+    assert applier.unquoted(message) == 'Secret "s" is invalid: patch: Invalid value: ***: is too long'
+
+
+def without_credentials_of(proxy, text):
+    return redaction.scrub(redaction.mask(text, redaction.credentials({"httpsProxy": proxy})))
 
 
 @pytest.mark.parametrize(
@@ -57,14 +75,12 @@ def test_credentials_that_we_do_not_know_are_masked_by_shape(message, scrubbed):
 
 
 def test_a_short_password_is_masked_without_garbling_the_message():
-    config = fleet.config("c", spec=fleet.settings(httpProxy="me:e@proxy:1"))
-    assert echoes.scrub("denied: e is weak", config) == "denied: *** is weak"
+    assert without_credentials_of("me:e@proxy:1", "denied: e is weak") == "denied: *** is weak"
 
 
 @pytest.mark.parametrize("proxy", ["http://{}:x-oauth-basic@h", "{}:x@h:1", "http://{}:x@h:port"])
 def test_a_token_in_place_of_a_user_name_is_masked_where_it_is_quoted_alone(proxy):
-    config = fleet.config("c", spec=fleet.settings(httpProxy=proxy.format("GHJKQWXZ")))
-    assert echoes.scrub("denied: GHJKQWXZ is revoked", config) == "denied: *** is revoked"
+    assert without_credentials_of(proxy.format("GHJKQWXZ"), "GHJKQWXZ is revoked") == "*** is revoked"
 
 
 def test_a_list_of_hosts_is_shown_whole():
@@ -101,20 +117,14 @@ def test_no_form_of_a_known_credential_gets_through(seed):
     password = "".join(word + chance.choice(joints) for word in words[:-1]) + words[-1]
     proxy = shape.format(password)
     values = goyaml.dump({"kappController": {"config": {"httpsProxy": proxy}}})
-    holders = [
-        fleet.secret("s", data={"values.yaml": values}),
-        fleet.secret("s", data={"httpsProxy": proxy}),
-        fleet.config("c", spec=fleet.settings(httpsProxy=proxy)),
-    ]
     assert not any(word in display.shown("httpsProxy", proxy) for word in words)
     alone = ("T" if "T" in shape else "") + password
     texts = [proxy, alone, values[20:], urllib.parse.unquote(proxy), urllib.parse.quote(proxy)]
     texts += [go_quoted(proxy), go_quoted(values), go_quoted(go_quoted(values))]
-    for holder in holders:
-        for text in texts:
-            said = echoes.scrub(f"denied: {text} (policy p)", None, holder)
-            assert not any(word in said for word in words), (proxy, said)
-            assert re.fullmatch(r"denied: .* \(policy p\)", said, re.DOTALL)
-        for lead in ("", "a", "ab"):
-            encoded = base64.b64encode(f"{lead}{alone}!".encode()).decode()
-            assert echoes.scrub(f"denied: {encoded}", holder) == "denied: ***"
+    for text in texts:
+        said = without_credentials_of(proxy, f"before: {text} (after)")
+        assert not any(word in said for word in words), (proxy, said)
+        assert re.fullmatch(r"before: .* \(after\)", said, re.DOTALL)
+    for lead in ("", "a", "ab"):
+        encoded = base64.b64encode(f"{lead}{alone}!".encode()).decode()
+        assert without_credentials_of(proxy, f"Basic {encoded}") == "Basic ***"

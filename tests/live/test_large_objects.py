@@ -155,11 +155,11 @@ def test_a_policy_that_quotes_the_proxy_leaks_nothing(plane, api, namespace, con
         api.patch(config, {"spec": fleet.settings(httpProxy=proxy.format("NewSesame"))})
     seen = []
     for _, config in pairs:
-        assert "may not go from" in fleet.wait_for_reason(api, config, "WriteFailed")
+        assert f"ValidatingAdmissionPolicy '{namespace}'" in fleet.wait_for_reason(api, config, "WriteFailed")
         seen += api.get(config)["status"], eventually(lambda c=config: fleet.events(api, c, "WriteFailed"))
     for command in (["status"], ["diff"], ["explain", "c4"], ["explain", "c3", "-o", "json"]):
         done = cli.addons(*command, "--kubeconfig", plane.controller_kubeconfig, "-n", namespace)
-        assert "***" in done.stdout
+        assert ("denied request" if command == ["status"] else "***") in done.stdout
         seen += done.stdout, done.stderr
     assert "Sesame" not in json.dumps([seen, controller.output()])
 

@@ -98,16 +98,7 @@ def test_json_logs_have_a_line_for_each_change_with_both_ports_off(plane, api, n
     ]
 
 
-@pytest.mark.parametrize(
-    "quoted",
-    [
-        "object.data['values.yaml']",
-        "oldObject.data['values.yaml']",
-        "object.data['values.yaml'].substring(40)",
-    ],
-    ids=["new", "old", "part"],
-)
-def test_a_policy_that_quotes_the_secret_leaks_nothing(api, namespace, controller, cleanup, quoted):
+def test_a_policy_that_quotes_the_secret_leaks_nothing(api, namespace, controller, cleanup):
     def through(host):
         return fleet.settings(httpProxy=f"http://me:{PASSWORD}@{host}.example.com")
 
@@ -119,7 +110,7 @@ def test_a_policy_that_quotes_the_secret_leaks_nothing(api, namespace, controlle
             "resourceRules": [rule],
             "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}},
         },
-        "validations": [{"expression": "false", "messageExpression": f"'saw ' + {quoted}"}],
+        "validations": [{"expression": "false", "messageExpression": "'saw ' + object.data['values.yaml']"}],
     }
     binding = {"policyName": namespace, "validationActions": ["Deny"]}
     for kind, spec in (("ValidatingAdmissionPolicy", policy), ("ValidatingAdmissionPolicyBinding", binding)):
@@ -133,7 +124,8 @@ def test_a_policy_that_quotes_the_secret_leaks_nothing(api, namespace, controlle
 
     assert secret["data"]["values.yaml"][40:] in eventually(refusal)
     api.patch(config, {"spec": through("new")})
-    assert fleet.wait_for_reason(api, config, "WriteFailed").endswith("saw ***")
+    message = fleet.wait_for_reason(api, config, "WriteFailed")
+    assert f"ValidatingAdmissionPolicy '{namespace}'" in message and "saw" not in message
     events = eventually(lambda: fleet.events(api, config, "WriteFailed"))
     eventually(lambda: f"{namespace}/{objects.name(config)} error=" in controller.output())
     said = json.dumps([api.get(config)["status"], events, controller.output(), controller.samples()])
