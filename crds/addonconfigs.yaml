@@ -77,6 +77,10 @@ spec:
               revision:
                 description: The live revision, for a Cluster whose revisions are stored.
                 type: string
+              installGeneration:
+                description: The generation of the installer's object, such as the App, whose result Installed reports.
+                type: integer
+                format: int64
               installedRevision:
                 description: The last revision that the workload cluster was proven to run.
                 type: string

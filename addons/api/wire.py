@@ -3,10 +3,6 @@
 import enum
 
 from addons.core import kstatus, plan
-from addons.core.objects import Kind
-
-PACKAGE_INSTALL = Kind("packaging.carvel.dev", "PackageInstall", "v1alpha1")
-APP = Kind("kappctrl.k14s.io", "App", "v1alpha1")
 
 
 class Part(enum.StrEnum):
@@ -16,23 +12,10 @@ class Part(enum.StrEnum):
     GENERATED = "profile"
     VALUES = "data-values"
     OVERLAY = "overlay"
-    INSTALL = "addon"
 
 
 VALUES_KEY = "values.yaml"
 OVERLAY_KEY = "tolerations.yaml"
-OVERLAY_ANNOTATION = "ext.packaging.carvel.dev/ytt-paths-from-secret-name.0"
-DOWNGRADABLE_ANNOTATION = "packaging.carvel.dev/downgradable"
-VERSION_ANNOTATION = "packaging.carvel.dev/package-version"
-PACKAGE_ANNOTATION = "packaging.carvel.dev/package-ref-name"
-# On an App: its PackageInstall passes nothing on to it.
-MANUAL_ANNOTATION = "ext.packaging.carvel.dev/manually-controlled"
-# The fields that stop a PackageInstall, and its App.
-STOPS = ("paused", "canceled")
-# On a PackageInstall: it is we who have canceled it.
-CANCELED_ANNOTATION = "addons.internal/canceled"
-# On a PackageInstall that is pinned to one version: the range that its revision asks for.
-RANGE_ANNOTATION = "addons.internal/version-range"
 
 # On the values Secret: what it holds, since when, and which fields that changed.
 REVISION_ANNOTATION, CHANGED_AT_ANNOTATION, CHANGED_FIELDS_ANNOTATION = CHANGE_ANNOTATIONS = (
@@ -107,12 +90,13 @@ class InstallReason(enum.StrEnum):
     WAITING = "WaitingForCluster"
     FAILED = "InstallFailed"
     PAUSED = "InstallPaused"
-    MISSING_RIGHT = "MissingRight"
     NOT_ALLOWED = "NotAllowed"
     NO_CRD = "MissingCRD"
     MANAGED_BY_NEIGHBOUR = "ManagedByTanzu"
     CONFLICT = Reason.CONFLICT
     WRITE_FAILED = Reason.WRITE_FAILED
+    # Only a command says this, for a user with fewer rights than the controller.
+    CANNOT_TELL = "CannotTell"
 
 
 class ProfileReason(enum.StrEnum):

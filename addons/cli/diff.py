@@ -24,7 +24,6 @@ from addons.preview.inputs import Inputs
 from addons.report import comparison, doubts, grouping, proposal, waves
 from addons.report.comparison import ClusterChange, Comparison
 from addons.report.proposal import Proposal
-from addons.report.settings import UNSEEN_INSTALLS
 from addons.report.waves import Wave
 from addons.rollout.wire import ROLLOUT
 from addons.targets.addon import Addon
@@ -112,9 +111,8 @@ def _answer(
         return near and (selected(cluster, now.snapshot) or selected(cluster, then.snapshot))
 
     hidden = [f"{addon.name}: {cause}" for addon, cause in scope.unseen(query.addons, then.snapshot)]
-    hidden += doubts.note(
-        filter(shown, doubts.unseen_installs(query.plan_settings, then, before)), UNSEEN_INSTALLS
-    )
+    installs = doubts.unseen_installs(then, before)
+    hidden += doubts.notes({key: cause for key, cause in installs.items() if shown(key)})
     unknown = [*unknown, *hidden, *proposed.unserved(then.snapshot)]
     causes.append(("paused, and values would change on resuming", proposal.on_resume(then, before)))
     holds = holding.holds(query.addons, then.snapshot)

@@ -24,7 +24,6 @@ from addons.preview.inputs import Inputs
 from addons.report import doubts, provenance, rollout_status
 from addons.report.provenance import Explanation, Value
 from addons.report.rollout_status import Standing
-from addons.report.settings import UNSEEN_INSTALLS
 from addons.rollout.views import POLICIES
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
@@ -121,7 +120,7 @@ def _explain(
     unseen = [f"{addon.name} is not known: {cause}" for addon, cause in scope.unseen(query.addons, snapshot)]
     if not foreseen.addons:
         raise UserError(next(iter(unseen), "--addon: the server lacks the CRDs for that addon"))
-    unseen += doubts.note(doubts.unseen_installs(query.plan_settings, foreseen), UNSEEN_INSTALLS)
+    unseen += doubts.notes(doubts.unseen_installs(foreseen))
     output.notes(f"warning: {each}" for each in unseen)
     by_cluster = snapshot.evaluate(lambda key: provenance.explain(key, foreseen, standings), keys)
     return list(itertools.chain.from_iterable(by_cluster.values()))

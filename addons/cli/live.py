@@ -130,8 +130,8 @@ def look(survey: "SnapshotLoader", namespace: str, query: Query, *extras: View) 
             *addon.neighbour.bootstraps,
         ]
         (dispensable if addon.is_of_family else needed).append(addon.views.configs)
-        if query.plan_settings.may_install:
-            dispensable += (addon.views.installs, addon.views.apps)
+        for installer in addon.installers:
+            dispensable += installer.views
     snapshot = survey.snapshot(needed + dispensable, namespace, dispensable=dispensable, partial=[CONFIG_MAP])
     for neighbour in (addon.neighbour for addon in query.addons):
         if any(map(snapshot.is_forbidden, neighbour.signs)) and any(
@@ -141,7 +141,10 @@ def look(survey: "SnapshotLoader", namespace: str, query: Query, *extras: View) 
             for sign in neighbour.signs:
                 snapshot.put(objects.new(sign.kind, Key("", sign.name)))
         neighbour.check(snapshot)
-    query.plan_settings.see_installs(snapshot, snapshot.all(query.addons[0].views.clusters))
+    for addon in query.addons:
+        written = (view for each in addon.installers for view in each.written)
+        installs = (obj for view in written for obj in snapshot.all(view))
+        query.plan_settings.see_installs(installs, snapshot.all(addon.views.clusters))
     return snapshot
 
 

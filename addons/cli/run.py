@@ -199,6 +199,7 @@ def main(
     unguarded: bool,
     workload_checks: bool,
     honor_skip_tls_verify: bool | None,
+    install_packages: tuple[str, ...],
 ) -> int:
     # Until the runtime takes over. As a container's first process, we would otherwise ignore SIGTERM.
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -213,7 +214,7 @@ def main(
     planning = published.Published(
         settings.scope.namespace,
         settings.scope.watch_filter,
-        install_packages=addons[0].installable,
+        install_packages=catalog.packages(install_packages),
         honor_skip_tls_verify=bool(honor_skip_tls_verify),
         workload_checks=workload_checks,
         tenancy_config=tenancy_text,

@@ -63,7 +63,7 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
             for row in status.rows(foreseen, list(scope.unseen(query.addons, foreseen.snapshot)))
             if selected(Key(row.namespace, row.cluster or ""), foreseen.snapshot)
         ]
-        return doubts.with_unseen_installs(rows, doubts.unseen_installs(query.plan_settings, foreseen))
+        return doubts.with_unseen_installs(rows, doubts.unseen_installs(foreseen))
 
     def awaited(seen: _Seen) -> str | None:
         return None if proof and _has_no_install(seen.rows) else _awaited(seen.rows, proof)

@@ -46,8 +46,8 @@ class ConfigController(Controller):
             Grant(SECRET, _WRITES),
             Grant(CONFIG_MAP, ("get",)),
         )
-        if addon.installable:
-            self.grants += (Grant(wire.PACKAGE_INSTALL, _WRITES),)
+        for installer in addon.installers:
+            self.grants += installer.grants
 
     def keys(self, reader: Reader) -> Iterable[Key]:
         return map(objects.key, self._addon.configs(reader))
@@ -159,7 +159,7 @@ class ConfigController(Controller):
         pair, result = binding.bind(self._addon, config, reader), results.of(planned)
         if not result or objects.is_deleting(config) or binding.pause(self._addon, config, pair.cluster):
             return super().failed(config, reader, planned, write, cause)
-        if write.view is self._addon.views.installs and result.delivery:
+        if any(write.view in each.written for each in self._addon.installers) and result.delivery:
             # The Secrets were written first, so all that the plan says of them holds.
             installed = Condition(wire.INSTALLED, False, InstallReason.WRITE_FAILED, cause)
             result = dataclasses.replace(
@@ -192,7 +192,7 @@ class ConfigController(Controller):
         if binding.cluster_to_config(addon, key, reader) or profiles.selecting(addon, cluster, reader):
             return Plan()
         observed = Observed(addon, cluster, reader)
-        writes = ownership.removal(addon, addon.views.installs, observed.install)
+        writes = steps.release(observed)
         for secret in observed.secrets.values():
             writes += ownership.removal(addon, addon.views.revisions, secret)
         for plain in (observed.overlay, observed.values):

@@ -22,7 +22,10 @@ BY_REASON = Gauge(
     "addons_configs", "Configs, by the reason for their state", label="reason", values=tuple(Reason)
 )
 INSTALLS = Gauge(
-    "addons_installs", "Installs, by the reason for their state", label="reason", values=tuple(InstallReason)
+    "addons_installs",
+    "Installs, by the reason for their state",
+    label="reason",
+    values=tuple(each for each in InstallReason if each is not InstallReason.CANNOT_TELL),
 )
 CA_EXPIRY = Gauge(
     "addons_ca_expiry_timestamp_seconds", "When the first CA in any cluster's values expires", fold=min
@@ -121,8 +124,10 @@ def _fields(addon: Addon, pair: Pair, result: Result) -> Object:
         fields["revision"] = stored.id if stored else None
         if not delivery or not delivery.installed:
             fields |= {"installedRevision": None, "version": None}
-        elif delivery.installed.holds:
-            fields |= {"installedRevision": fields["revision"], "version": delivery.version}
+    # These go with the condition `Installed`, which is written even if another write has failed.
+    fields["installGeneration"] = delivery.generation if delivery else None
+    if delivery and delivery.installed and delivery.installed.holds and delivery.choice.revision:
+        fields |= {"installedRevision": delivery.choice.revision.id, "version": delivery.version}
     return fields
 
 

@@ -23,9 +23,8 @@ class LeftoversController(Controller):
         self.name = f"{addon.controller_name}-leftovers"
         self.view = addon.views.clusters
         self._parts = [(addon.views.secrets, Part.VALUES), (addon.views.secrets, Part.OVERLAY)]
-        if addon.installable:
-            self._parts.append((addon.views.installs, Part.INSTALL))
-        self.reads = (*(view for view, _ in self._parts), addon.views.revisions, *addon.neighbour.bootstraps)
+        installers = (view for each in addon.installers for view in each.views)
+        self.reads = (addon.views.secrets, addon.views.revisions, *installers, *addon.neighbour.bootstraps)
         self.watches = (
             Watch(self.view, self._needing(same_key)),
             Watch(addon.views.configs, self._needing(triggers.clusters_of_config(addon)), ignore_status=True),
@@ -53,6 +52,8 @@ class LeftoversController(Controller):
         if not cluster or binding.candidates(addon, key, reader) or addon.neighbour.is_present(reader):
             return []
         held = [(view, reader.get(view, addon.key(key, part))) for view, part in self._parts]
+        for installer in addon.installers:
+            held += installer.kept(addon, cluster, reader).items()
         stored = addon.revisions(key, reader)
         held += ((addon.views.revisions, each) for each in stored)
         return [

@@ -11,11 +11,11 @@ from addons.controllers.profile_status import (
     ShardedProfileStatusController,
     TallyController,
 )
+from addons.controllers.upkeep import UpkeepController
 from addons.controllers.webhooks import ConfigWebhook, ProfileWebhook
 from addons.core.admission import Webhook
 from addons.core.controller import Controller
 from addons.delivery.gate import Gate
-from addons.installers.carvel.canceling import CancelController
 from addons.targets.addon import Addon
 
 
@@ -26,7 +26,7 @@ def controllers(addon: Addon, gate: Gate, *, sharded: bool = False) -> list[Cont
         functools.partial(ConfigController, gate=gate),
         GeneratedConfigController,
         LeftoversController,
-        *([CancelController] if addon.installable else []),
+        *([UpkeepController] if any(each.views for each in addon.installers) else []),
         *counting,
     ]
     return [family.controller(addon, make) for make in makers]

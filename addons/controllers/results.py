@@ -38,6 +38,7 @@ def render(addon: Addon, config: Object, cluster: Object, reader: Reader) -> Ren
     effective = sources.config
     try:
         rendering = addon.render(effective, cluster, sources)
+        install = addon.install_in(effective)
     except Unrenderable as error:
         if error.finding.obj is effective:
             error.finding = profiles.at_source(error.finding, [each.obj for each in sources.layers])
@@ -59,6 +60,7 @@ def render(addon: Addon, config: Object, cluster: Object, reader: Reader) -> Ren
 
     return dataclasses.replace(
         rendering,
+        install=install,
         warnings=warnings,
         references=frozenset(sources.followed),
         ca_expiry=sources.ca_expiry,

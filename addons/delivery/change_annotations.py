@@ -45,5 +45,5 @@ def _changed(observed: Observed, old: Revision, new: Revision) -> Iterator[Path]
         if value is not None or path[-1] in observed.addon.value_names:
             yield path
     yield from (each.path for each in differences.in_overlay(old, new))
-    if observed.installable:
+    if observed.sees(new.install or old.install):
         yield from (each.path for each in differences.in_install(old, new))

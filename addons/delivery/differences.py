@@ -11,6 +11,7 @@ from addons.delivery import sensitive_fields
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Revision
 from addons.delivery.sensitive_fields import Path
+from addons.targets import install
 
 
 class Difference(NamedTuple):
@@ -36,10 +37,8 @@ def in_overlay(old: Revision, new: Revision) -> Iterator[Difference]:
 
 
 def in_install(old: Revision, new: Revision) -> Iterator[Difference]:
-    for field in ("package", "version"):
-        was, becomes = (getattr(each.install, field, None) for each in (old, new))
-        if was != becomes:
-            yield Difference(("install", field), becomes)
+    for field, (_, becomes) in install.changed_fields(old.install, new.install).items():
+        yield Difference(("install", field), becomes)
 
 
 def _fields(tree: objects.Object | None) -> dict[Path, str]:

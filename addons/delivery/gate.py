@@ -10,7 +10,7 @@ from addons.core.objects import Object
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Record, Revision
 from addons.targets.addon import Addon
-from addons.targets.rendering import Install, Rendering
+from addons.targets.rendering import Rendering
 
 
 class Case(NamedTuple):
@@ -55,7 +55,7 @@ class Gate:
             # A pin lasts until the version is edited, so that losing a rollout releases no new package.
             record = dataclasses.replace(record, pinned="")
         if observed.live and record is observed.live.record and case.installed and case.installed.holds:
-            record = dataclasses.replace(record, good=True, untried=False)
+            record = dataclasses.replace(record, good=True, new_cluster=False)
         return Choice(revision, record)
 
 
@@ -73,5 +73,7 @@ def last_good(case: Case) -> Revision | None:
     written = case.observed.written
     if written and written.id == case.observed.labelled:
         return written
-    # A move leaves the PackageInstall behind.
-    return written and written._replace(install=written.install or Install.declared_in(case.config))
+    # A move leaves the installer's objects behind.
+    return written and written._replace(
+        install=written.install or case.observed.addon.install_in(case.config)
+    )

@@ -11,11 +11,14 @@ from addons.core import content, objects
 from addons.core.content import Content
 from addons.core.objects import Key, Object
 from addons.core.reader import Reader
+from addons.core.views import View
 from addons.delivery import revisions
+from addons.delivery.installer import Found
 from addons.delivery.revisions import NO_TEXT, NOTHING, Record, Revision, Stored
 from addons.targets import ownership
 from addons.targets.addon import Addon
-from addons.targets.rendering import Install, Rendering
+from addons.targets.install import Install
+from addons.targets.rendering import Rendering
 
 
 class Observed:
@@ -29,13 +32,16 @@ class Observed:
             reader.get(views.secrets, key) or (reader.live(views.secrets, key) if expected else None)
         )
         self.overlay = self._ours(reader.get(views.secrets, self.key(Part.OVERLAY)))
-        self.installable = addon.installable_on(cluster)
-        install = reader.get(views.installs, self.key(Part.INSTALL)) if self.installable else None
-        self.install = self._ours(install)
-        self.app = reader.get(views.apps, self.key(Part.INSTALL)) if self.install else None
+        # The objects that the installers keep for it.
+        self.installs: dict[View, Object] = {}
+        for installer in addon.installers:
+            kept = installer.kept(addon, cluster, reader)
+            self.installs |= {view: obj for view, obj in kept.items() if self._ours(obj)}
         self.secrets: dict[Key, Object] = {}
         # The latest to have gone live comes first.
         self.stored: list[Stored] = []
+        # Why a stored revision cannot be read, if one is from a later release.
+        self.later_record: Unrenderable | None = None
         self._contents: dict[str, Content] = {NO_TEXT.digest: NO_TEXT}
         for secret in addon.revisions(objects.key(cluster), reader):
             self._load(objects.key(secret))
@@ -44,6 +50,11 @@ class Observed:
         """Ask the server for the values Secret, which the cache lacks if it has no label of ours."""
         self._find_values(self.reader.live(self.addon.views.secrets, self.key(Part.VALUES)))
         vars(self).pop("written", None)
+
+    def require_records(self) -> None:
+        """One that cannot be read may be the live one, so nothing may be decided without it."""
+        if self.later_record:
+            raise self.later_record
 
     def require_name(self) -> None:
         if self.foreign:
@@ -63,9 +74,26 @@ class Observed:
         """After a conflict, the reader knows this one object better than its indexes do."""
         view = self.addon.views.revisions
         if key not in self.secrets and (secret := self.reader.get(view, key)) and self.addon.owns(secret):
+            try:
+                stored = self.stored_in(secret)
+            except Unrenderable as error:
+                self.later_record = error
+                return
             self.secrets[key] = secret
-            if stored := revisions.stored_in(secret):
+            if stored:
                 bisect.insort(self.stored, stored, key=lambda each: -each.record.sequence)
+
+    def stored_in(self, secret: Object) -> Stored | None:
+        return revisions.stored_in(secret, [each.installs for each in self.addon.installers])
+
+    @functools.cached_property
+    def found(self) -> dict[str, Found]:
+        """By kind of install."""
+        return {each.installs.kind: each.find(self) for each in self.addon.installers}
+
+    def sees(self, install: Install | None) -> bool:
+        """Whether the objects for such an install would be seen, if there were any."""
+        return install is not None and not self.found[install.kind].blind
 
     def key(self, part: str) -> Key:
         return self.addon.key(objects.key(self.cluster), part)
@@ -86,33 +114,21 @@ class Observed:
 
     @functools.cached_property
     def written(self) -> Revision | None:
-        """What the plain Secrets and the PackageInstall hold, whoever put it there."""
+        """What the plain Secrets and the installers' objects hold, whoever put it there."""
         values = objects.dig(self.values, "data", wire.VALUES_KEY)
         if values is None:
             return None
         overlay = objects.dig(self.overlay, "data", wire.OVERLAY_KEY)
-        return Revision(self._learn(values), overlay and self._learn(overlay), self._requested())
-
-    def _requested(self) -> Install | None:
-        if not self.install or objects.is_deleting(self.install) or not self._constraints():
-            return None
-        annotations = objects.annotations(self.install)
-        return Install(
-            self.install["spec"]["packageRef"]["refName"],
-            annotations.get(wire.RANGE_ANNOTATION) or self._constraints(),
-            wire.DOWNGRADABLE_ANNOTATION in annotations,
-        )
-
-    def _constraints(self) -> str:
-        return objects.dig(self.install, "spec", "packageRef", "versionSelection", "constraints") or ""
+        install = next((each.install for each in self.found.values() if each.install), None)
+        return Revision(self._learn(values), overlay and self._learn(overlay), install)
 
     def pin_for(self, request: Install) -> str:
         """The version that a range was last pinned to, if any. It outlives the records, or the install."""
         records = (record for revision, record in self.stored if request.selects_as(revision.install))
         if (latest := next(records, None)) and latest.pinned:
             return latest.pinned
-        is_pinned = request.selects_as(self._requested()) and self._constraints() != request.version
-        return self._constraints() if is_pinned else ""
+        found = self.found[request.kind]
+        return found.pinned if request.selects_as(found.install) else ""
 
     @property
     def labelled(self) -> str | None:
@@ -121,8 +137,8 @@ class Observed:
 
     @property
     def live(self) -> Stored | None:
-        """None too if the live one's Secret has been deleted, lest the one before it pass for live."""
-        if not self.stored or (self.stored[0].revision == NOTHING and self.written):
+        """None too if the live one may be deleted or unreadable, lest the one before it pass for live."""
+        if self.later_record or not self.stored or (self.stored[0].revision == NOTHING and self.written):
             return None
         lost = (
             self.labelled
@@ -139,10 +155,8 @@ class Observed:
 
     @property
     def named_by_install(self) -> set[str]:
-        """The Secrets that the PackageInstall takes text from."""
-        values = objects.dig(self.install, "spec", "values") or ()
-        overlay = objects.dig(self.install, "metadata", "annotations", wire.OVERLAY_ANNOTATION)
-        return set(filter(None, (overlay, *(objects.dig(each, "secretRef", "name") for each in values))))
+        """The Secrets that the installers' objects take text from."""
+        return {name for each in self.found.values() for name in each.named}
 
     def record_for(self, revision: Revision) -> Record:
         """The record that a revision has if it is live, or gets by going live now."""
@@ -154,7 +168,7 @@ class Observed:
             sequence=self.stored[0].record.sequence + 1 if self.stored else 1,
             since=self.reader.now.timestamp(),
             good=bool(earlier and earlier.record.good),
-            untried=bool(revision.install) and (live.record.untried if live else not self.install),
+            new_cluster=bool(revision.install) and (live.record.new_cluster if live else not self.installs),
             pinned=self.pin_for(revision.install) if revision.install else "",
         )
 

@@ -4,12 +4,21 @@ import dataclasses
 import functools
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from addons.api import wire
+from addons.api.errors import Unrenderable
 from addons.core import content, objects
 from addons.core.objects import Object
-from addons.targets.rendering import Install
+from addons.targets.install import Install
+
+# Of the records that we write. Raise it for any change that an earlier release would misread.
+_FORMAT = 2
+# The first had no number, and kept an install of its one kind as a list.
+_FIRST_KIND, _FIRST_FIELDS = "package", ("package", "version", "allow_downgrade")
+# `Record.new_cluster`, as it is stored.
+_NEW_CLUSTER = "untried"
 
 
 class Revision(NamedTuple):
@@ -33,8 +42,8 @@ NOTHING = Revision(NO_TEXT.digest, None, None)
 @functools.lru_cache(maxsize=256)
 def _id(revision: Revision) -> str:
     values, overlay, install = revision
-    package = (install.package, install.version) if install else None
-    return hashlib.sha256(json.dumps([values, overlay, package]).encode()).hexdigest()[: wire.ID_LENGTH]
+    identity = list(install.identity.values()) if install else None
+    return hashlib.sha256(json.dumps([values, overlay, identity]).encode()).hexdigest()[: wire.ID_LENGTH]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,8 +54,8 @@ class Record:
     since: float
     # It has been seen to work.
     good: bool = False
-    # We started the cluster's install, and no revision has been installed yet.
-    untried: bool = False
+    # The cluster is new to the addon: we gave it its first revision, and it has yet to come up.
+    new_cluster: bool = False
     # It is live again after a later one, whose version may be higher.
     returned: bool = False
     # The one version that its range stands for, or empty. It is no part of the revision's id.
@@ -61,24 +70,58 @@ class Stored(NamedTuple):
 
     @property
     def annotation(self) -> str:
-        fields = self.revision._asdict() | vars(self.record)
+        fields = {"format": _FORMAT} | self.revision._asdict() | vars(self.record)
+        fields[_NEW_CLUSTER] = fields.pop("new_cluster")
+        if install := self.revision.install:
+            fields["install"] = {"kind": install.kind} | dataclasses.asdict(install)
         return json.dumps({name: value for name, value in fields.items() if value}, separators=(",", ":"))
 
+    def means(self, other: "Stored") -> bool:
+        """Whether both would be read back the same."""
+        return bool(json.loads(self.annotation) == json.loads(other.annotation))
 
-def stored_in(secret: Object) -> Stored | None:
-    """None for an overlay's Secret, and for a record that someone has damaged."""
+
+def stored_in(secret: Object, kinds: Iterable[type[Install]]) -> Stored | None:
+    """None for an overlay's Secret, and for a record that someone has damaged.
+
+    Raises `Unrenderable` for a record that a later release has written.
+    """
     try:
         fields = json.loads(objects.annotations(secret)[wire.RECORD_ANNOTATION])
-        install = Install(*fields["install"]) if "install" in fields else None
-        revision = Revision(fields["values"], fields.get("overlay"), install)
-        marks = {name: bool(fields.get(name)) for name in ("good", "untried", "returned")}
+        if (format_ := int(fields.get("format", 1))) > _FORMAT:
+            raise _from_later_release(secret, f"is in format {format_}")
+        revision = Revision(fields["values"], fields.get("overlay"), _install(secret, fields, kinds))
         record = Record(
             int(fields.get("sequence", 0)),
             float(fields["since"]),
-            **marks,
+            good=bool(fields.get("good")),
+            new_cluster=bool(fields.get(_NEW_CLUSTER)),
+            returned=bool(fields.get("returned")),
             pinned=str(fields.get("pinned", "")),
             gate=dict(fields.get("gate", {})),
         )
-    except (KeyError, TypeError, ValueError):
+        return Stored(revision, record) if objects.name(secret).endswith(revision.id) else None
+    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
         return None
-    return Stored(revision, record) if objects.name(secret).endswith(revision.id) else None
+
+
+def _install(secret: Object, record: Object, kinds: Iterable[type[Install]]) -> Install | None:
+    if "install" not in record:
+        return None
+    if "format" in record:
+        fields = dict(record["install"])
+    else:
+        fields = dict(zip(_FIRST_FIELDS, record["install"], strict=True), kind=_FIRST_KIND)
+    kind = fields.pop("kind")
+    for each in kinds:
+        if each.kind == kind:
+            return each(**fields)
+    raise _from_later_release(secret, f"has an install of the kind {kind!r:.40}")
+
+
+def _from_later_release(secret: Object, fact: str) -> Unrenderable:
+    cause = (
+        f"its record {fact}, which this release cannot read, so the Cluster keeps what it has. "
+        "Run the later release that wrote it, or delete this Secret"
+    )
+    return Unrenderable(secret, (), cause, wire.Reason.CONFLICT)

@@ -11,10 +11,11 @@ from addons.core.plan import Write
 from addons.core.problems import Finding
 from addons.delivery import change_annotations, secrets, store
 from addons.delivery.gate import Case, Choice, Gate, Unrecorded
+from addons.delivery.installer import InstallState, Mode, Reported
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import NOTHING, Stored
+from addons.delivery.revisions import NOTHING, Record, Revision, Stored
 from addons.delivery.sensitive_fields import Path
-from addons.installers.carvel import install, proof
+from addons.targets import binding
 from addons.targets.rendering import Rendering
 
 
@@ -23,22 +24,26 @@ class Delivery:
     choice: Choice
     writes: tuple[Write, ...]
     installed: Condition | None
-    # The one that the App has.
+    # The one that the installer has.
     version: str | None
     warnings: tuple[Finding, ...]
     # Seconds after which to look again, or 0.
     again: float
+    # Of the object whose result `installed` is, if it is one.
+    generation: int | None = None
 
 
 def case(config: Object, observed: Observed, rendering: Rendering | None) -> Case:
-    before = proof.of(observed, config, *observed.live) if observed.live else None
+    before = _state(config, observed, *observed.live) if observed.live else None
     wanted = observed.revision_of(rendering) if rendering else None
     return Case(config, observed, wanted, before.condition if before else None, bool(before and before.busy))
 
 
 def deliver(gate: Gate, config: Object, observed: Observed, rendering: Rendering | None) -> Delivery:
     """Without a rendering, what the cluster has is kept whole. Raises `Unrenderable`."""
-    choice = gate.choose(asked := case(config, observed, rendering))
+    asked = case(config, observed, rendering)
+    observed.require_records()
+    choice = gate.choose(asked)
     observed.require_name()
     revision, record = choice.revision, choice.record
     live = Stored(revision, record) if revision and record else None
@@ -60,24 +65,54 @@ def deliver(gate: Gate, config: Object, observed: Observed, rendering: Rendering
     writes += secrets.keep_overlay(observed, revision)
     if not revision:
         return Delivery(choice, tuple(writes), None, None, (), 0)
-    writes += install.keep(observed, revision, record) + store.prune(observed, live, choice.needed)
-    shown = proof.of(observed, config, revision, record)
+    for installer in observed.addon.installers:
+        if isinstance(revision.install, installer.installs):
+            writes += installer.writes(observed, revision, record)
+        else:
+            writes += installer.release(observed)
+    writes += store.prune(observed, live, choice.needed)
+    state = _state(config, observed, revision, record)
+    if not state:
+        return Delivery(choice, tuple(writes), None, None, (), 0)
+    warnings = tuple(
+        problems.finding(config, wire.VERSION_FIELD, each) for each in _of_version(state, choice)
+    )
     return Delivery(
-        choice,
-        tuple(writes),
-        installed=shown.condition if shown else None,
-        version=objects.dig(observed.app, "metadata", "annotations", wire.VERSION_ANNOTATION),
-        warnings=tuple(
-            problems.finding(config, wire.VERSION_FIELD, each) for each in _of_version(observed, choice)
-        ),
-        again=shown.again if shown else 0,
+        choice, tuple(writes), state.condition, state.version, warnings, state.again, state.generation
     )
 
 
-def _of_version(observed: Observed, choice: Choice) -> Iterator[str]:
-    request = choice.revision and install.request_for(choice.revision, choice.record)
-    if request and (refusal := install.refused_downgrade(observed, request, choice.record)):
-        yield refusal
+def release(observed: Observed) -> list[Write]:
+    """The writes that let go of a Cluster's install, and leave its workload running."""
+    return [write for each in observed.addon.installers for write in each.release(observed)]
+
+
+def upkeep(observed: Observed, config: Object | None) -> list[Write]:
+    """The installers' writes that are due whatever has become of the config, and even during a pause."""
+    mode = _mode(observed, config)
+    return [write for each in observed.addon.installers for write in each.upkeep(observed, mode)]
+
+
+def _mode(observed: Observed, config: Object | None) -> Mode:
+    if objects.is_deleting(observed.cluster):
+        return Mode.CLUSTER_DELETING
+    if binding.pause(observed.addon, config, observed.cluster) or binding.is_moving(config, observed.cluster):
+        return Mode.PAUSED
+    return Mode.ACTIVE if config else Mode.NO_CONFIG
+
+
+def _state(
+    config: Object, observed: Observed, revision: Revision, record: Record | None
+) -> InstallState | None:
+    if not revision.install:
+        return None
+    installer = observed.addon.installer_for(revision.install)
+    return installer.state(observed, revision, record, Reported.of(config, revision))
+
+
+def _of_version(state: InstallState, choice: Choice) -> Iterator[str]:
+    if state.version_warning:
+        yield state.version_warning
     if choice.record and (version := choice.record.pinned):
         yield f"is a range, which a rollout has pinned to {version}; write that version, or the one to go to"
 

@@ -8,7 +8,6 @@ from addons.api.wire import Reason
 from addons.core import objects, plan
 from addons.core.objects import SECRET, Key
 from addons.core.plan import Write
-from addons.delivery import revisions
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import NOTHING, Stored
 from addons.targets import ownership, views
@@ -18,34 +17,38 @@ _SPARES = 3
 
 def keep(observed: Observed, live: Stored) -> list[Write]:
     """The revision's own Secret comes last, since its record is what makes it live."""
+    observed.require_records()
     values, overlay = observed.keys(live.revision)
     writes = []
     if overlay and live.revision.overlay:
         writes += _secret(observed, overlay, wire.OVERLAY_KEY, live.revision.overlay, None)
-    return writes + _secret(observed, values, wire.VALUES_KEY, live.revision.values, live.annotation)
+    return writes + _secret(observed, values, wire.VALUES_KEY, live.revision.values, live)
 
 
 def prune(observed: Observed, live: Stored | None, needed: Collection[str] = ()) -> list[Write]:
     """Delete what nothing needs, and keep the owners of the rest right. `needed` has ids."""
     addon, reader = observed.addon, observed.reader
-    in_use: set[str | None] = set(objects.dig(observed.app, "secrets") or ())
+    if observed.later_record:
+        # It may need any of the others.
+        return []
+    in_use = {name for each in observed.found.values() for name in each.in_use}
     kept = []
     if live:
         earlier = [each for each in observed.stored if each.revision.id not in (live.revision.id, NOTHING.id)]
         good = next((each for each in (live, *earlier) if each.record.good), live)
         kept = [live, good, *[each for each in earlier if each is not good][:_SPARES]]
         kept += [each for each in earlier if each.revision.id in needed]
-    if not observed.installable:
-        # Installs from before are left running, and we no longer see what they name.
-        kept += [each for each in observed.stored if each.revision.install]
+    # Installs from before an installer was turned off are left running, and we no longer see what they name.
+    kept += [
+        each for each in observed.stored if each.revision.install and not observed.sees(each.revision.install)
+    ]
     in_use |= {key.name for each in kept for key in observed.keys(each.revision) if key}
-    # kapp-controller may be about to copy what the PackageInstall names into the App.
+    # The other controller may be about to start on what our objects name.
     in_use |= observed.named_by_install if live else set()
-    unknowable = observed.install and reader.is_forbidden(addon.views.apps)
     done = observed.keys(live.revision) if live else ()
     writes = []
     for secret in observed.secrets.values():
-        if objects.name(secret) not in in_use and not unknowable:
+        if objects.name(secret) not in in_use:
             writes += ownership.removal(addon, addon.views.revisions, secret)
         elif objects.key(secret) not in done:
             writes += plan.patch(
@@ -54,13 +57,14 @@ def prune(observed: Observed, live: Stored | None, needed: Collection[str] = ())
     return writes
 
 
-def _secret(observed: Observed, key: Key, name: str, digest: str, record: str | None) -> list[Write]:
+def _secret(observed: Observed, key: Key, name: str, digest: str, live: Stored | None) -> list[Write]:
     addon, reader, view = observed.addon, observed.reader, observed.addon.views.revisions
     if not objects.is_object_name(key.name):
         cause = f"is too long: the Secret of a revision, {key.name[-40:]}, would pass the limit for a name"
         raise Unrenderable(observed.cluster, ("metadata", "name"), cause)
     current = reader.get(view, key)
-    if current and not (addon.owns(current) and (record is None or revisions.stored_in(current))):
+    stored = observed.stored_in(current) if current and live else None
+    if current and not (addon.owns(current) and (stored or not live)):
         # It has lost our marks, or never had them. An install is about to trust what it holds.
         held = reader.live(addon.views.secrets, key) or {}
         if views.OTHERS_BYTES in held or held.get("data") != {name: observed.content(digest)}:
@@ -73,4 +77,7 @@ def _secret(observed: Observed, key: Key, name: str, digest: str, record: str | 
     }
     wanted = ownership.owned(addon, wanted, observed.cluster, reader)
     wanted = objects.with_metadata(wanted, labels=objects.labels(wanted) | {wire.REVISION_LABEL: addon.name})
-    return plan.ensure(view, current, objects.with_annotations(wanted, {wire.RECORD_ANNOTATION: record}))
+    # A record in an earlier format stays as it is until it has something new to say.
+    if not (live and stored and stored.means(live)):
+        wanted = objects.with_annotations(wanted, {wire.RECORD_ANNOTATION: live.annotation if live else None})
+    return plan.ensure(view, current, wanted)

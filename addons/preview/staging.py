@@ -10,6 +10,7 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from addons.api.wire import InstallReason
 from addons.controllers import family
 from addons.controllers.generating import GeneratedConfigController
 from addons.controllers.member import MemberController
@@ -20,6 +21,7 @@ from addons.core.objects import Key, Object
 from addons.core.plan import Plan, Verb, Write
 from addons.core.reader import Reader
 from addons.core.snapshot import Snapshot, Step
+from addons.delivery import steps
 from addons.delivery.observed import Observed
 from addons.preview import forecast
 from addons.preview.holding import UsersGate
@@ -58,8 +60,8 @@ class _Onlooker(MemberController):
 
     def _lack(self, cluster: Object, reader: Reader) -> str:
         observed = Observed(self._addon, cluster, reader)
-        live = observed.live
-        if live and live.revision.install and live.revision.install.package not in observed.installable:
+        installed = steps.case({}, observed, None).installed
+        if installed and installed.reason in (InstallReason.NOT_ALLOWED, InstallReason.CANNOT_TELL):
             return UNSEEN_INSTALL
         judged = views.SEATS.value(super().reconcile(cluster, reader).notes[0].obj).member
         return judged.note if _is_on_trial(judged) else _UNJUDGED
@@ -109,9 +111,9 @@ def _adopt(addons: Sequence[Addon], snapshot: Snapshot, controller: Controller, 
 
 def _run(snapshot: Snapshot, controller: Controller, keys: Iterable[Key] | None = None) -> list[Step]:
     keys = list(controller.keys(snapshot) if keys is None else keys)
-    steps = list(filter(None, snapshot.evaluate(functools.partial(snapshot.step, controller), keys).values()))
-    _play(snapshot, [each for step in steps for each in step.plan.writes if each.verb is not Verb.STATUS])
-    return steps
+    taken = list(filter(None, snapshot.evaluate(functools.partial(snapshot.step, controller), keys).values()))
+    _play(snapshot, [each for step in taken for each in step.plan.writes if each.verb is not Verb.STATUS])
+    return taken
 
 
 def _play(snapshot: Snapshot, writes: Sequence[Write]) -> None:

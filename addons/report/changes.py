@@ -12,6 +12,7 @@ from addons.delivery import secrets, sensitive_fields
 from addons.preview.forecast import Outlook
 from addons.report import display
 from addons.targets import views
+from addons.targets.addon import Addon
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,14 +39,21 @@ class ObjectChange:
 
 def describe(outlooks: Iterable[Outlook]) -> list[ObjectChange]:
     return [
-        _object_change(write, each.addon.value_names)
+        _object_change(write, each.addon)
         for each in outlooks
         for write in filter(_is_shown, each.step.plan.writes)
     ]
 
 
-def changes_values(writes: Iterable[Write]) -> bool:
-    return any(_payload(write.before) != _payload(write.after) for write in filter(_is_shown, writes))
+def of_values(outlook: Outlook) -> list[Write]:
+    """The writes that change what the workload cluster would receive."""
+    writes = (each for each in outlook.step.plan.writes if _is_shown(each) and _delivers(each, outlook.addon))
+    return [each for each in writes if _payload(each.before) != _payload(each.after)]
+
+
+def _delivers(write: Write, addon: Addon) -> bool:
+    """Only a config is known to reach no cluster, so no installer's change can pass for harmless."""
+    return write.view is not addon.views.configs
 
 
 def _is_shown(write: Write) -> bool:
@@ -55,22 +63,22 @@ def _is_shown(write: Write) -> bool:
 
 def outcome(outlooks: Iterable[Outlook]) -> dict[objects.Identity, Any]:
     """What these plans would leave for the workload cluster, in the objects where that changes."""
-    writes = (write for each in outlooks for write in each.step.plan.writes)
-    return {objects.identity(each.target): _payload(each.after) for each in writes if changes_values([each])}
+    writes = (write for each in outlooks for write in of_values(each))
+    return {objects.identity(each.target): _payload(each.after) for each in writes}
 
 
 def _payload(obj: Object | None) -> Any:
-    return objects.dig(obj, "spec" if obj and wire.PACKAGE_INSTALL.describes(obj) else "data")
+    return objects.dig(obj, "data" if obj and SECRET.describes(obj) else "spec")
 
 
-def _object_change(write: Write, known: Container[str]) -> ObjectChange:
+def _object_change(write: Write, addon: Addon) -> ObjectChange:
     before, after = write.before, write.after
     values, metadata = [], list(_metadata_changes(write))
     specs = _field_changes(objects.dig(before, "spec"), objects.dig(after, "spec"), ("spec",))
     if write.view.kind == SECRET:
         for key in (wire.VALUES_KEY, wire.OVERLAY_KEY):
-            values += of_text(key, secrets.text(before, key), secrets.text(after, key), known)
-    elif write.view.kind == wire.PACKAGE_INSTALL:
+            values += of_text(key, secrets.text(before, key), secrets.text(after, key), addon.value_names)
+    elif _delivers(write, addon):
         values += specs
     elif write.verb is Verb.PATCH:
         metadata += specs

@@ -1,9 +1,11 @@
 """What a command may say when it has one answer with the unknown settings off, and another with them on."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from addons.core.objects import Key
+from addons.api.wire import InstallReason
+from addons.core.objects import Key, Kind
 from addons.core.problems import some
 from addons.delivery.revisions import Revision
 from addons.preview.forecast import Forecast
@@ -11,7 +13,7 @@ from addons.report import status
 from addons.report.changes import FieldChange
 from addons.report.comparison import Comparison, Summary
 from addons.report.rollout_status import Standing
-from addons.report.settings import CANNOT_TELL, UNSEEN_INSTALLS, PlanSettings
+from addons.report.settings import CANNOT_TELL
 from addons.report.status import Row
 
 
@@ -27,10 +29,10 @@ def of_comparison(off: Comparison, on: Comparison, doubt: str) -> tuple[Comparis
     unsure = {key for key in differing if one.get(key, {}).keys().isdisjoint(other.get(key, {}))}
     clusters = [each for each in off.clusters if each.key not in unsure]
     values = sum(each.values_change for each in clusters)
-    notes = note(differing, doubt)
-    unknown = list(dict.fromkeys([*off.unknown, *on.unknown, *notes]))
+    doubts = note(differing, doubt)
+    unknown = list(dict.fromkeys([*off.unknown, *on.unknown, *doubts]))
     summary = Summary(off.summary.clusters, values, len(clusters) - values)
-    return dataclasses.replace(off, clusters=clusters, unknown=unknown, summary=summary), notes
+    return dataclasses.replace(off, clusters=clusters, unknown=unknown, summary=summary), doubts
 
 
 def _changing(report: Comparison) -> dict[Key, dict[str, list[FieldChange]]]:
@@ -44,21 +46,37 @@ def _changing(report: Comparison) -> dict[Key, dict[str, list[FieldChange]]]:
     return found
 
 
-def unseen_installs(settings: PlanSettings, then: Forecast, before: Forecast | None = None) -> set[Key]:
-    """The Clusters with an install that the user may not see. With `before`, only where it changes."""
-    wanted, earlier = _installing(settings, then), _installing(settings, before) if before else {}
-    return {key for (_, key), _ in wanted.items() ^ earlier.items()}
+def unseen_installs(then: Forecast, before: Forecast | None = None) -> dict[Key, str]:
+    """By Cluster, why the user may not see its install. With `before`, only where it changes."""
+    wanted, earlier = set(_unseen(then)), set(_unseen(before) if before else ())
+    return {
+        each.cluster: f"you may not list {each.kind.name}s, so a change to its install would go unseen"
+        for each in wanted ^ earlier
+    }
 
 
-def _installing(settings: PlanSettings, foreseen: Forecast) -> dict[tuple[str, Key], Revision]:
-    found = {}
+class _Unseen(NamedTuple):
+    addon: str
+    cluster: Key
+    revision: Revision
+    kind: Kind
+
+
+def _unseen(foreseen: Forecast) -> Iterator[_Unseen]:
     for each in foreseen.configs:
         revision = each.result.delivery.choice.revision if each.result and each.result.delivery else None
-        if not (each.cluster and revision and revision.install):
+        if not (each.cluster and revision and revision.install and each.installed):
             continue
-        cluster = foreseen.snapshot.get(each.addon.views.clusters, each.cluster)
-        if cluster and settings.hides_install(cluster, revision.install.package):
-            found[each.addon.name, each.cluster] = revision
+        for view in each.addon.installer_for(revision.install).written:
+            if each.installed.reason == InstallReason.CANNOT_TELL and foreseen.snapshot.is_forbidden(view):
+                yield _Unseen(each.addon.name, each.cluster, revision, view.kind)
+
+
+def notes(causes: Mapping[Key, str]) -> list[str]:
+    """One for each cause, with its Clusters."""
+    found = []
+    for cause in sorted(set(causes.values())):
+        found += note((key for key in causes if causes[key] == cause), cause)
     return found
 
 
@@ -78,13 +96,16 @@ def _of_row(off: Row, on: Row, doubt: str) -> Row:
     return off if off.drift == on.drift else _unknown_drift(off, doubt)
 
 
-def with_unseen_installs(rows: Sequence[Row], clusters: set[Key]) -> list[Row]:
-    def is_unseen(row: Row) -> bool:
+def with_unseen_installs(rows: Sequence[Row], causes: Mapping[Key, str]) -> list[Row]:
+    def doubted(row: Row) -> Row:
+        cause = causes.get(Key(row.namespace, row.cluster or ""))
         return (
-            row.installed is not None and row.drift != "values" and (row.namespace, row.cluster) in clusters
+            _unknown_drift(row, cause)
+            if cause and row.installed is not None and row.drift != "values"
+            else row
         )
 
-    return [_unknown_drift(each, UNSEEN_INSTALLS) if is_unseen(each) else each for each in rows]
+    return list(map(doubted, rows))
 
 
 def _unknown_drift(row: Row, cause: str) -> Row:

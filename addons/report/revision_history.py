@@ -11,6 +11,7 @@ from addons.report import changes
 from addons.report.changes import FieldChange
 from addons.rollout import marks
 from addons.rollout.marks import MemberState
+from addons.targets import install
 
 
 class LastChange(NamedTuple):
@@ -74,8 +75,6 @@ def between(observed: Observed, old: Revision, new: Revision) -> list[FieldChang
             found.append(FieldChange(key, None, None, "its Secret has been deleted"))
         else:
             found += changes.of_text(key, before, after, observed.addon.value_names)
-    for field in ("package", "version"):
-        was, becomes = (getattr(each.install, field, None) for each in (old, new))
-        if was != becomes:
-            found.append(FieldChange(f"install.{field}", was, becomes))
+    for field, (was, becomes) in install.changed_fields(old.install, new.install).items():
+        found.append(FieldChange(f"install.{field}", was, becomes))
     return found

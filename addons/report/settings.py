@@ -13,12 +13,10 @@ from addons.api.published import KIND, Published
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.reader import Reader
-from addons.targets import views
 
 T = TypeVar("T")
 
 CANNOT_TELL = "CannotTell"
-UNSEEN_INSTALLS = "you may not list PackageInstalls, so a change to its install would go unseen"
 _HONOR = "--honor-skip-tls-verify"
 _INSTALL = "--install-packages"
 _OVERRIDES = {_HONOR: f"{_HONOR} or --no-honor-skip-tls-verify", _INSTALL: f"{_INSTALL}, which may be empty"}
@@ -45,7 +43,7 @@ class PlanSettings:
     def __init__(self, honor_skip_tls_verify: bool | None, install_packages: frozenset[str] | None) -> None:
         self._honor, self._packages = honor_skip_tls_verify, install_packages
         self._published = [Published()]
-        self._forbidden = self._installs_forbidden = self._guess = False
+        self._forbidden = self._guess = False
         # The flags that a plan has asked about and that are not known, with the AddonControllers that differ.
         self._asked: dict[str, set[str]] = {}
 
@@ -53,12 +51,11 @@ class PlanSettings:
         self._published = list(filter(None, map(published.read, reader.all(published.VIEW))))
         self._forbidden, self._asked = reader.is_forbidden(published.VIEW), {}
 
-    def see_installs(self, reader: Reader, clusters: Iterable[Object]) -> None:
+    def see_installs(self, installs: Iterable[Object], clusters: Iterable[Object]) -> None:
         """An install that exists may be removed, with no plan asking about its package."""
-        self._installs_forbidden = reader.is_forbidden(views.INSTALLS)
-        installing = set(map(objects.namespace, reader.all(views.INSTALLS)))
+        installing = set(map(objects.namespace, installs))
         for cluster in clusters:
-            if objects.namespace(cluster) in installing and self._listed(cluster) is None:
+            if objects.namespace(cluster) in installing and self.known_packages(cluster) is None:
                 self._ask(_INSTALL, cluster)
 
     @property
@@ -87,17 +84,10 @@ class PlanSettings:
         return self._guess if known is None else known
 
     def installable(self, cluster: Object) -> Container[str]:
-        if self._installs_forbidden:
-            return frozenset()
-        known = self._listed(cluster)
+        known = self.known_packages(cluster)
         return _Guess(self._guess, lambda: self._ask(_INSTALL, cluster)) if known is None else known
 
-    def hides_install(self, cluster: Object, package: str) -> bool:
-        """Whether the controller may keep an install of it that the user may not see."""
-        known = self._listed(cluster)
-        return self._installs_forbidden and (known is None or package in known)
-
-    def _listed(self, cluster: Object) -> frozenset[str] | None:
+    def known_packages(self, cluster: Object) -> frozenset[str] | None:
         return self._known(self._packages, cluster, lambda each: each.install_packages)
 
     def _known(self, given: T | None, cluster: Object, setting: Callable[[Published], T]) -> T | None:

@@ -10,7 +10,7 @@ from addons.controllers.results import Result
 from addons.core import conditions, objects
 from addons.core.conditions import Condition
 from addons.core.objects import SECRET
-from addons.installers.carvel import install
+from addons.delivery.installer import InstallState
 from addons.preview.forecast import Forecast, Outlook
 from addons.report import changes, flapping
 from addons.targets.addon import Addon
@@ -23,7 +23,7 @@ ORPHANED = "Orphaned"
 # Of drift.
 UNKNOWN = "unknown"
 
-_CANNOT_TELL = (InstallReason.NOT_ALLOWED, InstallReason.MISSING_RIGHT)
+_CANNOT_TELL = (InstallReason.NOT_ALLOWED, InstallReason.CANNOT_TELL)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -148,7 +148,7 @@ def _state(outlook: Outlook, profile_failure: Result | None) -> tuple[bool | Non
     stored = conditions.get(config.get("status"), wire.READY) or {}
     if stored.get("reason") == Reason.WRITE_FAILED:
         return False, stored["reason"], stored["message"]
-    unwritten = changes.changes_values(each for each in planned.writes if each.view.kind == SECRET)
+    unwritten = any(each.view.kind == SECRET for each in changes.of_values(outlook))
     if unwritten or not config_status.is_ready(config):
         return False, PENDING, "not written yet; if that lasts, see the config's Events"
     return True, outlook.reason, "; ".join(f"Warning: {warning}" for warning in planned.warnings)
@@ -178,19 +178,19 @@ def _installed(outlook: Outlook) -> Condition | None:
     stored = outlook.step.obj.get("status") or {}
     said, fresh = conditions.get(stored, wire.INSTALLED), outlook.installed
     if outlook.reason == Reason.PAUSED and said:
-        return install.not_installed(InstallReason.PAUSED, "nothing is proven during a pause")
+        return InstallState(InstallReason.PAUSED, "nothing is proven during a pause").condition
     if not fresh or not said:
         return fresh
     if said["reason"] != InstallReason.WRITE_FAILED and fresh.reason not in _CANNOT_TELL:
         return fresh
     if stored.get("revision") != objects.dig(outlook.step.plan.status, "revision"):
-        return install.not_installed(
+        return InstallState(
             InstallReason.IN_PROGRESS, "the controller has not reported on this revision"
-        )
+        ).condition
     return Condition(wire.INSTALLED, said["status"] == "True", said["reason"], said["message"])
 
 
 def _drift(outlook: Outlook) -> str:
-    if changes.changes_values(outlook.step.plan.writes):
+    if changes.of_values(outlook):
         return "values"
     return "metadata" if changes.describe([outlook]) else "none"

@@ -23,7 +23,7 @@ def new_for(case: Case) -> float:
     """Seconds for which the Cluster stays new to the addon, unless something happens. 0 if it is not new."""
     observed, installed = case.observed, case.installed
     live, reader = observed.live, observed.reader
-    if not (live.record.untried if live else not _has_had_values(case)):
+    if not (live.record.new_cluster if live else not _has_had_values(case)):
         return 0
     if live and live.revision != NOTHING:
         if installed and installed.holds:
@@ -44,7 +44,7 @@ def new_for(case: Case) -> float:
 def _has_had_values(case: Case) -> bool:
     """The loss of its Secrets may well make a Cluster unavailable, and must not make it new."""
     observed = case.observed
-    installed = observed.install and ownership.is_owned(observed.install, observed.cluster)
+    installed = any(ownership.is_owned(each, observed.cluster) for each in observed.installs.values())
     return bool(
         observed.stored or observed.written or installed or objects.dig(case.config, "status", "revision")
     )

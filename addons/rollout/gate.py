@@ -108,7 +108,7 @@ def _free(case: Case, choice: Choice) -> Choice:
     is_exempt = observed.live and observed.reader.all(views.POLICIES)
     if revision and not choice.record and is_exempt and clusters.new_for(case):
         # Only a record can say that it is still new, should a rollout govern it again.
-        return Choice(revision, replace(observed.record_for(revision), untried=True, gate={}))
+        return Choice(revision, replace(observed.record_for(revision), new_cluster=True, gate={}))
     if not revision or not noted.trial:
         return choice._replace(record=choice.record and replace(choice.record, gate={}))
     return _marked(revision, choice.record or observed.record_for(revision), noted)
@@ -137,21 +137,23 @@ def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
         return _adopted(case, observed.written, place)
     if case.wanted and (observed.stored or place.marks):
         # First values wait like any other change, and this is where that is recorded.
-        record = Record(sequence=0, since=observed.reader.now.timestamp(), untried=new)
+        record = Record(sequence=0, since=observed.reader.now.timestamp(), new_cluster=new)
         return _marked(NOTHING, record, _governed(placement.marks_in(observed), place))
     return Choice(None)
 
 
 def no_longer_new(case: Case, record: Record) -> Record:
-    if not record.untried:
+    if not record.new_cluster:
         return record
-    return replace(record, untried=False, good=record.good or bool(case.installed and case.installed.holds))
+    return replace(
+        record, new_cluster=False, good=record.good or bool(case.installed and case.installed.holds)
+    )
 
 
 def _adopted(case: Case, revision: Revision, place: Place) -> Choice:
     """What it has counts as proven, unless a record that could say otherwise may have been deleted."""
     observed = case.observed
-    record, noted = replace(observed.record_for(revision), untried=False), placement.marks_in(observed)
+    record, noted = replace(observed.record_for(revision), new_cluster=False), placement.marks_in(observed)
     if noted.rollout or noted.trial:
         # These are the marks of the revision before it, which is the way back if it was proven.
         noted = marks.unproven(noted, noted.last_proven(observed.stored[0].revision.id), record.since)
@@ -167,7 +169,7 @@ def _for_new(case: Case, wanted: Revision, place: Place) -> Choice:
     if not (place.marks or observed.stored or wanted.install):
         return Choice(wanted)
     holder = MemberState(placement.marks_in(observed).rollout)
-    return _marked(wanted, replace(observed.record_for(wanted), untried=True), _governed(holder, place))
+    return _marked(wanted, replace(observed.record_for(wanted), new_cluster=True), _governed(holder, place))
 
 
 def _governed(noted: MemberState, place: Place) -> MemberState:

@@ -7,19 +7,18 @@ import dataclasses
 
 from addons.api import wire
 from addons.api.errors import Unrenderable
-from addons.core import objects
 from addons.core.objects import Object
 from addons.delivery.gate import Choice
 from addons.delivery.observed import Observed
-from addons.installers.carvel import proof
 from addons.rollout import placement
-from addons.targets.rendering import Install, Rendering
+from addons.targets.install import Install
+from addons.targets.rendering import Rendering
 
 
 def check(config: Object, observed: Observed, rendering: Rendering) -> None:
     """Raise `Unrenderable` for a new or changed range under a rollout."""
     request = rendering.install
-    if request and _is_range(request) and _is_new(observed, request) and _is_governed(observed):
+    if request and request.is_range and _is_new(observed, request) and _is_governed(observed):
         cause = (
             "must be one exact version under a rollout, since a range lets a new package "
             "reach every cluster at once; write a version such as 0.53.0"
@@ -28,18 +27,12 @@ def check(config: Object, observed: Observed, rendering: Rendering) -> None:
 
 
 def pinned(observed: Observed, choice: Choice) -> Choice:
-    """The choice, with its range pinned if it is under a rollout and kapp-controller has resolved that."""
+    """The choice, with its range pinned if it is under a rollout and the installer has resolved that."""
     request, record = choice.revision.install if choice.revision else None, choice.record
-    if not request or not record or record.pinned or not _is_range(request) or not _is_governed(observed):
+    if not request or not record or record.pinned or not request.is_range or not _is_governed(observed):
         return choice
-    version = observed.pin_for(request) or _resolved(observed, request)
+    version = observed.pin_for(request) or observed.addon.installer_for(request).resolved(observed, request)
     return choice._replace(record=dataclasses.replace(record, pinned=version))
-
-
-def _is_range(request: Install) -> bool:
-    import semver
-
-    return not semver.Version.is_valid(request.version)
 
 
 def _is_new(observed: Observed, request: Install) -> bool:
@@ -51,17 +44,3 @@ def _is_new(observed: Observed, request: Install) -> bool:
 def _is_governed(observed: Observed) -> bool:
     place = placement.of(observed)
     return bool(place and place.policy)
-
-
-def _resolved(observed: Observed, request: Install) -> str:
-    """Empty while the version on show may have come from another request."""
-    app, install, written = observed.app, observed.install, observed.written
-    if app:
-        revisions = [each.revision for each in observed.stored if request.selects_as(each.revision.install)]
-        follows = any(observed.keys(each)[0].name in app["secrets"] for each in revisions)
-        follows = follows or proof.follows_without_values(observed, app, request)
-        return objects.annotations(app).get(wire.VERSION_ANNOTATION, "") if follows else ""
-    # Without the right to read Apps, this is all that there is to go by.
-    if install and written and request.selects_as(written.install) and proof.has_succeeded(install):
-        return str(install["status"].get("version", ""))
-    return ""

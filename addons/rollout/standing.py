@@ -117,7 +117,7 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
         )
     elif run.rolling_back and facts.marks.has_changed(run, facts.live) and not (facts.can_return or aside):
         note = f"it has nothing to go back to, and is left running revision {facts.live}"
-    lost = facts.live == NOTHING.id and bool(observed.install)
+    lost = facts.live == NOTHING.id and bool(observed.installs)
     if lost and not note:
         note = "its Secrets were deleted, and it is left running whatever was last installed"
     member = Member(key, phase, facts.marks, facts.live, rejected, note, in_error, lost, provable)
@@ -150,7 +150,7 @@ def _live_after(case: Case, live: Stored, taken: turn.Turn, *, new: bool) -> Sto
     if facts.live != revision.id:
         revision = _revision(case, facts.live) or revision
         record = dataclasses.replace(
-            case.observed.record_for(revision), untried=False, returned=facts.returned
+            case.observed.record_for(revision), new_cluster=False, returned=facts.returned
         )
     elif not new:
         record = gate.no_longer_new(case, record)

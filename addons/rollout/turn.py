@@ -128,7 +128,7 @@ def take(
     finding = judge(noted)
     if finding.failed:
         noted = marks.failed(noted, live, finding.cause, now)
-    elif not finding.cause:
+    elif finding.proven:
         noted = marks.proven(noted, live, written=finding.only_written)
     return Turn(_with(noted, run, facts, now), finding)
 

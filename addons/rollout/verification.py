@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from addons.api import wire as fleet_wire
 from addons.api.wire import InstallReason
-from addons.core import conditions, objects
+from addons.core import objects
 from addons.delivery.gate import Case
+from addons.delivery.installer import Reported
 from addons.delivery.revisions import Stored
 from addons.rollout import checks
 from addons.rollout.checks import Health
@@ -35,8 +36,9 @@ class Seen(NamedTuple):
 
 
 class Finding(NamedTuple):
-    # What it lacks. Empty once it is proven.
+    # What it lacks, or why it has failed.
     cause: str = ""
+    proven: bool = False
     failed: bool = False
     # Seconds after which to look again.
     again: float = 0
@@ -75,7 +77,7 @@ def judge(case: Case, live: Stored, marks: MemberState, policy: Policy, wave: Wa
     if now < soaked - stable_for:
         return Finding(soaking, again=soaked - stable_for - now, seen=seen)
     if not asked:
-        return Finding(only_written=not _is_installed(case))
+        return Finding(proven=True, only_written=not _is_installed(case))
 
     health = checks.health(asked, objects.key(observed.cluster), marks.trial, reader)
     if health and (unmet := _unmet(health, seen)):
@@ -87,7 +89,7 @@ def judge(case: Case, live: Stored, marks: MemberState, policy: Policy, wave: Wa
         return Finding(seen.unmet or "its checks are running", again=poll, seen=seen)
     proven_at = max(soaked, seen.stable_since + stable_for)
     if health and now >= proven_at:
-        return Finding()
+        return Finding(proven=True)
     cause = soaking if proven_at == soaked else f"its checks must hold until {objects.timestamp(proven_at)}"
     return Finding(cause, again=min(poll, proven_at - now) if now < proven_at else poll, seen=seen)
 
@@ -117,6 +119,7 @@ def _arrival(case: Case, live: Stored) -> float | None:
     """When the revision reached the cluster. A status only ever makes that later."""
     observed, installed = case.observed, case.installed
     now = observed.reader.now.timestamp()
+    reported = Reported.of(case.config, live.revision)
     if not observed.values or not _is_written(case, live):
         return None
     if not installed or installed.reason == InstallReason.MANAGED_BY_NEIGHBOUR:
@@ -124,8 +127,8 @@ def _arrival(case: Case, live: Stored) -> float | None:
     elif installed.holds and not case.config:
         # There is no status to say since when.
         return now - observed.reader.age(("installed", live.revision.id))
-    elif installed.holds and conditions.stands(case.config, installed):
-        time = objects.dig(conditions.get(case.config["status"], installed.type), "lastTransitionTime")
+    elif installed.holds and reported.reason == InstallReason.SUCCEEDED:
+        time = reported.since
     else:
         return None
     return min(objects.seconds(time), now)

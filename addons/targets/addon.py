@@ -5,7 +5,8 @@ An `Addon` with no name is a family. Each of its configs and profiles names a me
 
 import dataclasses
 import functools
-from collections.abc import Callable, Collection, Container, Iterable
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING
 
 from addons.api import wire
 from addons.api.wire import Part
@@ -16,10 +17,14 @@ from addons.core.reader import Reader
 from addons.core.views import View
 from addons.manifests import schema
 from addons.sources.settings import Source, Sources
-from addons.targets import views
+from addons.targets import install, views
+from addons.targets.install import Install
 from addons.targets.neighbour import Neighbour
 from addons.targets.rendering import Rendering
 from addons.targets.views import Views
+
+if TYPE_CHECKING:
+    from addons.delivery.installer import Installer
 
 # Of a family's members. One that is forgotten is made again.
 MOST_REMEMBERED = 1024
@@ -50,10 +55,7 @@ class Addon:
     # Anyone may have written to a live Secret, so reports show what it holds only under these names, and
     # under those that the new values have.
     value_names: frozenset[str] = frozenset()
-    # An install runs with the Cluster's admin credentials, so the operator lists the packages.
-    installable: frozenset[str] = frozenset()
-    # For a command, which plans for every shard at once: the list of a Cluster's own controller.
-    installable_by_cluster: Callable[[Object], Container[str]] | None = None
+    installers: tuple["Installer", ...] = ()
     neighbour: Neighbour = dataclasses.field(default_factory=Neighbour)
     # Whether it takes over a Secret that has the right name and is not ours.
     adopts: bool = True
@@ -100,8 +102,12 @@ class Addon:
             names = {str(name) for store in stores for name in store.values(views.addon_of)}
         return sorted(filter(self.is_chosen, names - self.taken))
 
-    def installable_on(self, cluster: Object) -> Container[str]:
-        return self.installable_by_cluster(cluster) if self.installable_by_cluster else self.installable
+    def install_in(self, config: Object) -> Install | None:
+        """Raises `Unrenderable`."""
+        return install.declared_in(config, [each.installs for each in self.installers])
+
+    def installer_for(self, request: Install) -> "Installer":
+        return next(each for each in self.installers if each.installs.kind == request.kind)
 
     def is_chosen(self, name: str) -> bool:
         return not self.chosen or name in self.chosen
@@ -162,7 +168,7 @@ class Addon:
     def key(self, cluster: Key, part: str) -> Key:
         return Key(cluster.namespace, cluster.name + self.suffix(part))
 
-    def cluster_of(self, key: Key, part: Part) -> Key | None:
+    def cluster_of(self, key: Key, part: str) -> Key | None:
         """The Cluster that an object is named after, if it is."""
         name = key.name.removesuffix(self.suffix(part))
         return None if name == key.name else Key(key.namespace, name)

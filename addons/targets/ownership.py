@@ -3,7 +3,6 @@
 import re
 
 from addons.api import wire
-from addons.api.wire import Part
 from addons.core import objects, plan
 from addons.core.objects import CLUSTER, Kind, Object
 from addons.core.plan import Write
@@ -67,7 +66,7 @@ def marked(addon: Addon, obj: Object, cluster: Object, reader: Reader) -> Object
     )
 
 
-def new(addon: Addon, kind: Kind, cluster: Object, part: Part) -> Object:
+def new(addon: Addon, kind: Kind, cluster: Object, part: str) -> Object:
     bare = objects.new(kind, addon.key(objects.key(cluster), part))
     return objects.with_metadata(bare, ownerReferences=[_reference(cluster)], labels=addon.labels)
 

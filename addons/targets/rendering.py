@@ -5,28 +5,13 @@ import datetime
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from addons.core.objects import Object
 from addons.core.problems import Finding
 from addons.sources.settings import Origin, Source
+from addons.targets.install import Install
 
 DEFAULT = "the default"
 # The API server's limit, for all of a Secret's keys together.
 MOST_BYTES = 2**20
-
-
-class Install(NamedTuple):
-    package: str
-    version: str
-    allow_downgrade: bool = False
-
-    def selects_as(self, other: "Install | None") -> bool:
-        """Whether both ask for the same package, and for the same version or range."""
-        return other is not None and (self.package, self.version) == (other.package, other.version)
-
-    @staticmethod
-    def declared_in(config: Object) -> "Install | None":
-        fields = config["spec"].get("install")
-        return fields and Install(fields["package"], fields["version"], fields.get("allowDowngrade", False))
 
 
 class Traced(NamedTuple):
@@ -41,12 +26,13 @@ class Traced(NamedTuple):
 class Rendering:
     values: str
     overlay: str | None
-    install: Install | None
     warnings: tuple[Finding, ...]
     # Where the value at a path of the values came from.
     source_of: Callable[[tuple[str, ...]], Source]
     # Put off until someone asks, because it also reads the sources that were overridden.
     trace: Callable[[], Iterable[Traced]]
+    # This and the next are added to what the renderer returns.
+    install: Install | None = None
     # The names of the Secrets and ConfigMaps that it was made from.
     references: frozenset[str] = frozenset()
     # For the values Secret. They are no part of a revision.

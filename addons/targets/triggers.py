@@ -44,7 +44,7 @@ def clusters_of_bootstrap(addon: Addon) -> Keys:
     return clusters
 
 
-def named_after(addon: Addon, *parts: Part) -> Keys:
+def named_after(addon: Addon, *parts: str) -> Keys:
     return lambda obj, reader: filter(None, (addon.cluster_of(objects.key(obj), part) for part in parts))
 
 
@@ -64,9 +64,8 @@ def of_clusters(addon: Addon) -> Iterator[Watch]:
     yield Watch(
         own.revisions, lambda secret, reader: (key for _, key in views.revision_of(secret)), owned=True
     )
-    if addon.installable:
-        yield Watch(own.installs, named_after(addon, Part.INSTALL), owned=True)
-        yield Watch(own.apps, named_after(addon, Part.INSTALL))
+    for installer in addon.installers:
+        yield from installer.watches(addon)
     for view in addon.neighbour.bootstraps:
         yield Watch(view, clusters_of_bootstrap(addon))
 

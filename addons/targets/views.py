@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from addons.api import wire
-from addons.core import conditions, content, memo, objects
+from addons.core import content, memo, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
 from addons.core.views import View
 from addons.manifests import applying, nulls
@@ -21,20 +21,19 @@ CRD_SETTLE_SECONDS = 2
 # In a cached Secret: how much of its room other programs' keys take.
 OTHERS_BYTES = "othersBytes"
 
-_INSTALL_FIELDS = ("cluster", "noopDelete", "packageRef", "serviceAccountName", "values", *wire.STOPS)
-# The template steps that every kapp-controller passes an install's values to. Some builds add `cue`.
-_TAKE_VALUES = ("ytt", "helmTemplate")
-_STOPPED = "Canceled/paused"
-_NO_KUBECONFIG = re.compile(r'Preparing kapp: Getting kubeconfig secret: secrets "[^"]+" not found')
-
 
 def addon_of(obj: Object) -> list[str]:
-    """The addon that a family's config or profile names, or that an object of ours is marked with."""
-    if SECRET.describes(obj) or wire.PACKAGE_INSTALL.describes(obj):
-        labels = objects.labels(obj)
-        name = labels.get(wire.ADDON_LABEL) or labels.get(wire.REVISION_LABEL)
-    else:
-        name = objects.dig(obj, "spec", wire.ADDON)
+    """The addon that a family's config or profile names, or that a Secret of ours is marked with."""
+    if SECRET.describes(obj):
+        return marked_for(obj)
+    name = objects.dig(obj, "spec", wire.ADDON)
+    return [name] if name else []
+
+
+def marked_for(obj: Object) -> list[str]:
+    """The addon that an object of ours is kept for."""
+    labels = objects.labels(obj)
+    name = labels.get(wire.ADDON_LABEL) or labels.get(wire.REVISION_LABEL)
     return [name] if name else []
 
 
@@ -80,7 +79,7 @@ class Views:
         )
         self.config_crd = View(CRD, _crd, name=config.crd_name, all_or_none=family, **waking)
         self.crds = (self.config_crd, View(CRD, name=profile.crd_name, all_or_none=family, **waking))
-        self.secrets, self.revisions, self.installs, self.apps = SECRETS, REVISIONS, INSTALLS, APPS
+        self.secrets, self.revisions = SECRETS, REVISIONS
 
     def by_cluster(self, config: Object) -> list[Key]:
         """The index behind `cluster_to_config`."""
@@ -155,67 +154,8 @@ def _secret(obj: Object) -> Object:
     return kept
 
 
-def _install(obj: Object) -> Object:
-    annotations = (
-        wire.OVERLAY_ANNOTATION,
-        wire.DOWNGRADABLE_ANNOTATION,
-        wire.CANCELED_ANNOTATION,
-        wire.RANGE_ANNOTATION,
-    )
-    kept = objects.trim(obj, "labels", "ownerReferences", "generation", annotation_keys=annotations)
-    status = _result(obj) | objects.pick(obj.get("status") or {}, ("version", "lastAttemptedVersion"))
-    return kept | {"spec": objects.pick(obj["spec"], _INSTALL_FIELDS), "status": status}
-
-
-def _app(obj: Object) -> Object:
-    """Its `spec` is empty unless it is stopped, and `secrets` names those that it takes text from."""
-    spec, status = obj["spec"], obj.get("status") or {}
-    sources: list[Object] = []
-    steps = spec.get("template") or ()
-    for step in steps:
-        for tool in (*_TAKE_VALUES, "cue"):
-            sources += objects.dig(step, tool, "valuesFrom") or ()
-        sources += objects.dig(step, "ytt", "inline", "pathsFrom") or ()
-    annotations = (wire.VERSION_ANNOTATION, wire.PACKAGE_ANNOTATION, wire.MANUAL_ANNOTATION)
-    return objects.trim(obj, "generation", annotation_keys=annotations) | {
-        "spec": {field: True for field in wire.STOPS if spec.get(field)},
-        "secrets": [objects.dig(each, "secretRef", "name") for each in sources],
-        "takesValues": any(not step.keys().isdisjoint(_TAKE_VALUES) for step in steps),
-        # These two outlast the condition, which `Reconciling` replaces.
-        "lastSucceeded": bool(status.get("consecutiveReconcileSuccesses")),
-        "lackedKubeconfig": bool(_NO_KUBECONFIG.match(status.get("usefulErrorMessage") or "")),
-        "overtaken": _is_overtaken(obj),
-        "status": _result(obj),
-    }
-
-
-def _is_overtaken(app: Object) -> bool:
-    """Whether kapp-controller is still at work on an older generation, for which the present one waits."""
-    status = app.get("status") or {}
-    # A stopped App keeps its last condition, even a `Reconciling` that a crash left.
-    if status.get("friendlyDescription") == _STOPPED:
-        return False
-    working = objects.dig(conditions.get(status, "Reconciling"), "status") == "True"
-    return working and status.get("observedGeneration") != objects.generation(app)
-
-
-def _result(obj: Object) -> Object:
-    # kapp-controller's messages can quote the values.
-    status = obj.get("status") or {}
-    states = [objects.pick(each, ("type", "status")) for each in status.get("conditions") or ()]
-    return objects.pick(status, ["observedGeneration"]) | {"conditions": states}
-
-
 # All addons share these, so each sees a name that another has taken.
 SECRETS = View(SECRET, _secret, labelled=wire.ADDON_LABEL, indexes=(addon_of,))
 REVISIONS = View(
     SECRET, _revision, labelled=wire.REVISION_LABEL, indexes=(revision_of, addon_of), metadata_only=True
 )
-INSTALLS = View(
-    wire.PACKAGE_INSTALL,
-    _install,
-    labelled=wire.ADDON_LABEL,
-    indexes=(addon_of,),
-    optional_crd=wire.PACKAGE_INSTALL.crd_name,
-)
-APPS = View(wire.APP, _app, optional_crd=wire.APP.crd_name, all_or_none=True)

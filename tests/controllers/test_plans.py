@@ -5,10 +5,10 @@ import jsonpatch
 import pytest
 from hypothesis import strategies
 
-from addons.api import wire
 from addons.controllers.config import ConfigController
 from addons.core import decision, objects, plan
 from addons.core.objects import with_metadata
+from addons.installers.carvel.views import INSTALLS
 from addons.targets import binding
 from tests.support import fleet, offline
 from tests.support.fleet import CLUSTER_LABEL, PAUSED, T
@@ -23,7 +23,7 @@ GONE = "2030-01-01T00:00:00Z"
 MOVE = "clusterctl.cluster.x-k8s.io/delete-for-move"
 FINALIZER = "addons.internal/delete-secret"
 INSTALL = {"format": "Carvel", "install": {"package": "kc", "version": "0.53.0"}}
-PACKAGE_INSTALL = objects.new(wire.PACKAGE_INSTALL, objects.Key("fleet", "one-kapp-controller-addon"))
+PACKAGE_INSTALL = objects.new(INSTALLS.kind, objects.Key("fleet", "one-kapp-controller-addon"))
 
 CREATE, PATCH, DELETE = "create Secret", "patch Secret", "delete Secret"
 OWN, STATUS = "patch KappControllerConfig", "status KappControllerConfig"
@@ -337,7 +337,7 @@ def test_a_cluster_that_tanzu_manages_gets_only_what_tanzu_would_render(config, 
     ("spec", "others", "options", "reason"),
     [
         (INSTALL | {"install": {"package": "other", "version": "1.0.0"}}, [], {}, "NotAllowed"),
-        (INSTALL, [], {"unserved": [wire.PACKAGE_INSTALL]}, "MissingCRD"),
+        (INSTALL, [], {"unserved": [INSTALLS.kind]}, "MissingCRD"),
         (INSTALL, [with_metadata(CLUSTER, labels={fleet.TKR: "v1"})], {}, "ManagedByTanzu"),
         (INSTALL, [PACKAGE_INSTALL | {"spec": {}}], {}, "Conflict"),
     ],
@@ -345,7 +345,7 @@ def test_a_cluster_that_tanzu_manages_gets_only_what_tanzu_would_render(config, 
 def test_an_install_that_cannot_be_made_leaves_all_else_working(spec, others, options, reason):
     world = offline.world(CLUSTER, CONFIG | {"spec": spec}, *others, **options)
     step = offline.reconcile(world, CONTROLLER, CONFIG)
-    assert not any(write.view is KAPP.views.installs for write in step.plan.writes)
+    assert not any(write.view is INSTALLS for write in step.plan.writes)
     config = offline.now_in(world, CONFIG)
     assert (fleet.condition(config)["status"], fleet.condition(config, "Installed")["reason"]) == (
         "True",

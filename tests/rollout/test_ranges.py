@@ -2,11 +2,11 @@
 
 import pytest
 
-from addons.api import wire
 from addons.controllers.config import ConfigController
 from addons.controllers.member import MemberController
 from addons.core import objects
 from addons.core.objects import SECRET, with_metadata
+from addons.installers.carvel import wire
 from addons.manifests import schema
 from addons.rollout import wire as rollout_wire
 from addons.rollout.gate import RolloutGate
@@ -85,13 +85,6 @@ def test_a_range_is_pinned_only_to_what_it_was_resolved_to():
     site = Site("0.9.0").runs("0.9.0").edit(RANGE).govern()
     assert site.asked == RANGE
     assert site.runs("1.2.0").asked == "1.2.0"
-
-
-def test_without_the_right_to_read_apps_the_package_install_tells_the_version():
-    site = Site(forbidden=[KAPP.views.apps]).govern()
-    assert site.asked == RANGE
-    site.world.put(with_metadata(site.install, generation=1) | {"status": SUCCESS | {"version": "1.2.0"}})
-    assert site.settle().asked == "1.2.0"
 
 
 def test_an_app_with_another_version_than_the_pinned_one_is_no_proof():

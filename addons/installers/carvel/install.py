@@ -2,59 +2,67 @@
 
 import re
 
-from addons.api import wire
-from addons.api.wire import InstallReason, Part
+from addons.api.wire import KUBECONFIG_KEY, KUBECONFIG_SUFFIX, Part
 from addons.core import objects, plan
-from addons.core.conditions import Condition
 from addons.core.objects import Object
 from addons.core.plan import Write
+from addons.delivery.installer import Found
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Record, Revision
+from addons.installers.carvel import package, wire
+from addons.installers.carvel.package import Package
+from addons.installers.carvel.views import APPS, INSTALLS
 from addons.targets import ownership
-from addons.targets.rendering import Install
 
 _PRERELEASE = re.compile(r"(?<![-+.\w])\d+\.\d+\.\d+-")
 
 
-def not_installed(reason: InstallReason, message: str) -> Condition:
-    return Condition(wire.INSTALLED, False, reason, message)
+def of(observed: Observed) -> Object | None:
+    """The Cluster's PackageInstall, if it is ours."""
+    return observed.installs.get(INSTALLS)
 
 
-def obstacle(observed: Observed, request: Install) -> Condition | None:
-    """Why we may not keep the PackageInstall, if so."""
-    addon, reader, view = observed.addon, observed.reader, observed.addon.views.installs
-    if addon.neighbour.manages(observed.cluster):
-        cause = f"{addon.neighbour.name} installs {addon.name} on this Cluster"
-        return not_installed(InstallReason.MANAGED_BY_NEIGHBOUR, cause)
-    if request.package not in observed.installable:
-        cause = f"--install-packages does not name the package {request.package}"
-        return not_installed(InstallReason.NOT_ALLOWED, cause)
-    if not reader.serves(view):
-        cause = "there is no PackageInstall CRD; install kapp-controller on the management cluster"
-        return not_installed(InstallReason.NO_CRD, cause)
-    if (existing := _existing(observed)) and not addon.owns(existing):
-        cause = f"{objects.title(existing)} is not ours; delete it, or spec.install"
-        return not_installed(InstallReason.CONFLICT, cause)
-    return None
+def existing(observed: Observed) -> Object | None:
+    """Whatever has its name. One that is not ours is not cached."""
+    return of(observed) or observed.reader.live(INSTALLS, observed.key(wire.PART))
 
 
-def request_for(revision: Revision, record: Record | None) -> Install | None:
-    """What kapp-controller is asked for."""
-    request = revision.install
-    return request._replace(version=record.pinned) if request and record and record.pinned else request
+def app_of(observed: Observed) -> Object | None:
+    return observed.reader.get(APPS, observed.key(wire.PART)) if of(observed) else None
+
+
+def constraints(install: Object) -> str:
+    return objects.dig(install, "spec", "packageRef", "versionSelection", "constraints") or ""
+
+
+def find(observed: Observed) -> Found:
+    install = of(observed)
+    if not install:
+        return Found()
+    annotations = objects.annotations(install)
+    values = (objects.dig(each, "secretRef", "name") for each in install["spec"].get("values") or ())
+    found = Found(
+        named=frozenset(filter(None, (annotations.get(wire.OVERLAY_ANNOTATION), *values))),
+        in_use=frozenset(filter(None, objects.dig(app_of(observed), "secrets") or ())),
+    )
+    asked = constraints(install)
+    if objects.is_deleting(install) or not asked:
+        return found
+    version = annotations.get(wire.RANGE_ANNOTATION) or asked
+    request = Package(
+        version, install["spec"]["packageRef"]["refName"], wire.DOWNGRADABLE_ANNOTATION in annotations
+    )
+    return found._replace(install=request, pinned="" if asked == version else asked)
 
 
 def keep(observed: Observed, revision: Revision, record: Record | None) -> list[Write]:
     """It names a stored revision's own Secrets, so that the App's spec tells which revision it runs."""
-    addon, view, request = observed.addon, observed.addon.views.installs, request_for(revision, record)
-    if not request or not revision.install:
-        return ownership.removal(addon, view, observed.install)
-    if obstacle(observed, request):
-        return []
+    addon, request = observed.addon, package.requested(revision, record)
+    assert revision.install
     plain = observed.key(Part.VALUES), observed.key(Part.OVERLAY) if revision.overlay else None
     values, overlay = observed.keys(revision) if record else plain
-    existing = _existing(observed)
-    wanted = existing or ownership.new(addon, wire.PACKAGE_INSTALL, observed.cluster, Part.INSTALL)
+    current = existing(observed)
+    wanted = current or ownership.new(addon, wire.PACKAGE_INSTALL, observed.cluster, wire.PART)
     annotations = {
         wire.OVERLAY_ANNOTATION: overlay.name if overlay else None,
         wire.DOWNGRADABLE_ANNOTATION: "" if _may_downgrade(request, record) else None,
@@ -65,29 +73,29 @@ def keep(observed: Observed, revision: Revision, record: Record | None) -> list[
     )
     stops = objects.pick(wanted.get("spec", {}), wire.STOPS)
     wanted["spec"] = _spec(request, objects.name(observed.cluster), values.name) | stops
-    return plan.ensure(view, existing, wanted)
+    return plan.ensure(INSTALLS, current, wanted)
 
 
-def refused_downgrade(observed: Observed, request: Install, record: Record | None) -> str | None:
-    """kapp-controller compares with the last version that it tried, even one that failed."""
-    tried = objects.dig(observed.install, "status", "lastAttemptedVersion")
+def refused_downgrade(observed: Observed, request: Package, record: Record | None) -> str:
+    """Why kapp-controller will not take the version, if so. It goes by the last that it tried."""
+    tried = objects.dig(of(observed), "status", "lastAttemptedVersion")
     if not tried or _may_downgrade(request, record):
-        return None
+        return ""
     import semver
 
     version, asked = request.version, observed.written and observed.written.install
     if not semver.Version.is_valid(version) and asked and asked.version == version:
         # What a range comes to is known only once kapp-controller has resolved it.
-        version = objects.dig(observed.install, "status", "version") or version
+        version = objects.dig(of(observed), "status", "version") or version
     if all(map(semver.Version.is_valid, (version, tried))) and semver.Version.parse(version) < tried:
         return (
             f"kapp-controller will not go back from {tried} to {version}; "
             "set spec.install.allowDowngrade to true"
         )
-    return None
+    return ""
 
 
-def has_other_version(app: Object, request: Install) -> bool:
+def has_other_version(app: Object, request: Package) -> bool:
     """As after someone has edited the PackageInstall's version. A range is kapp-controller's to resolve."""
     has = objects.annotations(app).get(wire.VERSION_ANNOTATION, "")
     if has == request.version:
@@ -101,23 +109,17 @@ def has_other_version(app: Object, request: Install) -> bool:
     )
 
 
-def _may_downgrade(request: Install, record: Record | None) -> bool:
+def _may_downgrade(request: Package, record: Record | None) -> bool:
     return request.allow_downgrade or bool(record and record.returned)
 
 
-def _existing(observed: Observed) -> Object | None:
-    return observed.install or observed.reader.live(observed.addon.views.installs, observed.key(Part.INSTALL))
-
-
-def _spec(request: Install, cluster: str, values: str) -> Object:
+def _spec(request: Package, cluster: str, values: str) -> Object:
     selection: Object = {"constraints": request.version}
     if _PRERELEASE.search(request.version):
         # Otherwise kapp-controller passes over prereleases, even one that is asked for by name.
         selection["prereleases"] = {}
     return {
-        "cluster": {
-            "kubeconfigSecretRef": {"name": cluster + wire.KUBECONFIG_SUFFIX, "key": wire.KUBECONFIG_KEY}
-        },
+        "cluster": {"kubeconfigSecretRef": {"name": cluster + KUBECONFIG_SUFFIX, "key": KUBECONFIG_KEY}},
         "noopDelete": True,
         "packageRef": {"refName": request.package, "versionSelection": selection},
         "values": [{"secretRef": {"name": values}}],

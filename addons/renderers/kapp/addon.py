@@ -20,7 +20,6 @@ def addon(
     *,
     honor_skip_tls_verify: bool = False,
     honored_on: Callable[[Object], bool] | None = None,
-    installable: frozenset[str] = frozenset(),
 ) -> Addon:
     tanzu = Tanzu(honor_skip_tls_verify=honor_skip_tls_verify, honored_on=honored_on)
     return Addon(
@@ -33,6 +32,5 @@ def addon(
         spec_problems=checks.spec_problems,
         config_warnings=checks.toleration_warnings,
         value_names=frozenset({*_VALUE_NAMES, *SETTING_ANNOTATIONS}),
-        installable=installable,
         neighbour=tanzu,
     )

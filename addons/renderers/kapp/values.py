@@ -10,7 +10,7 @@ from addons.renderers.kapp import formats, origins, wire
 from addons.renderers.kapp.tanzu import Tanzu
 from addons.sources import network
 from addons.sources.settings import Source, Sources
-from addons.targets.rendering import Install, Rendering
+from addons.targets.rendering import Rendering
 
 
 def render(tanzu: Tanzu, config: Object, cluster: Object, sources: Sources) -> Rendering:
@@ -20,9 +20,8 @@ def render(tanzu: Tanzu, config: Object, cluster: Object, sources: Sources) -> R
         carvel = False
         cause = "is not used, since Tanzu manages the Cluster"
         warnings.append(problems.finding(config, ("spec", "format"), cause))
-    install = Install.declared_in(config)
-    if install and install.package == wire.CARVEL_PACKAGE and spec.get("format") != "Carvel":
-        cause = f"{install.package} refuses values in Tanzu's format; set spec.format to Carvel"
+    if objects.dig(spec, "install", "package") == wire.CARVEL_PACKAGE and spec.get("format") != "Carvel":
+        cause = f"{wire.CARVEL_PACKAGE} refuses values in Tanzu's format; set spec.format to Carvel"
         warnings.append(problems.finding(config, ("spec", "install", "package"), cause))
     host_network = objects.dig(config, *wire.DEPLOYMENT_PATH, "hostNetwork")
     core_dns_ip = network.core_dns_ip(cluster) if host_network else ""
@@ -42,7 +41,6 @@ def render(tanzu: Tanzu, config: Object, cluster: Object, sources: Sources) -> R
     return Rendering(
         values=goyaml.dump(document),
         overlay=formats.carvel_overlay(spec) if carvel else None,
-        install=install,
         warnings=tuple(warnings),
         source_of=functools.partial(origins.source_of, config, cluster, sources),
         trace=functools.partial(origins.trace, config, cluster, sources, document, carvel=carvel),

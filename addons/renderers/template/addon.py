@@ -10,7 +10,7 @@ CONFIG = Kind("addons.internal", "AddonConfig", "v1alpha1")
 PROFILE = Kind("addons.internal", "AddonProfile", "v1alpha1", namespaced=False)
 
 
-def addon(*, taken: Iterable[str], installable: frozenset[str] = frozenset()) -> Addon:
+def addon(*, taken: Iterable[str]) -> Addon:
     return Addon(
         name="",
         config_kind=CONFIG,
@@ -20,7 +20,6 @@ def addon(*, taken: Iterable[str], installable: frozenset[str] = frozenset()) ->
         layer_warnings=checks.layer_warnings,
         template_problems=checks.template_problems,
         require_affordable=checks.budget_after,
-        installable=installable,
         adopts=False,
         taken=frozenset(taken),
     )

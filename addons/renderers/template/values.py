@@ -16,7 +16,7 @@ from addons.renderers.template.budget import EXHAUSTED
 from addons.renderers.template.checks import EXPRESSION, LABELS, VALUES, budget_after, is_expression
 from addons.renderers.template.facts import Facts
 from addons.sources.settings import Origin, Source, Sources
-from addons.targets.rendering import MOST_BYTES, Install, Rendering, Traced
+from addons.targets.rendering import MOST_BYTES, Rendering, Traced
 
 # Past this, the API server keeps a whole number as a float.
 _WHOLE_NUMBERS = 2**63
@@ -131,20 +131,11 @@ def render(config: Object, cluster: Object, sources: Sources) -> Rendering:
     return Rendering(
         values=sensitive_fields.notice(_outermost(merger.secret)) + text,
         overlay=None,
-        install=_install(config),
         warnings=(),
         labels=config["spec"].get(LABELS, {}),
         source_of=functools.partial(_source_of, config, merger),
         trace=functools.partial(_trace, values, merger),
     )
-
-
-def _install(config: Object) -> Install | None:
-    install = config["spec"].get("install")
-    for field in ("package", "version") if install is not None else ():
-        if field not in install:
-            raise Unrenderable(config, ("spec", "install"), f"no profile sets its {field}")
-    return Install.declared_in(config)
 
 
 def _outermost(paths: Sequence[Path]) -> list[Path]:

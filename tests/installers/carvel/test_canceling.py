@@ -3,11 +3,11 @@
 import pytest
 
 from addons.controllers.config import ConfigController
+from addons.controllers.upkeep import UpkeepController
 from addons.core import objects
 from addons.core.objects import with_metadata
 from addons.delivery import steps
 from addons.delivery.observed import Observed
-from addons.installers.carvel.canceling import CancelController
 from addons.sandbox.api import ref
 from tests.support import carvel, fleet, offline
 from tests.support.carvel import FAILED, RECONCILING, STOPPED, SUCCEEDED
@@ -18,7 +18,7 @@ CONFIG = fleet.config_for(CLUSTER, carvel.spec(), owned=True)
 INSTALL, APP = (ref(*kind, "one-kapp-controller-addon", "fleet") for kind in (carvel.INSTALL, carvel.APP))
 MARK = "addons.internal/canceled"
 CANCELED, PAUSED, OURS = {"canceled": True}, {"paused": True}, {"canceled": True, MARK: ""}
-CANCELING = CancelController(KAPP)
+CANCELING = UpkeepController(KAPP)
 
 
 def app(type_, *, behind=False, description="", **spec):

@@ -1,0 +1,138 @@
+"""The contract of an installer, which has another controller put a revision on the workload cluster.
+
+To add one, implement `Installer` and its kind of `Install`, and list it in `cli/catalog.py`. Like a
+controller, it is a set of pure functions of what it can read.
+"""
+
+import enum
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from addons.api import wire
+from addons.api.wire import InstallReason
+from addons.core import conditions, objects
+from addons.core.conditions import Condition
+from addons.core.controller import Grant, Watch
+from addons.core.objects import Object
+from addons.core.plan import Write
+from addons.core.reader import Reader
+from addons.core.views import View
+from addons.delivery.revisions import Record, Revision
+from addons.targets.addon import Addon
+from addons.targets.install import Install
+
+if TYPE_CHECKING:
+    from addons.delivery.observed import Observed
+
+
+class Found(NamedTuple):
+    """What an installer's objects say of one addon on one Cluster, whoever put it there."""
+
+    # What they ask for.
+    install: Install | None = None
+    # The one version that they hold its range to, if any.
+    pinned: str = ""
+    # The names of the Secrets that they take text from.
+    named: frozenset[str] = frozenset()
+    # Those that the other controller still works from, even once our objects name others.
+    in_use: frozenset[str] = frozenset()
+    # The installer is off or may not look, so there may be objects that it does not see.
+    blind: bool = False
+
+
+class InstallState(NamedTuple):
+    """How the install of one revision stands."""
+
+    reason: InstallReason
+    # For people. No decision depends on it.
+    message: str
+    # The version that the other controller has.
+    version: str | None = None
+    # Of the object whose result this is, if it is one.
+    generation: int | None = None
+    # It cannot start on this revision, because it is still busy with an earlier one.
+    busy: bool = False
+    # Seconds after which it may be different with no event, or 0.
+    again: float = 0
+    # What is wrong with the version that is asked for, if anything.
+    version_warning: str = ""
+
+    @property
+    def condition(self) -> Condition:
+        return Condition(wire.INSTALLED, self.reason is InstallReason.SUCCEEDED, self.reason, self.message)
+
+
+class Reported(NamedTuple):
+    """The state of a revision's install that a config's status has stored."""
+
+    reason: str = ""
+    generation: int | None = None
+    # The condition's `lastTransitionTime`.
+    since: str | None = None
+
+    @staticmethod
+    def of(config: Object, revision: Revision) -> "Reported":
+        """Empty if the status is about another revision."""
+        status = config.get("status") or {}
+        said = conditions.get(status, wire.INSTALLED) or {}
+        about = "installedRevision" if said.get("reason") == InstallReason.SUCCEEDED else "revision"
+        if not said or objects.dig(status, about) != revision.id:
+            return Reported()
+        return Reported(said["reason"], status.get("installGeneration"), said.get("lastTransitionTime"))
+
+
+class Mode(enum.Enum):
+    """Whether revisions are being delivered to a Cluster, or why not."""
+
+    ACTIVE = enum.auto()
+    # The Cluster or the config is paused, or clusterctl is moving it.
+    PAUSED = enum.auto()
+    CLUSTER_DELETING = enum.auto()
+    NO_CONFIG = enum.auto()
+
+
+class Installer(Protocol):
+    @property
+    def installs(self) -> type[Install]:
+        """Its kind of install."""
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        """All that it reads from a cache. Empty while it is off."""
+
+    @property
+    def written(self) -> tuple[View, ...]:
+        """The views of the objects that it writes."""
+
+    @property
+    def grants(self) -> tuple[Grant, ...]:
+        """What it needs beyond listing and watching its views."""
+
+    def watches(self, addon: Addon) -> Iterable[Watch]:
+        """Each gives the keys of the Clusters that a change concerns, which are many for a shared object."""
+
+    def kept(self, addon: Addon, cluster: Object, reader: Reader) -> dict[View, Object]:
+        """The cached objects that have the names of those it keeps for this Cluster alone."""
+
+    def find(self, observed: "Observed") -> Found:
+        """What those objects say."""
+
+    def state(
+        self, observed: "Observed", revision: Revision, record: Record | None, last: Reported
+    ) -> InstallState:
+        """Of a revision with its kind of install. `SUCCEEDED` is proof that the cluster runs just that."""
+
+    def resolved(self, observed: "Observed", install: Install) -> str:
+        """The version that a range has come to. Empty while that is not known."""
+
+    def writes(self, observed: "Observed", revision: Revision, record: Record | None) -> list[Write]:
+        """What it takes to install a revision with its kind of install, shared objects included.
+
+        They follow the writes of the Secrets. With no record, only the plain Secrets hold the revision.
+        """
+
+    def release(self, observed: "Observed") -> list[Write]:
+        """What it takes to let go of an install that is no longer asked for. The workload must stay."""
+
+    def upkeep(self, observed: "Observed", mode: Mode) -> list[Write]:
+        """The writes that are due whatever has become of the config, and even during a pause."""

@@ -1,0 +1,61 @@
+"""What a config's `spec.install` asks for. Each installer has a kind of install of its own."""
+
+import abc
+import dataclasses
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+from addons.api.errors import Unrenderable
+from addons.core import objects
+from addons.core.objects import Object
+
+PATH = ("spec", "install")
+
+
+@dataclasses.dataclass(frozen=True)
+class Install(abc.ABC):
+    """Its fields are stored by name in each revision's record, so a new one needs a new format of record."""
+
+    # The field of `spec.install` that marks this kind. Records store it too.
+    kind: ClassVar[str]
+
+    version: str
+
+    @classmethod
+    @abc.abstractmethod
+    def declared_in(cls, config: Object) -> Self:
+        """From a config whose `spec.install` has the field `kind`, and a version."""
+
+    @property
+    @abc.abstractmethod
+    def identity(self) -> dict[str, str]:
+        """By field of `spec.install`, what is part of a revision's id. Reports show it."""
+
+    @property
+    def is_range(self) -> bool:
+        """Whether the installer chooses among several versions."""
+        return False
+
+    def selects_as(self, other: "Install | None") -> bool:
+        """Whether both ask for the same thing, and for the same version or range."""
+        return other is not None and (self.kind, self.identity) == (other.kind, other.identity)
+
+
+def declared_in(config: Object, kinds: Sequence[type[Install]]) -> Install | None:
+    """Raises `Unrenderable` if the layers of the config add up to only part of an install."""
+    fields = objects.dig(config, *PATH)
+    if fields is None:
+        return None
+    chosen = next((each for each in kinds if each.kind in fields), None)
+    if not chosen:
+        raise Unrenderable(config, PATH, f"no profile sets its {' or '.join(each.kind for each in kinds)}")
+    if "version" not in fields:
+        raise Unrenderable(config, PATH, "no profile sets its version")
+    return chosen.declared_in(config)
+
+
+def changed_fields(old: Install | None, new: Install | None) -> dict[str, tuple[str | None, str | None]]:
+    """By field of `spec.install`, what it was and what it becomes."""
+    before, after = (each.identity if each else {} for each in (old, new))
+    pairs = {field: (before.get(field), after.get(field)) for field in after | before}
+    return {field: (was, becomes) for field, (was, becomes) in pairs.items() if was != becomes}
