@@ -1,12 +1,14 @@
 """Prints objects for people and for pipes, so that every YAML reader gets the same values back."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from addons.manifests import scalars, yamlevents
-from addons.manifests.yamlevents import events
+from ruamel.yaml import CBaseDumper, events
+
+from addons.manifests import scalars
 
 # Beyond what go-yaml quotes: all that a YAML 1.1 or 1.2 reader might take for a number, a time or a merge.
 _TYPED_ELSEWHERE = re.compile(
@@ -15,11 +17,19 @@ _TYPED_ELSEWHERE = re.compile(
 )
 # Line breaks in YAML 1.1 and ordinary characters in 1.2, so safe only when escaped.
 _DISPUTED_BREAK = re.compile("[\x85\u2028\u2029]")
+_NEVER_FOLD = -1
 
 
 def to_yaml(documents: Iterable[Any]) -> str:
     """The documents with `---` between them, keys in their own order, and multi-line strings as blocks."""
-    return yamlevents.write(map(_node, documents))
+    output = io.StringIO()
+    emit = CBaseDumper(output, allow_unicode=True, width=_NEVER_FOLD).emit
+    emit(events.StreamStartEvent())
+    for document in documents:
+        for event in (events.DocumentStartEvent(), *_node(document), events.DocumentEndEvent()):
+            emit(event)
+    emit(events.StreamEndEvent())
+    return output.getvalue()
 
 
 def to_json(value: Any) -> str:

@@ -1,30 +1,21 @@
-r"""YAML text to events and back. This is the only file that imports ruamel.yaml.
+"""YAML text to events, by PyYAML's libyaml. The older one in ruamel.yaml refuses `[fd00::/108]`."""
 
-Its libyaml is fast, but refuses two things that kubectl accepts: a colon inside an unquoted flow scalar, as
-in `[fd00::/108]`, and the escape `\'`. Its pure parser takes those documents.
-"""
-
-import io
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
-from ruamel.yaml import YAML, CBaseDumper, events
-from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
-from ruamel.yaml.error import MarkedYAMLError
-from ruamel.yaml.reader import ReaderError
-from ruamel.yaml.scanner import Scanner
+from yaml import events
+from yaml.cyaml import CParser
+from yaml.error import MarkedYAMLError
+from yaml.reader import ReaderError
 
-__all__ = ["SECOND_DOCUMENT", "DocumentError", "events", "read", "write"]
-
-_T = TypeVar("_T")
+__all__ = ["SECOND_DOCUMENT", "DocumentError", "events", "read"]
 
 SECOND_DOCUMENT = "invalid YAML: text follows the end of the document; indent it, or put --- before it"
 
-_LIBYAML_REFUSALS = ("found unexpected ':'", "found unknown escape character")
-# The pure parser quotes what it expected, which is syntax, and what it found, which may be a credential.
-_QUOTATION = re.compile(r""",? but .*|(?<!expected)(?<!or) ['"].*['"]|^'.*""")
-_NEVER_FOLD = -1
+# kubectl takes the escape `\'`, and a last colon as in `[fd00::]`. libyaml takes them with this mark put in.
+_MARK = "e5c1a9f7b3d2"
+_LAST_COLONS = re.compile(r":(?<=\w:):*+(?=[,\]}])")
 
 
 class DocumentError(Exception):
@@ -36,53 +27,27 @@ class DocumentError(Exception):
         self.line = line
 
 
-def read(text: str, consume: Callable[[Iterator[Any]], _T]) -> _T:
-    """What `consume` makes of a text's events. It is called afresh if libyaml gives up."""
+def read(text: str) -> Iterator[Any]:
+    marked = _LAST_COLONS.sub(rf"\g<0>{_MARK}", text).replace("\\'", f"\\0{_MARK}'")
     try:
-        try:
-            # A loader would refer to itself, and so hold the text until the next collection.
-            return consume(iter(CParser(text).get_event, None))
-        except MarkedYAMLError as error:
-            if error.problem not in _LIBYAML_REFUSALS:
-                raise
-        return consume(_pure_events(text))
+        # A loader would refer to itself, and so hold the text until the next collection.
+        stream = iter(CParser(marked).get_event, None)
+        yield from stream if marked == text else map(_unmarked, stream)
     except MarkedYAMLError as error:
-        raise _syntax_error(error, text) from None
+        raise _syntax_error(error, marked) from None
     except ReaderError as error:
         line = text.partition(chr(error.character))[0].count("\n")
         raise DocumentError("invalid YAML: control characters are not allowed", line) from None
-    except (ValueError, OverflowError):
-        raise DocumentError("invalid YAML: an escape or a tag is not Unicode", 0) from None
+    except ValueError:
+        raise DocumentError("invalid YAML: a tag is not Unicode", 0) from None
 
 
-def write(documents: Iterable[Iterable[events.Event]]) -> str:
-    output = io.StringIO()
-    emit = CBaseDumper(output, allow_unicode=True, width=_NEVER_FOLD).emit
-    emit(events.StreamStartEvent())
-    for document in documents:
-        for event in (events.DocumentStartEvent(), *document, events.DocumentEndEvent()):
-            emit(event)
-    emit(events.StreamEndEvent())
-    return output.getvalue()
-
-
-class _KubectlScanner(Scanner):
-    ESCAPE_REPLACEMENTS = Scanner.ESCAPE_REPLACEMENTS | {"'": "'"}
-
-    def scan_to_next_token(self) -> None:
-        # A tab is a space wherever it cannot be indentation.
-        while not self.allow_simple_key and self.reader.peek() in " \t":
-            self.reader.forward()
-        super().scan_to_next_token()
-
-
-def _pure_events(text: str) -> Iterator[Any]:
-    yaml = YAML(typ="safe", pure=True)
-    yaml.version, yaml.Scanner = (1, 1), _KubectlScanner
-    for event in yaml.parse(text):
-        if type(event) is events.ScalarEvent:
-            event.value.encode()  # Refuses an escaped surrogate, as kubectl does.
-        yield event
+def _unmarked(event: Any) -> Any:
+    if type(event) is events.ScalarEvent:
+        # A backslash goes where it began an escape, and stays anywhere else.
+        text = event.value.replace(f"\0{_MARK}", "").replace(f"\\0{_MARK}", "\\")
+        event.value = text.replace(f":{_MARK}", ":")
+    return event
 
 
 def _syntax_error(error: Any, text: str) -> DocumentError:
@@ -92,8 +57,8 @@ def _syntax_error(error: Any, text: str) -> DocumentError:
     if mark.index >= len(text.removeprefix("\ufeff")) or "simple key" in context:
         mark = error.context_mark or mark
     line = min(mark.line, text.count("\n") + text.count("\r") - 1)
-    problem = re.sub("^expected( the| a)?", "did not find expected", _QUOTATION.sub("", error.problem or ""))
-    if "<document start>" in problem or "document end" in problem:
+    problem = error.problem or ""
+    if "<document start>" in problem:
         directive = "\n%" in "\n" + text
         return DocumentError("invalid YAML: remove the % directive" if directive else SECOND_DOCUMENT, line)
     return DocumentError("invalid YAML: " + f"{problem} {context}".strip(), line)

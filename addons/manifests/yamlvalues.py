@@ -36,7 +36,7 @@ class _Anchor:
 
 def build(text: str, alias_bytes: int = 0) -> "Tree":
     """Read one document, given how much the aliases of its file have repeated so far."""
-    return yamlevents.read(text, lambda stream: Tree(stream, alias_bytes))
+    return Tree(yamlevents.read(text), alias_bytes)
 
 
 class Tree:
@@ -146,7 +146,7 @@ def _is_merge(key: Any) -> bool:
 
 def _scalar(event: Any) -> scalars.Scalar:
     text: str = event.value
-    if event.ctag is None:
+    if event.tag is None:
         return text if event.style else scalars.resolve(text)
     tag = event.tag.removeprefix(_TAG_PREFIX) if event.tag.startswith(_TAG_PREFIX) else ""
     if tag == "binary":
