@@ -20,14 +20,14 @@ def folded(name: str) -> str:
     return plain(unicodedata.normalize("NFKC", name))
 
 
-def meant(name: str, known: Collection[str]) -> str | None:
-    """The known name of which this is a misspelling."""
-    return None if name in known else _closest(name, tuple(known), _ALIKE)
+def misspelt(name: str, known: Collection[str]) -> str:
+    """The suggestion for a name that may be right, if it is very like a known one."""
+    return "" if name in known else suggestion(name, known, _ALIKE)
 
 
-def suggestion(name: str, known: Collection[str]) -> str:
+def suggestion(name: str, known: Collection[str], cutoff: float = _NEAREST) -> str:
     """What to add to an error about an unknown name, if anything."""
-    close = _closest(name, tuple(known), _NEAREST)
+    close = _closest(name, tuple(known), cutoff)
     return f"; did you mean {close}?" if close else ""
 
 

@@ -24,8 +24,8 @@ def slips(cluster: Object) -> Iterator[Problem]:
         name = str(variable.get("name"))
         if name in topology.FIELDS:
             yield from _slips(variable.get("value"), topology.FIELDS[name], (*topology.PATH, index, "value"))
-        elif meant := spelling.meant(name, topology.FIELDS):
-            yield Problem((*topology.PATH, index, "name"), f"{name} is not read; did you mean {meant}?")
+        elif hint := spelling.misspelt(name, topology.FIELDS):
+            yield Problem((*topology.PATH, index, "name"), f"{name} is not read{hint}")
 
 
 def _slips(value: Any, read: Object, path: FieldPath) -> Iterator[Problem]:
@@ -37,8 +37,8 @@ def _slips(value: Any, read: Object, path: FieldPath) -> Iterator[Problem]:
         for field, item in value.items():
             if field in read:
                 yield from _slips(item, read[field], (*path, field))
-            elif meant := spelling.meant(field, read):
-                yield Problem((*path, field), f"is not read; did you mean {meant}?")
+            elif hint := spelling.misspelt(field, read):
+                yield Problem((*path, field), f"is not read{hint}")
             elif field in parents and isinstance(item, dict | list):
                 yield Problem((*path, field), f"is not read; indent it under {parents[field]}")
 

@@ -263,7 +263,9 @@ def _near_miss(obj: Object, kinds: Sequence[Kind]) -> Iterator[Problem]:
         if name != kind.name:
             continue
         # Other projects have an AddonConfig too.
-        is_ours = not group or spelling.meant(group, [kind.group]) or spec.keys() & {ADDON, "clusterSelector"}
+        is_ours = (
+            not group or spelling.misspelt(group, [kind.group]) or spec.keys() & {ADDON, "clusterSelector"}
+        )
         if is_ours or not name.startswith("Addon"):
             article = "an" if name.startswith("A") else "a"
             yield Problem(("apiVersion",), f"must be {kind.api_version} for {article} {name}")

@@ -156,8 +156,8 @@ class Reference:
         if not read:
             self.warn(f"{title} has none of the keys {', '.join(PROXY_KEYS)}")
         for key in keys:
-            if key not in read and (meant := spelling.meant(key, PROXY_KEYS)):
-                self.warn(f"key {key!r} of {title} is not read; did you mean {meant}?")
+            if key not in read and (hint := spelling.misspelt(key, PROXY_KEYS)):
+                self.warn(f"key {key!r} of {title} is not read{hint}")
 
 
 def _proxy_stub(name: str, stub: str | None) -> str:

@@ -1,30 +1,37 @@
 """Reads Accurate's config file by the rules that Accurate does: sigs.k8s.io/yaml, then encoding/json."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from addons.core import spelling
-from addons.core.objects import Kind
-from addons.core.problems import FieldPath, Problem, UserError
-from addons.manifests import documents
+from addons.core.objects import Kind, Object
+from addons.core.problems import Problem, UserError
+from addons.manifests import documents, schema
 from addons.manifests.documents import Document, FileProblem
 from addons.tenancy import patterns, wire
 from addons.tenancy.naming import NamingPolicy
 from addons.tenancy.patterns import BadPattern, Globs
 
-_KEYS = (
-    "labelKeys",
-    "annotationKeys",
-    "subNamespaceLabelKeys",
-    "subNamespaceAnnotationKeys",
-    "propagateLabelKeyExcludes",
-    "propagateAnnotationKeyExcludes",
-    "watches",
-    "namingPolicies",
-    # Accurate's compiled form of the policies, which its parser also takes. Ignored.
-    "NamingPolicyRegexps",
-)
+_PASSED_ON = ("labelKeys", "annotationKeys", "subNamespaceLabelKeys", "subNamespaceAnnotationKeys")
+_EXCLUDES = ("propagateLabelKeyExcludes", "propagateAnnotationKeyExcludes")
+# Accurate's compiled form of the policies, which its parser also takes.
+_IGNORED = "namingpolicyregexps"
+_ZERO: Object = {"object": {}, "array": [], "string": ""}
+_STRING = {"type": "string"}
+
+
+def _list_of(*fields: str) -> Object:
+    return {"type": "array", "items": {"type": "object", "properties": dict.fromkeys(fields, _STRING)}}
+
+
+_SCHEMA: Object = {
+    "type": "object",
+    "properties": {
+        **dict.fromkeys(_PASSED_ON + _EXCLUDES, {"type": "array", "items": _STRING}),
+        "watches": _list_of("group", "version", "kind"),
+        "namingPolicies": _list_of("root", "match"),
+    },
+}
 
 
 class KeyLists(NamedTuple):
@@ -46,118 +53,77 @@ class Config:
     naming_policies: tuple[NamingPolicy, ...]
 
 
-class _Field(NamedTuple):
-    value: Any
-    path: FieldPath
-
-
 def parse(data: bytes, source: str) -> Config:
-    """Raises `UserError` with the line, key and cause of every fault."""
+    """Raises `UserError` with the line, key and cause of each fault."""
     found, broken = documents.parse(data, source)
     if broken:
         raise UserError("\n".join(map(str, broken)))
-    decoder = _Decoder(found[0] if found else None)
-    config = decoder.config()
-    if decoder.faults:
-        raise UserError("\n".join(map(str, sorted(decoder.faults, key=lambda fault: fault.line))))
-    return config
+    fields = _as_go_reads(found[0].value if found else None, _SCHEMA)
+    if problems := schema.validate(fields, _SCHEMA) or list(_problems(fields)):
+        faults = sorted((_placed(found[0], each) for each in problems), key=lambda fault: fault.line)
+        raise UserError("\n".join(map(str, faults)))
+    watches: dict[Kind, str] = {}
+    for index, each in enumerate(fields["watches"]):
+        kind = Kind(each["group"], each["kind"], each["version"])
+        # Two versions of a kind are the same objects.
+        if not any(other.group == kind.group and other.name == kind.name for other in watches):
+            watches[kind] = str(_placed(found[0], Problem(("watches", index), ""))).removesuffix(": ")
+    return Config(
+        inherited=KeyLists(Globs(fields["labelKeys"]), Globs(fields["annotationKeys"])),
+        permitted=KeyLists(
+            Globs(fields["subNamespaceLabelKeys"]), Globs(fields["subNamespaceAnnotationKeys"])
+        ),
+        excluded=KeyLists(*(Globs([*fields[name], *wire.GITOPS_KEYS]) for name in _EXCLUDES)),
+        watches=watches,
+        naming_policies=tuple(NamingPolicy(each["root"], each["match"]) for each in fields["namingPolicies"]),
+    )
 
 
-class _Decoder:
-    """As in Go, a key may be in any case, null is a zero value, and any scalar will do for a string."""
+def _as_go_reads(value: Any, shape: Object) -> Any:
+    """In Go a key may be in any case, absent or null is a zero value, and any scalar will do for a string."""
+    match shape["type"], value:
+        case wanted, None:
+            return _as_go_reads(_ZERO[wanted], shape)
+        case "string", int() | float():
+            return str(value).lower()
+        case "array", list():
+            return [_as_go_reads(item, shape["items"]) for item in value]
+        case "object", dict():
+            known = shape["properties"]
+            read = {name: _as_go_reads(value.get(_spelling(name, value)), known[name]) for name in known}
+            taken = {_IGNORED, *map(str.casefold, known)}
+            return read | {key: item for key, item in value.items() if key.casefold() not in taken}
+    return value
 
-    def __init__(self, document: Document | None) -> None:
-        self._document = document
-        self.faults: list[FileProblem] = []
 
-    def config(self) -> Config:
-        top = self._struct(_Field(self._document and self._document.value, ()), _KEYS)
-        return Config(
-            inherited=KeyLists(self._keys(top["labelKeys"]), self._keys(top["annotationKeys"])),
-            permitted=KeyLists(
-                self._keys(top["subNamespaceLabelKeys"]), self._keys(top["subNamespaceAnnotationKeys"])
-            ),
-            excluded=KeyLists(
-                self._excludes(top["propagateLabelKeyExcludes"]),
-                self._excludes(top["propagateAnnotationKeyExcludes"]),
-            ),
-            watches=self._watches(top["watches"]),
-            naming_policies=tuple(self._policies(top["namingPolicies"])),
-        )
+def _spelling(name: str, written: Object) -> str:
+    """Of keys that differ only in case, Go is left with the last in sorted order."""
+    return max((key for key in written if key.casefold() == name.casefold()), default=name)
 
-    def _keys(self, field: _Field) -> Globs:
-        globs = dict(self._globs(field))
-        for path, glob in globs.items():
-            if glob.startswith(wire.PREFIX):
-                self._fault(path, f"keys under {wire.PREFIX} cannot be passed on")
-        return Globs(globs.values())
 
-    def _excludes(self, field: _Field) -> Globs:
-        return Globs([*(glob for _, glob in self._globs(field)), *wire.GITOPS_KEYS])
+def _placed(document: Document, problem: Problem) -> FileProblem:
+    path = problem.path
+    if path:
+        path = (_spelling(str(path[0]), document.value), *path[1:])
+    return FileProblem(document.source, document.line(path), str(Problem(path, problem.cause)))
 
-    def _globs(self, field: _Field) -> Iterator[tuple[FieldPath, str]]:
-        for item in self._list(field):
-            glob = self._string(item)
+
+def _problems(fields: Object) -> Iterator[Problem]:
+    for name in _PASSED_ON + _EXCLUDES:
+        for index, glob in enumerate(fields[name]):
+            if name in _PASSED_ON and glob.startswith(wire.PREFIX):
+                yield Problem((name, index), f"keys under {wire.PREFIX} cannot be passed on")
             try:
                 patterns.translate(glob)
             except BadPattern as error:
-                self._fault(item.path, f"not a glob: {error}")
-            else:
-                yield item.path, glob
-
-    def _watches(self, field: _Field) -> dict[Kind, str]:
-        watches: dict[Kind, str] = {}
-        for item in self._list(field):
-            group, name, version = map(
-                self._string, self._struct(item, ("group", "kind", "version")).values()
-            )
-            kind = Kind(group, name, version)
-            if not kind.name:
-                self._fault((*item.path, "kind"), "required")
-            elif not kind.group and not kind.version:
-                self._fault((*item.path, "version"), "required")
-            # Two versions of a kind are the same objects.
-            elif not any(other.group == group and other.name == name for other in watches):
-                watches[kind] = str(self._at(item.path, "")).removesuffix(": ")
-        return watches
-
-    def _policies(self, field: _Field) -> Iterator[NamingPolicy]:
-        for item in self._list(field):
-            root, match = self._struct(item, ("root", "match")).values()
-            try:
-                yield NamingPolicy(self._string(root), self._string(match))
-            except BadPattern as error:
-                self._fault(root.path, f"not an RE2 expression: {error}")
-
-    def _struct(self, field: _Field, names: Sequence[str]) -> dict[str, _Field]:
-        fields = {name: _Field(None, (*field.path, name)) for name in names}
-        folded = {name.casefold(): name for name in names}
-        # Of keys that differ only in case, Go is left with the last in sorted order.
-        for key, value in sorted((self._typed(field, dict, "a mapping") or {}).items()):
-            if name := folded.get(key.casefold()):
-                fields[name] = _Field(value, (*field.path, key))
-            else:
-                self._fault((*field.path, key), "unknown key" + spelling.suggestion(key, names))
-        return fields
-
-    def _list(self, field: _Field) -> list[_Field]:
-        items = self._typed(field, list, "a list") or ()
-        return [_Field(item, (*field.path, index)) for index, item in enumerate(items)]
-
-    def _string(self, field: _Field) -> str:
-        if isinstance(field.value, int | float):
-            return str(field.value).lower()
-        return self._typed(field, str, "a string") or ""
-
-    def _typed(self, field: _Field, wanted: type, spoken: str) -> Any:
-        if field.value is None or isinstance(field.value, wanted):
-            return field.value
-        self._fault(field.path, f"must be {spoken}")
-        return None
-
-    def _fault(self, path: FieldPath, cause: str) -> None:
-        self.faults.append(self._at(path, cause))
-
-    def _at(self, path: FieldPath, cause: str) -> FileProblem:
-        assert self._document
-        return FileProblem(self._document.source, self._document.line(path), str(Problem(path, cause)))
+                yield Problem((name, index), f"not a glob: {error}")
+    for index, watch in enumerate(fields["watches"]):
+        if not watch["kind"]:
+            yield Problem(("watches", index, "kind"), "required")
+        elif not watch["group"] and not watch["version"]:
+            yield Problem(("watches", index, "version"), "required")
+    for index, policy in enumerate(fields["namingPolicies"]):
+        try:
+            NamingPolicy(policy["root"], policy["match"])
+        except BadPattern as error:
+            yield Problem(("namingPolicies", index, "root"), f"not an RE2 expression: {error}")

@@ -39,7 +39,7 @@ def test_the_shipped_and_documented_configs():
     ("text", "message"),
     [
         ("- a", "1: must be a mapping"),
-        ("\nlabelKey: []", "2: labelKey: unknown key; did you mean labelKeys?"),
+        ("\nlabelKey: []", "2: labelKey: unknown field; did you mean labelKeys?"),
         ("labelKeys: team", "1: labelKeys: must be a list"),
         ("labelKeys:\n- a\n- [b]", "3: labelKeys[1]: must be a string"),
         (
@@ -52,7 +52,7 @@ def test_the_shipped_and_documented_configs():
             "1: subNamespaceLabelKeys[0]: keys under accurate",
         ),
         ("watches:\n- version: v1", "2: watches[0].kind: required"),
-        ("watches:\n- kind: Secret\n  apiVersion: v1", "3: watches[0].apiVersion: unknown key"),
+        ("watches:\n- kind: Secret\n  apiVersion: v1", "3: watches[0].apiVersion: unknown field"),
         ("namingPolicies:\n- match: a\n  root: (?=a)", "3: namingPolicies[0].root: not an RE2 expression"),
         ("labelKeys: []\nwatches: [", "2: "),
     ],
