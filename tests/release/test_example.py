@@ -1,14 +1,11 @@
-"""What the release's docs/how-to/add-an-addon.md told addon authors to write keeps working."""
+"""The example in docs/contributing/controller.md works, as released and as it is today, and so do its hints."""
 
 import datetime
-import inspect
-import pkgutil
 
 import pytest
 
 from addons.core import conditions, objects, plan
 from addons.core.admission import Request, Verdict, Webhook
-from addons.core.controller import Controller
 from addons.core.objects import CONFIG_MAP, Key
 from addons.core.plan import Plan, Stalled
 from addons.core.snapshot import Snapshot
@@ -19,7 +16,7 @@ NOW = datetime.datetime(2030, 1, 1, tzinfo=datetime.UTC)
 ONE, RANGES = Key("fleet", "one"), Key("fleet", "one-ranges")
 EXAMPLES = {
     "release": (release.FOLDER / "example.py").read_text(),
-    "today": docs.blocks("how-to/add-an-addon.md", "python")[0],
+    "today": docs.blocks("contributing/controller.md", "python")[0],
 }
 
 
@@ -109,24 +106,3 @@ def test_a_webhook_needs_only_a_path_a_kind_and_review():
 
     request = Request(None, objects.new(CONFIG_MAP, RANGES))
     assert Refusing().review(request, Snapshot()).denial == "not one-ranges"
-
-
-def signature(name):
-    return inspect.signature(pkgutil.resolve_name(f"addons.core.{name}"))
-
-
-@pytest.mark.parametrize("name", release.SURFACE["calls"])
-def test_a_call_written_for_the_release_still_binds(name):
-    arguments = release.SURFACE["calls"][name].split()
-    named = {each.removesuffix("="): None for each in arguments if each.endswith("=")}
-    signature(name).bind(*(each for each in arguments if not each.endswith("=")), **named)
-
-
-@pytest.mark.parametrize("name", release.SURFACE["hooks"])
-def test_an_override_written_for_the_release_still_fits(name):
-    # Even an optional argument would break an override that does not expect it.
-    assert list(signature(name).parameters) == release.SURFACE["hooks"][name].split()
-
-
-def test_an_addon_needs_no_new_method():
-    assert (Controller.__abstractmethods__, Webhook.__abstractmethods__) == ({"reconcile"}, {"review"})

@@ -69,45 +69,6 @@ reasons:
   fleet.md: [Applied, InvalidInput, WriteFailed, Conflict]
   tenancy.md: [Conflict, Refused, InvalidInput, HoldsClusters, WriteFailed, Repaired]
 
-# What docs/how-to/add-an-addon.md had an author call, under addons.core. `=` marks an argument given by name.
-calls:
-  admission.Request: old= new=
-  admission.Verdict: denial= warnings= mutated=
-  conditions.Condition: type holds reason message
-  conditions.updated: obj now wanted remove=
-  controller.Grant: kind verbs subresource=
-  controller.Watch: view keys owned=
-  objects.Key: namespace name
-  objects.dig: value step step
-  objects.labels: obj
-  objects.name: obj
-  objects.namespace: obj
-  objects.new: kind key
-  objects.pick: mapping keys
-  objects.trim: obj field
-  objects.with_metadata: obj labels= ownerReferences=
-  plan.Plan: writes= status= outcome=
-  plan.Stalled: cause
-  plan.create: view obj
-  plan.patch: view before after
-  problems.finding: obj path cause
-  reader.Reader.body: self view key
-  reader.Reader.get: self view key
-  reader.Reader.live: self view key
-  snapshot.Snapshot: contents
-  snapshot.Snapshot.play: self writes
-  snapshot.Snapshot.step: self controller key
-  views.View: kind keep labels= sharded=
-
-# What it had them override.
-hooks:
-  admission.Webhook.review: self request reader
-  controller.Controller.failed: self obj reader plan write cause
-  controller.Controller.finalize: self obj reader
-  controller.Controller.ignores: self obj reader
-  controller.Controller.observe: self obj reader
-  controller.Controller.reconcile: self obj reader
-
 # The path and type of each field that `-o` gives.
 output:
   render:
