@@ -27,7 +27,7 @@ def _list_of(*fields: str) -> Object:
 _SCHEMA: Object = {
     "type": "object",
     "properties": {
-        **dict.fromkeys(_PASSED_ON + _EXCLUDES, {"type": "array", "items": _STRING}),
+        **{name: {"type": "array", "items": _STRING} for name in _PASSED_ON + _EXCLUDES},
         "watches": _list_of("group", "version", "kind"),
         "namingPolicies": _list_of("root", "match"),
     },

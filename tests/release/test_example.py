@@ -1,4 +1,4 @@
-"""The example in docs/contributing/controller.md works, as released and as it is today, and so do its hints."""
+"""The example in docs/contributing/controller.md works, as released and as it is today."""
 
 import datetime
 
