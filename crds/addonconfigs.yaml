@@ -63,6 +63,8 @@ spec:
                 description: Laid over the profiles' values. They are literal, so $cel means nothing here.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+                # Otherwise a server-side apply that empties a map stores a null, which Helm would act on.
+                x-kubernetes-map-type: atomic
           status:
             description: What the controller last found and did.
             type: object

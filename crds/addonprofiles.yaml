@@ -121,6 +121,8 @@ spec:
                     type: object
                     nullable: true
                     x-kubernetes-preserve-unknown-fields: true
+                    # Otherwise a server-side apply that empties a map stores a null, which Helm would act on.
+                    x-kubernetes-map-type: atomic
                   secretLabels:
                     description: Labels for the Secret, such as the one that has Flux watch it.
                     type: object

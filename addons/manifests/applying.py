@@ -33,12 +33,13 @@ def applied(
     manifest: Object,
     *,
     ours: bool = False,
+    described: Object | None = None,
     drops: Drops = Drops.LIKELY,
     controllers: Container[str] = (),
 ) -> Object:
     """The spec of a kind of `ours` keeps its nulls, and is taken whole where no record says otherwise.
 
-    `controllers` are field managers that are known not to apply manifests.
+    `described` is the kind's schema. `controllers` are field managers that are known not to apply manifests.
     """
     metadata = {field: value for field, value in manifest["metadata"].items() if field not in _SET_BY_SERVER}
     # kubectl always adds an annotation of its own, so a manifest without any does not remove the map.
@@ -68,9 +69,22 @@ def applied(
 
     trees = [each.fields for each in everyone] if server_side else []
     merged: Object = _merge(_without(live, leaving), wanted, last, trees)
+    merged = _with_atomic_maps(merged, wanted, described) if server_side else merged
     merged = _with_nulls(merged, wanted) if ours else merged
     kept = objects.pick(live["metadata"], _SET_BY_SERVER)
     return objects.with_metadata(merged, **kept) | objects.pick(live, ("apiVersion", "status"))
+
+
+def _with_atomic_maps(merged: Any, wanted: Any, described: Object | None) -> Any:
+    """A server-side apply replaces such a map whole, whoever has added to it."""
+    if not (described and isinstance(merged, dict) and isinstance(wanted, dict)):
+        return merged
+    if described.get("x-kubernetes-map-type") == "atomic":
+        return _merge({}, wanted, {})
+    fields = described.get("properties", {})
+    return {
+        name: _with_atomic_maps(each, wanted.get(name), fields.get(name)) for name, each in merged.items()
+    }
 
 
 def _with_nulls(merged: Object, wanted: Object) -> Object:

@@ -187,6 +187,7 @@ class Inputs:
                 current,
                 entry.written,
                 ours=addon is not None or kind == ROLLOUT,
+                described=_schema(kind, addon),
                 drops=drops,
                 controllers=_CONTROLLERS,
             )

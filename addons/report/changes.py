@@ -122,7 +122,8 @@ def _field_changes(
         if was == becomes and type(was) is type(becomes) and (path in before) == (path in after):
             continue
         shown_old, shown_new = display.shown(path[-1], was), display.shown(path[-1], becomes)
-        if known is not None and path not in after and not any(step in known for step in path):
+        is_strange = known is not None and path not in after and not any(step in known for step in path)
+        if is_strange and was is not None:
             shown_old = redaction.MASK
         note = ""
         if becomes is None and path in after:

@@ -50,9 +50,35 @@ def test_a_null_reaches_the_values_and_is_foreseen(kind, way, plane, api, namesp
         foreseen = diff(path)
         assert foreseen.returncode == 1
         assert not step or "image.digest (" in foreseen.stdout
+        assert "***" not in foreseen.stdout
         plane.kubectl(*WAYS[way][bool(step)], "-f", path)
         eventually(lambda wanted=wanted: fleet.text_in(api.get(secret_of(one))) == wanted)
         assert diff(path).returncode == 0
+
+
+@pytest.mark.parametrize("kind", ["profile", "config"])
+def test_a_server_side_apply_stores_the_values_of_its_file(kind, plane, api, namespace, one, saved):
+    def file(values):
+        made = profile(namespace, values, labels={"fleet": namespace})
+        return saved(made if kind == "profile" else config_of(one, values=values))
+
+    def apply(values):
+        plane.kubectl("apply", "--server-side", "--force-conflicts", "-f", file(values))
+        eventually(lambda: fleet.values_in(api.get(secret_of(one))) == values)
+
+    # Key by key, the server would leave a null in place of each map that is emptied.
+    for values in ({"resources": {"cpu": 1}}, {"resources": {}}, {}, PLAIN):
+        apply(values)
+
+    added = {"values": {"debug": True}}
+    if kind == "profile":
+        api.patch(profile(namespace, {}), {"spec": {"template": added}})
+    else:
+        api.patch(config_of(one), {"spec": added})
+    eventually(lambda: fleet.values_in(api.get(secret_of(one)))["debug"])
+    foreseen = offline.addons("diff", "--kubeconfig", plane.kubeconfig, "-n", namespace, file(PLAIN))
+    assert (foreseen.returncode, "debug" in foreseen.stdout) == (1, True)
+    apply(PLAIN)
 
 
 @pytest.mark.parametrize("way", WAYS)
