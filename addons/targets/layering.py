@@ -59,7 +59,8 @@ def hidden(addon: Addon, config: Object, cluster: Object, sources: Sources) -> I
     selecting = profiles.selecting(addon, cluster, reader) if profiles.shapes(addon, reader) else []
     for what, (names, reference) in _AT_STAKE.items() if selecting else ():
         paths = [("sources", reference), *((*addon.settings_path[1:], name) for name in names)]
-        if _giving([config], paths):
+        # An httpProxy alone is no replacement: registries are reached by HTTPS.
+        if _giving([config], [each for each in paths if each[-1] != wire.HTTP_PROXY]):
             continue
         if _giving(selecting, [_TOPOLOGY]) and _in_topology(addon, config, cluster, reader, names):
             paths.append(_TOPOLOGY)

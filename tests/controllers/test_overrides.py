@@ -61,6 +61,8 @@ def test_with_no_profile_inheriting_changes_nothing(manifest):
         ({"sources": {"proxy": {"secretRef": {"name": "a"}}}}, {}, "proxy"),
         (fleet.ca_source(), fleet.settings(httpProxy="b:1"), "CA"),
         (fleet.settings(httpsProxy="a:1"), fleet.settings(httpsProxy="b:1"), None),
+        (fleet.settings(httpProxy="a:1", httpsProxy="a:1"), fleet.settings(httpProxy="b:1"), "proxy"),
+        (fleet.settings(httpProxy="a:1"), fleet.settings(httpProxy="b:1"), None),
         ({"namespace": "other"}, {}, None),
     ],
 )
