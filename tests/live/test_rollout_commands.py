@@ -266,6 +266,20 @@ def test_an_install_is_not_judged_by_the_users_flags(stage, rollout, addons):
     eventually(lambda: f"The controller last said: {told['message']}\n" in said(overridden()))
 
 
+def test_status_cannot_tell_where_settings_that_are_not_known_decide(api, stage, rollout, controller_down):
+    stage.edit(fleet.settings(httpProxy=None, dangerousSkipTLSVerify="registry.corp"))
+    stage.reaches("first")
+    stage.govern()
+    said(rollout("status", "--wait", "--timeout=30s"))
+    with controller_down():
+        api.delete(ref("addons.internal/v1alpha1", "AddonController", "fleet"))
+        unsure = rollout("status", "--wait", "--timeout=2s")
+        assert (unsure.returncode, ": CannotTell\n" in unsure.stdout) == (2, True)
+        assert "no controller has published its settings" in unsure.stdout
+        assert ": Complete\n" in said(rollout("status", "--wait", "--no-honor-skip-tls-verify"))
+    said(rollout("status", "--wait", "--timeout=30s"))
+
+
 def test_only_the_controller_knows_that_it_cannot_check(api, namespace, rollout, plane):
     assert f"there is no AddonRollout {namespace}" in said(rollout("status", "--wait"), 2)
     check = {"workload": {"apiVersion": "v1", "kind": "Node", "condition": "Ready"}}
