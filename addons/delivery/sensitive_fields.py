@@ -4,6 +4,7 @@ A comment on the first line of the values names them. So every copy of the text 
 whatever has become of the profile that it was made from.
 """
 
+import collections
 import dataclasses
 import hashlib
 import json
@@ -12,10 +13,13 @@ from typing import Any
 
 from addons.core import memo
 from addons.core.objects import Object
-from addons.manifests import documents
+from addons.manifests import yamlvalues
+from addons.manifests.yamlevents import DocumentError
 
 Path = tuple[str, ...]
 _LEAD = "# addons.internal/secret-fields: "
+# Anyone may have written the text. A field takes up to three events, and a render has under 12,500 fields.
+_MOST_EVENTS = 50_000
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,7 +35,7 @@ def notice(paths: Iterable[Path]) -> str:
 
 
 def parsed(*texts: str | None) -> list[Object | None]:
-    """Each text, with what any of them calls secret hidden. None for one that is not one YAML map."""
+    """Each text, with what any of them calls secret hidden. None for one that is no YAML map, or is huge."""
     given = [each or "" for each in texts]
     paths = [path for text in given for path in _paths(text)]
     return [tree and _as_map(_hiding(tree, paths)) for tree in map(_map_in, given)]
@@ -39,16 +43,20 @@ def parsed(*texts: str | None) -> list[Object | None]:
 
 @memo.recent
 def _map_in(text: str) -> Object | None:
-    found, faults = documents.parse(text.encode(), "")
-    return found[0].value if len(found) == 1 and not faults and isinstance(found[0].value, dict) else None
+    try:
+        value = yamlvalues.small_value(text, _MOST_EVENTS)
+    except DocumentError:
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def _paths(text: str) -> list[Path]:
     if not text.startswith(_LEAD):
         return []
     try:
-        return list(map(tuple, json.loads(text.partition("\n")[0].removeprefix(_LEAD))))
-    except (TypeError, ValueError):
+        listed = json.loads(text.partition("\n")[0].removeprefix(_LEAD))
+        return [tuple(map(str, each)) for each in listed]
+    except (TypeError, ValueError, RecursionError):
         return [()]
 
 
@@ -57,7 +65,10 @@ def _hiding(value: Any, paths: Sequence[Path]) -> Any:
         return Hidden(hashlib.sha256(repr(value).encode()).hexdigest())
     if not paths or not isinstance(value, dict):
         return value
-    return {key: _hiding(each, [path[1:] for path in paths if path[0] == key]) for key, each in value.items()}
+    below = collections.defaultdict(list)
+    for path in paths:
+        below[path[0]].append(path[1:])
+    return {key: _hiding(each, below[key]) for key, each in value.items()}
 
 
 def _as_map(tree: Object | Hidden) -> Object:

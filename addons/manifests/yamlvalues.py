@@ -7,6 +7,7 @@ where libyaml's own composer would overflow the C stack.
 
 import binascii
 import dataclasses
+import itertools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -37,6 +38,17 @@ class _Anchor:
 def build(text: str, alias_bytes: int = 0) -> "Tree":
     """Read one document, given how much the aliases of its file have repeated so far."""
     return Tree(yamlevents.read(text), alias_bytes)
+
+
+def small_value(text: str, most: int) -> Any:
+    """One document's value, if it takes at most so many events, and its aliases repeat so many bytes."""
+
+    def limited(stream: Iterator[Any]) -> Iterator[Any]:
+        yield from itertools.islice(stream, most)
+        if event := next(stream, None):
+            raise _error("has too many fields", event)
+
+    return Tree(limited(yamlevents.read(text)), MAX_ALIAS_BYTES - most).value
 
 
 class Tree:
