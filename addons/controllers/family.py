@@ -14,6 +14,7 @@ from addons.targets import views
 from addons.targets.addon import MOST_REMEMBERED, Addon
 
 Maker = Callable[[Addon], Controller]
+_FLOW = "addon/"
 
 
 def controller(addon: Addon, make: Maker) -> Controller:
@@ -33,6 +34,13 @@ def cluster_at(key: Key, addon: str) -> Key | None:
     """The Cluster of a place, if it is that addon's. A Cluster's own key is any addon's."""
     name, _, its = key.name.partition("/")
     return Key(key.namespace, name) if its in ("", addon) else None
+
+
+def is_busy(controller: str, addon: str, reader: Reader) -> bool:
+    """Whether the controller has work left that is not known to be another member's."""
+    return any(
+        each == _FLOW + addon or not each.startswith(_FLOW) for each in reader.backlog(controller).busy
+    )
 
 
 class _ForEach(Controller):
@@ -82,9 +90,9 @@ class _ForEach(Controller):
     def flow(self, key: Key, reader: Reader) -> str:
         """One for each member, whichever controller does its work."""
         if self._by_cluster:
-            return f"addon/{key.name.partition('/')[2]}"
+            return _FLOW + key.name.partition("/")[2]
         obj = self.subject(key, reader)
-        return f"addon/{objects.dig(obj, 'spec', wire.ADDON)}" if obj else self.name
+        return f"{_FLOW}{objects.dig(obj, 'spec', wire.ADDON)}" if obj else self.name
 
     def _for(self, obj: Object) -> Controller:
         return self._of(obj[wire.ADDON] if self._by_cluster else objects.dig(obj, "spec", wire.ADDON))

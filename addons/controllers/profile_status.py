@@ -7,7 +7,7 @@ from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.api.wire import ProfileReason, Reason
 from addons.controllers import config_status, family, generating
-from addons.core import boards, kstatus, objects
+from addons.core import boards, conditions, kstatus, objects
 from addons.core.conditions import Condition
 from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import Key, Object
@@ -143,8 +143,7 @@ class ProfileStatusController(_ProfileController):
         addon = self._addon
         # A config's status does not show which edit of its profiles, or of its sources, it is about.
         feeders = addon.controller_name, generating.controller_name(addon), _tallier(addon)
-        if any(reader.backlog(each).busy for each in feeders):
-            return Plan(outcome=Postponed(_DELAY_SECONDS))
+        busy = any(family.is_busy(each, addon.name, reader) for each in feeders)
 
         def group(name: str) -> Collection[_Tally]:
             return _TALLIES.group(reader, (profile["kind"], objects.name(profile), name), lambda tally: tally)
@@ -157,9 +156,12 @@ class ProfileStatusController(_ProfileController):
             counts[_MATCHED] += not tally
             counts[_READY] -= bool(tally and tally.counted == _READY)
             lacking += not (tally and tally.lack)
+        # Bad news does not wait: a `Ready` that a Cluster has disproved is withdrawn at once.
+        if busy and not (lacking and _says_ready(profile)):
+            return Plan(outcome=Postponed(_DELAY_SECONDS))
         ready = _ready(counts[_MATCHED], lacking, _causes(map(group, reversed(kstatus.TYPES)), doubts))
         # A doubt can end with no change to any object.
-        outcome = Again(_DELAY_SECONDS) if doubts else Done()
+        outcome = Again(_DELAY_SECONDS) if doubts or busy else Done()
         return Plan(status=self._status(profile, reader, ready) | counts, outcome=outcome)
 
     def _tally(self, profile: Object, cluster: Key, reader: Reader) -> _Tally | None:
@@ -180,6 +182,11 @@ class ProfileStatusController(_ProfileController):
             if cluster := family.cluster_at(place, addon.name):
                 doubts[cluster] = _UNREADABLE
         return doubts
+
+
+def _says_ready(profile: Object) -> bool:
+    said = conditions.get(profile.get("status"), wire.READY) or {}
+    return said.get("status") == "True" and said.get("observedGeneration") == objects.generation(profile)
 
 
 def _causes(

@@ -56,8 +56,8 @@ Query = Get | Body | List | Access
 class Backlog(NamedTuple):
     """What a controller has yet to do."""
 
-    # Some key is in its queue, or being reconciled.
-    busy: bool = False
+    # The flows that have a key in its queue, or being reconciled.
+    busy: Collection[str] = ()
     # The keys whose last plan could not be made or carried out.
     failing: Collection[Key] = ()
     # Those whose last plan was put off, so that their status is from before.

@@ -40,8 +40,8 @@ class WorkQueue:
         return len(self._waiting)
 
     @property
-    def is_idle(self) -> bool:
-        return not (self._waiting or self._active)
+    def busy_flows(self) -> set[str]:
+        return {lane.flow for lane in self._lanes} | {flow for flow, _ in self._active.values()}
 
     def running_times(self) -> list[float]:
         now = time.monotonic()

@@ -70,7 +70,7 @@ class Worker:
         self._postponed: set[Key] = set()
         self._notes: dict[Key, set[tuple[View, Key]]] = {}
         cache.backlogs[controller.name] = lambda: Backlog(
-            not self.queue.is_idle, self._failing, self._postponed
+            self.queue.busy_flows, self._failing, self._postponed
         )
         self._stopping = False
         self._metrics = ControllerMetrics(registry, controller.name)

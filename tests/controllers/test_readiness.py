@@ -189,8 +189,23 @@ def with_backlog(profile, name, backlog):
 @pytest.mark.parametrize("ending", ["config", "profile", "profile-tally"])
 def test_nothing_is_said_while_an_edit_is_being_worked_on(profile, ending):
     name = profile["kind"].lower().removesuffix("profile") + ending
-    plan = with_backlog(profile, name, Backlog(busy=True))
+    plan = with_backlog(profile, name, Backlog(busy=[name]))
     assert (plan.status, type(plan.outcome)) == (None, Postponed)
+
+
+@pytest.mark.parametrize(("flow", "waits"), [("addon/app", True), ("addon/costly", False)])
+def test_a_profile_waits_only_for_the_work_on_its_own_addon(flow, waits):
+    plan = with_backlog(PLAIN, "addonconfig", Backlog(busy=[flow]))
+    assert (plan.status is None) == waits
+
+
+def test_ready_is_withdrawn_without_waiting_for_the_rest_of_the_work():
+    zoned = templated.profile("p", {"zone": cel("cluster.metadata.labels.zone")})
+    world = offline.world(zoned, with_metadata(ONE, labels={"zone": "a"}))
+    assert said(settle(world, zoned)) == (CURRENT, "Applied")
+    world.backlog = lambda controller: Backlog(busy=["addon/app"])
+    world.put(ONE)
+    assert said(settle(world, zoned)) == (FAILED, "InvalidInput")
 
 
 @pytest.mark.parametrize(

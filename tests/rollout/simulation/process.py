@@ -55,7 +55,7 @@ class Process(Snapshot):
         return self._clock.now - self._removals.get(view, -math.inf)
 
     def backlog(self, controller):
-        busy = any(each.name == controller for each, _ in self.queue)
+        busy = {controller} & {each.name for each, _ in self.queue}
         return Backlog(busy, sorted(key for each, key in self._failing if each.name == controller))
 
     def work(self, most_writes=None):
