@@ -101,7 +101,7 @@ def test_only_the_app_at_its_own_generation_is_proof(site, running):
     site.becomes("InstallSucceeded")
     for flags in ([FLAG], []):
         done = site.addons("status", "--wait", "--for=installed", *flags)
-        assert (done.returncode, done.stdout.splitlines()[1].split()[6:]) == (
+        assert (done.returncode, done.stdout.splitlines()[1].split()[7:]) == (
             0,
             ["True", second, second, "0.53.0"],
         )

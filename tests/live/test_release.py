@@ -145,9 +145,10 @@ def test_run_names_the_rights_that_the_release_lacked_and_kinds_may_come_later(
     api, namespace = plane.api, plane.new_namespace()
     go_back_to_the_release(plane)
     account = plane.kubeconfig_for(plane.service_account_token(manifests.NAMESPACE, "addons"))
-    done = cli.addons("run", "--kubeconfig", account)
+    done = cli.addons("run", "--kubeconfig", account, release.INSTALL_FLAG)
     assert done.returncode == 1
     assert "patch on events" in done.stderr
+    assert "list, watch on apps.kappctrl.k14s.io" in done.stderr
     assert "get, patch, list, watch on addonrollouts.addons.internal" in done.stderr
 
     for obj in manifests.build():

@@ -109,9 +109,16 @@ def deployed(api):
     return found
 
 
+def records(api):
+    """Of the finished run. Those of an open one gain what it has proven and rejected."""
+    secrets = api.list("v1", "Secret", "finished")
+    return {objects.key(each): objects.annotations(each).get("addons.internal/record") for each in secrets}
+
+
 def test_an_upgrade_redeploys_nothing_and_every_run_stays_where_it_was(own_plane, restored, upgrade):
     api, scenes = own_plane.api, [restored(name) for name in REASONS]
     before, revisions = deployed(api), [scene.revisions() for scene in scenes]
+    recorded = records(api)
 
     upgrade()
 
@@ -123,6 +130,7 @@ def test_an_upgrade_redeploys_nothing_and_every_run_stays_where_it_was(own_plane
         "finished": [2, 2, 2],
     }
     consistently(lambda: deployed(api) == before)
+    assert any(recorded.values()) and records(api) == recorded
     assert [scene.revisions() for scene in scenes] == revisions
     report = json.loads(scenes[0].command("status", INSTALL_FLAG, "-ojson"))
     assert report["reason"] == "Halted"
