@@ -1,4 +1,4 @@
-"""The lists of addons and of installers. Nothing else imports one."""
+"""The lists of renderers and of installers. Nothing else imports one."""
 
 import dataclasses
 from collections.abc import Callable
@@ -8,13 +8,13 @@ from addons.core.objects import Object
 from addons.delivery.installer import Installer
 from addons.installers.carvel.installer import Carvel
 from addons.installers.carvel.package import AllowList, Listed
-from addons.renderers.kapp import addon as kapp
-from addons.renderers.template import addon as templated
+from addons.renderers.kapp import model as kapp
+from addons.renderers.template import model as templated
 from addons.report.settings import PlanSettings
-from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel
 
 
-def addons(honor_skip_tls_verify: bool = False, install_packages: tuple[str, ...] = ()) -> list[Addon]:
+def models(honor_skip_tls_verify: bool = False, install_packages: tuple[str, ...] = ()) -> list[ConfigModel]:
     return _all(bool(honor_skip_tls_verify), Listed(packages(install_packages)))
 
 
@@ -22,7 +22,7 @@ def plan_settings(honor_skip_tls_verify: bool | None, install_packages: tuple[st
     return PlanSettings(honor_skip_tls_verify, packages(install_packages) if install_packages else None)
 
 
-def following(plan_settings: PlanSettings, honor_skip_tls_verify: bool | None) -> list[Addon]:
+def following(plan_settings: PlanSettings, honor_skip_tls_verify: bool | None) -> list[ConfigModel]:
     """For the commands that read a server. They plan each Cluster as its controller would."""
     return _all(bool(honor_skip_tls_verify), plan_settings, plan_settings.honors_skip_tls_verify)
 
@@ -31,12 +31,14 @@ def packages(install_packages: tuple[str, ...]) -> frozenset[str]:
     return frozenset(flags.listed(install_packages)) - {""}
 
 
-def _all(honor: bool, allowed: AllowList, honored_on: Callable[[Object], bool] | None = None) -> list[Addon]:
+def _all(
+    honor: bool, allowed: AllowList, honored_on: Callable[[Object], bool] | None = None
+) -> list[ConfigModel]:
     installers: tuple[Installer, ...] = (Carvel(allowed),)
-    written = [kapp.addon(honor_skip_tls_verify=honor, honored_on=honored_on)]
-    every = [*written, templated.addon(taken=[each.name for each in written])]
+    written = [kapp.model(honor_skip_tls_verify=honor, honored_on=honored_on)]
+    every = [*written, templated.model(taken=[each.addon for each in written])]
     return [dataclasses.replace(each, installers=installers) for each in every]
 
 
-def chosen(every_addon: list[Addon], addon: tuple[str, ...]) -> list[Addon]:
-    return [dataclasses.replace(each, chosen=frozenset(flags.listed(addon))) for each in every_addon]
+def chosen(every_model: list[ConfigModel], addon: tuple[str, ...]) -> list[ConfigModel]:
+    return [dataclasses.replace(each, chosen=frozenset(flags.listed(addon))) for each in every_model]

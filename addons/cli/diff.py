@@ -25,6 +25,7 @@ from addons.report import comparison, doubts, grouping, proposal, waves
 from addons.report.comparison import ClusterChange, Comparison
 from addons.report.proposal import Proposal
 from addons.report.waves import Wave
+from addons.rollout.choosing import RolloutHold
 from addons.rollout.wire import ROLLOUT
 from addons.targets.addon import Addon
 from addons.tenancy.config import Config
@@ -43,7 +44,7 @@ def main(
 ) -> int:
     files, settings = paths + filename, query.plan_settings
     with live.connect(query) as survey:
-        given = Inputs(query.addons, files, query.namespace or survey.namespace or "default")
+        given = Inputs(query.models, files, query.namespace or survey.namespace or "default")
         namespace = _namespace(query, survey, given)
         live.learn_settings(survey, query)
         existing = survey.fetch([(each.kind, key) for (_, key), each in given.entries.items()])
@@ -60,7 +61,7 @@ def main(
             # The waves of the clusters that are shown wait for those of all others.
             fleet = None if whole else live.whole_fleet(survey, query)
             seen = proposed.applied_to(fleet) if fleet else then.snapshot
-            order = waves.of(query.addons, seen, holds, found.held, whole=whole or bool(fleet))
+            order = waves.of(query.models, seen, holds, found.held, whole=whole or bool(fleet))
             report = dataclasses.replace(report, waves=order)
         errors = given.errors(comparison.caused_failures(then, now, found.shown))
         warnings = [given.locate(each, "warning: ") for each in comparison.caused_warnings(then, now)]
@@ -85,7 +86,7 @@ class _Answer(NamedTuple):
     # The namespaces that the files reach.
     reached: set[str]
     shown: Callable[[Key | None], bool]
-    holds: dict[tuple[Addon, Key], holding.Hold]
+    holds: dict[tuple[Addon, Key], RolloutHold]
     # The Clusters that a rollout holds before the files are applied.
     held: set[Key]
 
@@ -100,9 +101,9 @@ def _answer(
     files: bool,
 ) -> _Answer:
     selected = live.selection(query)
-    now = forecast.forecast(query.addons, snapshot.copy())
+    now = forecast.forecast(query.models, snapshot.copy())
     then, causes = proposed.foresee(snapshot, now) if files else (now, [])
-    scope.require_chosen(query.addons, then.snapshot)
+    scope.require_chosen(query.models, then.snapshot)
     before = now if files else None
     reached = {namespace} | trees.below(map(trees.place, proposed.in_trees), then.snapshot)
 
@@ -110,13 +111,13 @@ def _answer(
         near = not namespace or not cluster or cluster.namespace in reached
         return near and (selected(cluster, now.snapshot) or selected(cluster, then.snapshot))
 
-    hidden = [f"{addon.name}: {cause}" for addon, cause in scope.unseen(query.addons, then.snapshot)]
+    hidden = [f"{addon.name}: {cause}" for addon, cause in scope.unseen(query.models, then.snapshot)]
     installs = doubts.unseen_installs(then, before)
     hidden += doubts.notes({key: cause for key, cause in installs.items() if shown(key)})
     unknown = [*unknown, *hidden, *proposed.unserved(then.snapshot)]
     causes.append(("paused, and values would change on resuming", proposal.on_resume(then, before)))
-    holds = holding.holds(query.addons, then.snapshot)
-    held = {key for _, key in holding.holds(query.addons, now.snapshot)} if files else set()
+    holds = holding.holds(query.models, then.snapshot)
+    held = {key for _, key in holding.holds(query.models, now.snapshot)} if files else set()
     unseen = {key for _, key in holds} - comparison.changing(then, None)
     causes.append(("a rollout keeps it on a revision that its Secret does not hold yet", unseen))
     for cause, clusters in causes:

@@ -25,6 +25,7 @@ from addons.report import doubts, provenance, rollout_status
 from addons.report.provenance import Explanation, Value
 from addons.report.rollout_status import Standing
 from addons.rollout.views import POLICIES
+from addons.targets.views import CLUSTERS
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
 if TYPE_CHECKING:
@@ -45,11 +46,11 @@ def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_con
     faults = []
     if filename:
         namespace = named or query.namespace or ""
-        inputs = Inputs(query.addons, filename, namespace or "default")
+        inputs = Inputs(query.models, filename, namespace or "default")
         faults, snapshot = inputs.problems, inputs.snapshot(tenancy_config)
         output.notes([*inputs.warnings, *faults])
         # Files with no rollout do not say that there is none.
-        gate = UsersGate() if snapshot.all(POLICIES) else Gate()
+        gate = UsersGate() if snapshot.all(POLICIES) else None
         reports = _explain(snapshot, Key(namespace, name), query, gate, lambda _: None)
     else:
         with live.connect(query) as survey:
@@ -89,7 +90,7 @@ def _standings(survey: "SnapshotLoader", query: live.Query, tenancy: "Config | N
         # It may be going, and the cluster is to be explained all the same.
         with contextlib.suppress(UserError):
             return (
-                rollout_status.of(query.addons, fleet, name, tenancy, workload_checks=checks)
+                rollout_status.of(query.models, fleet, name, tenancy, workload_checks=checks)
                 if fleet
                 else None
             )
@@ -99,12 +100,12 @@ def _standings(survey: "SnapshotLoader", query: live.Query, tenancy: "Config | N
 
 
 def _explain(
-    snapshot: Snapshot, wanted: Key, query: live.Query, gate: Gate, standings: _Standings
+    snapshot: Snapshot, wanted: Key, query: live.Query, gate: Gate | None, standings: _Standings
 ) -> list[Explanation]:
     selected = live.selection(query)
     keys = [
         key
-        for key in sorted(map(objects.key, snapshot.all(query.addons[0].views.clusters)))
+        for key in sorted(map(objects.key, snapshot.all(CLUSTERS)))
         if wanted.namespace in ("", key.namespace)
         and wanted.name in ("", key.name)
         and selected(key, snapshot)
@@ -115,10 +116,10 @@ def _explain(
         )
     if wanted.name and len(keys) > 1:
         raise UserError(f"several Clusters have that name; choose one of {', '.join(map(str, keys))}")
-    foreseen = forecast.forecast(query.addons, snapshot, only=set(keys), gate=gate)
-    scope.require_chosen(query.addons, snapshot)
-    unseen = [f"{addon.name} is not known: {cause}" for addon, cause in scope.unseen(query.addons, snapshot)]
-    if not foreseen.addons:
+    foreseen = forecast.forecast(query.models, snapshot, only=set(keys), gate=gate)
+    scope.require_chosen(query.models, snapshot)
+    unseen = [f"{addon.name} is not known: {cause}" for addon, cause in scope.unseen(query.models, snapshot)]
+    if not foreseen.models:
         raise UserError(next(iter(unseen), "--addon: the server lacks the CRDs for that addon"))
     unseen += doubts.notes(doubts.unseen_installs(foreseen))
     output.notes(f"warning: {each}" for each in unseen)

@@ -18,8 +18,9 @@ from addons.core.snapshot import Snapshot
 from addons.core.views import View
 from addons.report.settings import PlanSettings
 from addons.rollout import views as rollouts
-from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel
 from addons.targets.selection import NAMESPACES
+from addons.targets.views import CLUSTERS
 
 if TYPE_CHECKING:
     from addons.runtime.snapshot_loader import SnapshotLoader
@@ -33,7 +34,7 @@ class Query:
     all_namespaces: bool
     selector: str
     output: str | None
-    addons: list[Addon]
+    models: list[ConfigModel]
     plan_settings: PlanSettings
 
     def __post_init__(self) -> None:
@@ -46,7 +47,7 @@ def live_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[s
     assert isinstance(ctx.command, flags.Command)
     with contextlib.suppress(UserError, click.UsageError), contextlib.redirect_stderr(io.StringIO()):
         query, spaces = ctx.command.values(ctx)["query"], param.name == "namespace"
-        clusters = query.addons[0].views.clusters
+        clusters = CLUSTERS
         with connect(query) as survey:
             snapshot = survey.snapshot([clusters], "" if spaces else namespace(query, survey))
         names = set(map(objects.namespace if spaces else objects.name, snapshot.all(clusters)))
@@ -76,8 +77,8 @@ def command(help: str | None) -> Callable[[Callable[..., int]], flags.Command]:
         *_FLAGS,
         *flags.OVERRIDES,
         plan_settings=catalog.plan_settings,
-        every_addon=catalog.following,
-        addons=catalog.chosen,
+        every_model=catalog.following,
+        models=catalog.chosen,
         query=Query,
     )
 
@@ -89,7 +90,7 @@ def connect(query: Query, deadline: float | None = None) -> Iterator["SnapshotLo
 
     with snapshot_loader.survey(query.kubeconfig, query.context, deadline) as opened:
         yield opened
-        if any(each.profile_kind in opened.forbidden for each in query.addons if not each.is_of_family):
+        if any(each.profile_kind in opened.forbidden for each in query.models if not each.is_optional):
             output.notes(["warning: you may not list profiles, so generated configs are taken as they are"])
 
 
@@ -121,7 +122,7 @@ def look(survey: "SnapshotLoader", namespace: str, query: Query, *extras: View) 
         [NAMESPACES, rollouts.ROLLOUTS, rollouts.POLICIES, rollouts.RUNS, *extras],
         [],
     )
-    for addon in query.addons:
+    for addon in query.models:
         dispensable += (addon.views.profiles, *addon.views.crds, *addon.neighbour.signs)
         needed += [
             addon.views.clusters,
@@ -129,11 +130,11 @@ def look(survey: "SnapshotLoader", namespace: str, query: Query, *extras: View) 
             addon.views.revisions,
             *addon.neighbour.bootstraps,
         ]
-        (dispensable if addon.is_of_family else needed).append(addon.views.configs)
+        (dispensable if addon.is_optional else needed).append(addon.views.configs)
         for installer in addon.installers:
             dispensable += installer.views
     snapshot = survey.snapshot(needed + dispensable, namespace, dispensable=dispensable, partial=[CONFIG_MAP])
-    for neighbour in (addon.neighbour for addon in query.addons):
+    for neighbour in (addon.neighbour for addon in query.models):
         if any(map(snapshot.is_forbidden, neighbour.signs)) and any(
             map(snapshot.serves, neighbour.bootstraps)
         ):
@@ -141,7 +142,7 @@ def look(survey: "SnapshotLoader", namespace: str, query: Query, *extras: View) 
             for sign in neighbour.signs:
                 snapshot.put(objects.new(sign.kind, Key("", sign.name)))
         neighbour.check(snapshot)
-    for addon in query.addons:
+    for addon in query.models:
         written = (view for each in addon.installers for view in each.written)
         installs = (obj for view in written for obj in snapshot.all(view))
         query.plan_settings.see_installs(installs, snapshot.all(addon.views.clusters))

@@ -20,13 +20,13 @@ from addons.manifests import printing
 from addons.manifests.files import Exclusions
 from addons.preview.inputs import Inputs
 from addons.report import golden, rendered
-from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel
 
 if TYPE_CHECKING:
     from addons.tenancy.config import Config
 
 
-@flags.command(__doc__, flags.ADDON, *flags.OPTIONS, every_addon=catalog.addons, addons=catalog.chosen)
+@flags.command(__doc__, flags.ADDON, *flags.OPTIONS, every_model=catalog.models, models=catalog.chosen)
 @click.argument("files", metavar="FILE...", type=flags.FILE, nargs=-1, required=True)
 @click.option("-n", "--namespace", type=flags.name, default="default", help="for objects that name none")
 @click.option("-o", "--output", "form", type=click.Choice(["yaml", "json"]), help="json prints a v1 List")
@@ -52,7 +52,7 @@ def main(
     strict: bool,
     stub_missing: bool,
     exclude: tuple[str, ...],
-    addons: list[Addon],
+    models: list[ConfigModel],
     tenancy_config: "Config | None",
 ) -> int:
     if form and values:
@@ -66,7 +66,7 @@ def main(
     excluded = Exclusions(exclude, frozenset(map(os.path.realpath, ours)))
     # The process is short and makes no cycles, so collecting would only walk the parsed files in vain.
     gc.disable()
-    inputs = Inputs(addons, files, namespace, excluded=excluded, stub_missing=stub_missing)
+    inputs = Inputs(models, files, namespace, excluded=excluded, stub_missing=stub_missing)
     report = rendered.render(inputs, tenancy_config, strictly=strict)
     extension = "values.yaml" if values else form or "yaml"
     text = functools.partial(_text, form=form, values=values)

@@ -46,8 +46,8 @@ def _query(
     install_packages: tuple[str, ...],
 ) -> live.Query:
     settings = catalog.plan_settings(honor_skip_tls_verify, install_packages)
-    addons = catalog.following(settings, honor_skip_tls_verify)
-    return live.Query(kubeconfig, context, None, True, "", output, addons, settings)
+    models = catalog.following(settings, honor_skip_tls_verify)
+    return live.Query(kubeconfig, context, None, True, "", output, models, settings)
 
 
 def _printing(kubeconfig: str | None, context: str | None, output: str | None) -> live.Query:
@@ -102,7 +102,7 @@ def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_con
 
         def answer() -> Standing:
             return rollout_status.of(
-                query.addons, fleet, name, trees, workload_checks=settings.workload_checks
+                query.models, fleet, name, trees, workload_checks=settings.workload_checks
             )
 
         found = answer()
@@ -143,7 +143,7 @@ def history(query: live.Query, name: str) -> int:
     with live.connect(query) as survey:
         rollout = _fetch(survey, name)
         live.learn_settings(survey, query)
-        found = runs.of(query.addons, live.look(survey, "", query), rollout)
+        found = runs.of(query.models, live.look(survey, "", query), rollout)
     if query.output:
         output.data({"items": found}, query.output)
         return 0
@@ -204,7 +204,7 @@ def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
             # The right to patch the rollout is enough, so one who may not see the fleet is not refused.
             live.learn_settings(survey, query)
             fleet = live.whole_fleet(survey, query)
-            return not fleet or runs.has_left_a_change(query.addons, fleet, rollout, names)
+            return not fleet or runs.has_left_a_change(query.models, fleet, rollout, names)
 
         return requests.undo(rollout, flags.listed(addon), changed)
 

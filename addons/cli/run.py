@@ -18,10 +18,9 @@ from addons.core.admission import Webhook
 from addons.core.controller import Controller
 from addons.core.problems import UserError
 from addons.core.views import WATCH_FILTER_LABEL
-from addons.rollout.gate import RolloutGate
 from addons.runtime import logs
 from addons.runtime.settings import Address, Election, Listener, Scope, Settings
-from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel
 
 _LEASE = "addons-leader"
 # client-go's allowance for jitter between tries.
@@ -127,14 +126,14 @@ def _election(
     deadline: float,
     retry: float,
     scope: Scope,
-    addons: list[Addon],
+    models: list[ConfigModel],
 ) -> Election | None:
     if not leader_elect:
         return None
     shard = published.shard_id(scope.namespace, scope.watch_filter)
     lease = lease or (f"{_LEASE}-{shard}" if scope else _LEASE)
     election = Election(lease, lease_namespace, lease_duration, deadline, retry)
-    for neighbour in (addon.neighbour for addon in addons):
+    for neighbour in (addon.neighbour for addon in models):
         if election.name == neighbour.lease:
             cause = f"that Lease is {neighbour.name}'s, and holding it would stop its other controllers"
             raise UserError(f"--leader-elect-id: {cause}")
@@ -184,7 +183,7 @@ def _tenancy(
     *flags.LOGIN,
     *flags.OPTIONS,
     *(_flag(section, *row) for section, rows in _SECTIONS.items() for row in rows),
-    addons=catalog.addons,
+    models=catalog.models,
     scope=Scope,
     election=_election,
     admission=_admission,
@@ -192,7 +191,7 @@ def _tenancy(
 )
 def main(
     settings: Settings,
-    addons: list[Addon],
+    models: list[ConfigModel],
     log_format: str,
     tenancy_config: pathlib.Path | None,
     cascading: bool,
@@ -206,11 +205,11 @@ def main(
         signal.signal(number, lambda *_: sys.exit(0))
     controllers, webhooks, tenancy_text = _tenancy(tenancy_config, cascading, unguarded, settings)
     sharded = bool(settings.scope)
-    rollouts = RolloutController(addons, controllers, sharded=sharded, workload_checks=workload_checks)
-    controllers += (rollouts, *rollouts.members.values())
-    for addon in addons:
-        controllers += parts.controllers(addon, RolloutGate(sharded=sharded), sharded=sharded)
-        webhooks += parts.webhooks(addon)
+    rollouts = RolloutController(models, controllers, sharded=sharded, workload_checks=workload_checks)
+    controllers += (rollouts,)
+    for model in models:
+        controllers += parts.controllers(model, sharded=sharded)
+        webhooks.append(parts.webhook(model))
     planning = published.Published(
         settings.scope.namespace,
         settings.scope.watch_filter,

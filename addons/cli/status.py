@@ -56,11 +56,11 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
         return _Seen(namespace, rows)
 
     def rows_of(snapshot: Snapshot) -> list[Row]:
-        foreseen = forecast.forecast(query.addons, snapshot, gate=UsersGate())
-        scope.require_chosen(query.addons, foreseen.snapshot)
+        foreseen = forecast.forecast(query.models, snapshot, gate=UsersGate())
+        scope.require_chosen(query.models, foreseen.snapshot)
         rows = [
             row
-            for row in status.rows(foreseen, list(scope.unseen(query.addons, foreseen.snapshot)))
+            for row in status.rows(foreseen, list(scope.unseen(query.models, foreseen.snapshot)))
             if selected(Key(row.namespace, row.cluster or ""), foreseen.snapshot)
         ]
         return doubts.with_unseen_installs(rows, doubts.unseen_installs(foreseen))

@@ -1,180 +1,139 @@
-"""The controller of an addon's configs: bind, render, write, and say how it went."""
+"""The controller of the configs that no Cluster gets: they lose, name no Cluster, or are being deleted."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from addons.api import wire
 from addons.api.errors import Unrenderable
-from addons.api.wire import InstallReason, Part, Reason
-from addons.controllers import config_status, debounce, restore_guard, results
+from addons.api.wire import Reason
+from addons.controllers import config_status, owners, results
 from addons.controllers.results import Result
-from addons.core import objects, plan, problems
-from addons.core.conditions import Condition
-from addons.core.controller import Controller, Grant
-from addons.core.objects import CLUSTER, CONFIG_MAP, SECRET, Key, Object
-from addons.core.plan import Again, Done, Plan, Postponed, Retry, Sample, Stalled, Write
+from addons.core import objects, problems
+from addons.core.controller import Controller, Grant, Watch
+from addons.core.objects import CLUSTER, Key, Object
+from addons.core.plan import Gauge, Plan, Sample, Stalled, Write
+from addons.core.problems import Unusable
 from addons.core.reader import Reader
 from addons.core.views import WATCH_FILTER_LABEL
-from addons.delivery import steps
-from addons.delivery.gate import Gate
+from addons.delivery import debounce, steps
 from addons.delivery.observed import Observed
-from addons.delivery.steps import Delivery
-from addons.sources import settings
-from addons.targets import binding, checks, ownership, profiles, triggers
-from addons.targets.addon import Addon
+from addons.targets import binding, checks, ownership, profiles, triggers, views
+from addons.targets.addon import Addon, addon_for
 from addons.targets.binding import Pair
+from addons.targets.model import ConfigModel
+from addons.targets.target import Target
 
-_WRITES = ("get", "create", "patch", "delete")
 
+class ConfigStatusController(Controller):
+    """What the two controllers that write configs' statuses have in common."""
 
-class ConfigController(Controller):
-    gauges = (config_status.BY_REASON, config_status.INSTALLS, config_status.CA_EXPIRY)
+    gauges: tuple[Gauge, ...] = (config_status.BY_REASON, config_status.INSTALLS, config_status.CA_EXPIRY)
     finalizer = wire.FINALIZER
 
-    def __init__(self, addon: Addon, gate: Gate | None = None) -> None:
-        self._addon = addon
-        self._gate = gate or Gate()
-        self.name = addon.controller_name
-        self.view = addon.views.configs
-        self.reads = tuple(settings.REFERENCED.values())
-        self.watches = (*triggers.of_configs(addon), *self._gate.watches(addon))
-        # Where OwnerReferencesPermissionEnforcement is on, changing an object's owners takes `delete`.
+    def __init__(self, model: ConfigModel) -> None:
+        self.model = model
+        self.view = model.views.configs
         self.grants = (
-            Grant(addon.config_kind, ("get", "patch", "delete")),
-            Grant(addon.config_kind, ("patch",), "status"),
+            Grant(model.config_kind, ("get", "patch")),
+            Grant(model.config_kind, ("patch",), "status"),
             Grant(CLUSTER, ("get",)),
-            Grant(SECRET, _WRITES),
-            Grant(CONFIG_MAP, ("get",)),
         )
-        for installer in addon.installers:
-            self.grants += installer.grants
+
+    def storable(self, wanted: Object, reader: Reader) -> Object:
+        """The served CRD may be a neighbour's, or an earlier release's."""
+        crd = next(iter(reader.all(self.model.views.config_crd)), None)
+        return objects.pick(wanted, crd["statusFields"] or ["secretRef"]) if crd else wanted
+
+
+class ConfigController(ConfigStatusController):
+    def __init__(self, model: ConfigModel) -> None:
+        super().__init__(model)
+        self.name = f"{model.controller_name}-unused"
+        self.watches = tuple(self._watches())
+        self.reads = (model.views.secrets, model.views.revisions, model.views.profiles)
+
+    def _watches(self) -> Iterator[Watch]:
+        model, own = self.model, self.model.views
+        yield Watch(own.configs, lambda config, reader: self._unused([config], reader))
+        yield Watch(own.configs, ignore_status=True)
+        # One config's status is nothing to its rivals.
+        yield Watch(own.configs, triggers.configs(model, triggers.of_config), ignore_status=True)
+        yield Watch(own.clusters, triggers.configs(model, triggers.itself))
+        for view in model.neighbour.bootstraps:
+            yield Watch(view, triggers.configs(model, triggers.of_bootstrap))
+            yield Watch(view, lambda bootstrap, reader: model.neighbour.appointed(bootstrap))
+        for view in (*model.neighbour.signs, *own.crds):
+            yield Watch(view, triggers.every(self.view), delay=views.CRD_SETTLE_SECONDS)
 
     def keys(self, reader: Reader) -> Iterable[Key]:
-        return map(objects.key, self._addon.configs(reader))
+        return self._unused(reader.all(self.view), reader)
 
-    def check(self, reader: Reader) -> None:
-        self._addon.neighbour.check(reader)
+    def _unused(self, configs: Iterable[Object], reader: Reader) -> list[Key]:
+        return [objects.key(each) for each in configs if not self._is_surely_used(each, reader)]
+
+    def _is_surely_used(self, config: Object, reader: Reader) -> bool:
+        try:
+            return binding.is_winner(addon_for(self.model, config), config, reader)
+        except Unusable:
+            return False
+
+    def subject(self, key: Key, reader: Reader) -> Object | None:
+        config = reader.get(self.view, key) if self.model.is_served(reader) else None
+        if not config or not self.model.serves(self.model.name_in(config)):
+            return None
+        return None if binding.is_winner(addon_for(self.model, config), config, reader) else config
 
     def ignores(self, config: Object, reader: Reader) -> str | None:
-        _, link, cluster = binding.bind(self._addon, config, reader)
+        addon = addon_for(self.model, config)
+        _, link, cluster = binding.bind(addon, config, reader)
         finalizing = objects.is_deleting(config) and self.finalizer in objects.finalizers(config)
         if reader.shard and not cluster:
             # No shard has a config without a Cluster, unless its own label says so or it waits on us to go.
             unclaimed = not finalizing and objects.labels(config).get(WATCH_FILTER_LABEL) != reader.shard
-            if unclaimed or (link and reader.live(self._addon.views.clusters, link.cluster)):
+            if unclaimed or (link and reader.live(addon.views.clusters, link.cluster)):
                 return "it is not in this shard"
         if finalizing:
             return None
-        if self._addon.neighbour.is_template(config):
+        if addon.neighbour.is_template(config):
             return "it is a template"
-        if binding.is_moving(config, cluster):
-            return "clusterctl is moving it"
-        if cluster and objects.is_deleting(cluster):
-            return "its Cluster is being deleted"
-        return debounce.crd_going(self._addon, reader)
+        return untouchable(addon, config, cluster, reader)
 
     def wants_finalizer(self, config: Object, reader: Reader) -> bool:
-        if binding.pause(self._addon, config, binding.bind(self._addon, config, reader).cluster):
+        addon = addon_for(self.model, config)
+        if binding.pause(addon, config, binding.bind(addon, config, reader).cluster):
             return self.finalizer in objects.finalizers(config)
-        return self._deletes(config)
+        return deletes_secret(addon, config)
 
     def reconcile(self, config: Object, reader: Reader) -> Plan:
-        pair = binding.bind(self._addon, config, reader)
-        planned = self._plan(pair, reader)
-        # The garbage collector deletes an object whose owner is gone, so an owner from a stale cache
-        # could cost a user their config.
-        if (cluster := pair.cluster) and any(map(_changes_owners, planned.writes)):
-            live = reader.live(self._addon.views.clusters, objects.key(cluster))
-            if not live or objects.is_deleting(live) or objects.uid(live) != objects.uid(cluster):
-                gone = Retry(f"{objects.title(cluster)} has gone or is going")
-                return Plan(samples=planned.samples, result=planned.result, outcome=gone)
-            if binding.pause(self._addon, config, live):
-                return self._plan(pair._replace(cluster=live), reader)
-        return planned
+        addon = addon_for(self.model, config)
+        pair = binding.bind(addon, config, reader)
+        if not pair.cluster:
+            return _plan(addon, pair, reader)
+        return owners.confirmed(
+            addon, pair.cluster, reader, lambda cluster: _plan(addon, pair._replace(cluster=cluster), reader)
+        )
 
     def observe(self, config: Object, reader: Reader) -> Plan:
-        return self._plan(binding.bind(self._addon, config, reader), reader)
-
-    def _plan(self, pair: Pair, reader: Reader) -> Plan:
-        addon, config = self._addon, pair.config
-        if cause := binding.pause(addon, config, pair.cluster):
-            return config_status.paused(config, reader.now, cause)
-        writes: list[Write] = []
-        try:
-            cluster = checks.require_cluster(addon, pair)
-            winner = binding.cluster_to_config(addon, objects.key(cluster), reader)
-            spare = binding.is_spare(addon, config, objects.key(cluster), reader)
-            won = not spare and objects.key(winner or config) == objects.key(config)
-            # A first owner would have a neighbour render a config that it ignores, and outrank its own.
-            adopts = won and (binding.is_generated(addon, config) or not addon.neighbour.is_present(reader))
-            # An owner that it already has is kept valid in any case, lest it be garbage-collected.
-            writes += plan.patch(
-                self.view, config, ownership.owned(addon, config, cluster, reader, add=adopts)
-            )
-            if not won:
-                raise _lost(addon, pair, cluster, winner)
-            planned = self._deliver(pair, cluster, reader)
-        except Unrenderable as error:
-            planned = self._stalled(pair, reader, error)
-        return dataclasses.replace(planned, writes=(*writes, *planned.writes))
-
-    def _deliver(self, pair: Pair, cluster: Object, reader: Reader) -> Plan:
-        addon, config = self._addon, pair.config
-        expected = (
-            objects.dig(config, "status", "secretRef") == addon.key(objects.key(cluster), Part.VALUES).name
-        )
-        observed = Observed(addon, cluster, reader, expected=expected)
-        if not (addon.adopts or observed.values or observed.foreign):
-            observed.look()
-        try:
-            restore_guard.check(addon, config, cluster, reader)
-            rendering = results.render(addon, config, cluster, reader)
-            self._gate.check(config, observed, rendering)
-        except Unrenderable as error:
-            return self._stalled(pair, reader, error, steps.deliver(self._gate, config, observed, None))
-        delivery = steps.deliver(self._gate, config, observed, rendering)
-        pending = debounce.alters(observed, delivery.writes)
-        if seconds := debounce.for_values(addon, config, rendering, reader, pending=pending):
-            return Plan(
-                samples=(Sample(config_status.BY_REASON, Reason.RENDERED),), outcome=Postponed(seconds)
-            )
-        planned = config_status.report(addon, pair, reader.now, config_status.rendered(rendering, delivery))
-        return dataclasses.replace(
-            planned,
-            writes=(
-                *delivery.writes,
-                *plan.patch(self.view, config, restore_guard.record(addon, config, cluster, reader)),
-            ),
-            outcome=Again(delivery.again) if delivery.again else Done(),
-        )
-
-    def _stalled(self, pair: Pair, reader: Reader, error: Unrenderable, kept: Delivery | None = None) -> Plan:
-        planned = config_status.report(
-            self._addon, pair, reader.now, Result(error.reason, str(error), None, kept)
-        )
-        outcome = Stalled(error.finding, kept.again if kept else error.again)
-        return dataclasses.replace(planned, writes=kept.writes if kept else (), outcome=outcome)
+        addon = addon_for(self.model, config)
+        return _plan(addon, binding.bind(addon, config, reader), reader)
 
     def failed(self, config: Object, reader: Reader, planned: Plan, write: Write, cause: str) -> Plan:
-        pair, result = binding.bind(self._addon, config, reader), results.of(planned)
-        if not result or objects.is_deleting(config) or binding.pause(self._addon, config, pair.cluster):
+        addon = addon_for(self.model, config)
+        pair = binding.bind(addon, config, reader)
+        if (
+            not results.of(planned)
+            or objects.is_deleting(config)
+            or binding.pause(addon, config, pair.cluster)
+        ):
             return super().failed(config, reader, planned, write, cause)
-        if any(write.view in each.written for each in self._addon.installers) and result.delivery:
-            # The Secrets were written first, so all that the plan says of them holds.
-            installed = Condition(wire.INSTALLED, False, InstallReason.WRITE_FAILED, cause)
-            result = dataclasses.replace(
-                result, delivery=dataclasses.replace(result.delivery, installed=installed)
-            )
-        else:
-            result = dataclasses.replace(result, reason=Reason.WRITE_FAILED, message=cause)
-        return config_status.report(self._addon, pair, reader.now, result)
+        return config_status.report_on(addon, pair, reader.now, Result(Reason.WRITE_FAILED, cause))
 
     def finalize(self, config: Object, reader: Reader) -> Plan:
-        addon = self._addon
+        addon = addon_for(self.model, config)
         link = binding.link(addon, config, reader)
         # Deleting a Secret cannot be undone, so the Cluster's pause is not taken from a cache.
         cluster = reader.live(addon.views.clusters, link.cluster) if link else None
-        if not cluster or not self._deletes(config):
+        if not cluster or not deletes_secret(addon, config):
             return Plan()
         if addon.neighbour.is_template(config) or binding.is_moving(config, cluster):
             return Plan()
@@ -182,10 +141,9 @@ class ConfigController(Controller):
             return Plan()
         if cause := binding.pause(addon, config, cluster):
             waiting = problems.finding(config, (), f"its deletion waits, because {cause}")
-            result = Result(Reason.PAUSED, waiting.problem.cause)
             return Plan(
-                samples=(Sample(config_status.BY_REASON, result.reason),),
-                result=result,
+                samples=(Sample(config_status.BY_REASON, Reason.PAUSED),),
+                result=Result(Reason.PAUSED, waiting.problem.cause, failure=waiting),
                 outcome=Stalled(waiting),
             )
         key = objects.key(cluster)
@@ -199,23 +157,38 @@ class ConfigController(Controller):
             writes += ownership.removal(addon, addon.views.secrets, plain)
         return Plan(writes=tuple(writes))
 
-    def storable(self, wanted: Object, reader: Reader) -> Object:
-        """The served CRD may be a neighbour's, or an earlier release's."""
-        crd = next(iter(reader.all(self._addon.views.config_crd)), None)
-        return objects.pick(wanted, crd["statusFields"] or ["secretRef"]) if crd else wanted
 
-    def _deletes(self, config: Object) -> bool:
-        # A generated config goes whenever a label changes, which must never cost a cluster its values.
-        generated = binding.is_generated(self._addon, config)
-        return config["spec"].get("deletionPolicy") == "Delete" and not generated
+def deletes_secret(addon: Addon, config: Object) -> bool:
+    # A copy goes whenever a label changes, which must never cost a cluster its values.
+    return config["spec"].get("deletionPolicy") == "Delete" and not addon.model.is_copy(config)
 
 
-def _changes_owners(write: Write) -> bool:
-    return bool(write.before and write.after and objects.owners(write.before) != objects.owners(write.after))
+def untouchable(addon: Addon, config: Object, cluster: Object | None, reader: Reader) -> str | None:
+    """Why not even a config's status may be written, if so."""
+    if binding.is_moving(config, cluster):
+        return "clusterctl is moving it"
+    if cluster and objects.is_deleting(cluster):
+        return "its Cluster is being deleted"
+    return debounce.crd_going(addon, reader)
 
 
-def _lost(addon: Addon, pair: Pair, cluster: Object, winner: Object | None) -> Unrenderable:
-    if winner:
+def _plan(addon: Addon, pair: Pair, reader: Reader) -> Plan:
+    config = pair.config
+    if cause := binding.pause(addon, config, pair.cluster):
+        return config_status.paused(config, reader.now, cause)
+    writes: list[Write] = []
+    try:
+        cluster = checks.require_cluster(addon, pair)
+        writes += owners.of_config(Target(addon, cluster, config, reader), add=False)
+        error = _lost(addon, pair, cluster, reader)
+    except Unrenderable as raised:
+        error = raised
+    planned = config_status.report_on(addon, pair, reader.now, Result.of_error(error))
+    return dataclasses.replace(planned, writes=tuple(writes), outcome=Stalled(error.finding, error.again))
+
+
+def _lost(addon: Addon, pair: Pair, cluster: Object, reader: Reader) -> Unrenderable:
+    if winner := binding.cluster_to_config(addon, objects.key(cluster), reader):
         cause = f"{objects.title(cluster)} already has {winner['kind']} {objects.name(winner)}"
     else:
         cause = (

@@ -1,22 +1,22 @@
 """How a config reports its state: conditions, the Events that go with them, and its share of the metrics."""
 
+import dataclasses
 import datetime
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from addons.api import wire
 from addons.api.wire import InstallReason, Part, Reason
 from addons.controllers.results import Result
-from addons.core import boards, conditions, objects
+from addons.core import conditions, objects
 from addons.core.conditions import Condition
-from addons.core.objects import Key, Object
-from addons.core.plan import Event, Gauge, Note, Plan, Sample
-from addons.core.reader import Reader
+from addons.core.objects import Object
+from addons.core.plan import Event, Gauge, Plan, Sample, Stalled
 from addons.delivery.steps import Delivery
 from addons.targets import binding
 from addons.targets.addon import Addon
 from addons.targets.binding import Pair
 from addons.targets.rendering import Rendering
+from addons.targets.target import Target
 
 BY_REASON = Gauge(
     "addons_configs", "Configs, by the reason for their state", label="reason", values=tuple(Reason)
@@ -38,31 +38,6 @@ BLOCKED_BY_PROFILES = Gauge(
 )
 
 
-class Trouble(NamedTuple):
-    """What a profile cannot read off a status: there is no config, or a neighbour's CRD keeps none."""
-
-    addon: str
-    cluster: Key
-    lack: Condition
-
-
-TROUBLES = boards.Board[Trouble]("Trouble")
-
-
-def note(addon: Addon, about: Object, cluster: Key, lack: Condition) -> Note:
-    """It is about a config, or about a Cluster that cannot be given one."""
-    return TROUBLES.note(_place(addon, about), Trouble(addon.name, cluster, lack))
-
-
-def trouble(addon: Addon, about: Object, reader: Reader) -> Condition | None:
-    found = TROUBLES.get(reader, _place(addon, about))
-    return found.lack if found else None
-
-
-def _place(addon: Addon, about: Object) -> Key:
-    return Key(objects.namespace(about), f"{objects.name(about)}/{about['kind']}/{addon.name}")
-
-
 def paused(config: Object, now: datetime.datetime, cause: str) -> Plan:
     wanted = [Condition(wire.PAUSED, True, Reason.PAUSED, cause)]
     if objects.dig(conditions.get(config.get("status"), wire.READY), "status") == "True" and not is_ready(
@@ -81,32 +56,37 @@ def rendered(rendering: Rendering, delivery: Delivery) -> Result:
     notes = "".join(f" Warning: {warning}." for warning in (*rendering.warnings, *delivery.warnings))
     if hold := delivery.choice.hold:
         has = "The Secret keeps its values" if delivery.choice.revision else "There are no values yet"
-        return Result(Reason.HELD, f"{has}: {hold}.{notes}", rendering, delivery)
+        return Result(hold.reason, f"{has}: {hold.cause}.{notes}", rendering, delivery)
     return Result(Reason.RENDERED, f"The Secret holds the current values.{notes}", rendering, delivery)
 
 
-def report(addon: Addon, pair: Pair, now: datetime.datetime, result: Result) -> Plan:
+def report(target: Target, result: Result) -> Plan:
+    addon, reader = target.addon, target.reader
+    return report_on(addon, binding.bind(addon, target.config, reader), reader.now, result)
+
+
+def stalled(target: Target, result: Result, again: float) -> Plan:
+    assert result.failure
+    return dataclasses.replace(report(target, result), outcome=Stalled(result.failure, again))
+
+
+def report_on(addon: Addon, pair: Pair, now: datetime.datetime, result: Result) -> Plan:
     """The status, Events and samples that go with a result."""
     config, delivery, rendering = pair.config, result.delivery, result.rendering
-    wanted = [Condition(wire.READY, result.reason == Reason.RENDERED, result.reason, result.message)]
-    samples = [Sample(BY_REASON, result.reason)]
+    samples, outdated = [Sample(BY_REASON, result.reason)], [wire.PAUSED]
     if delivery and delivery.installed:
-        wanted.append(delivery.installed)
         samples.append(Sample(INSTALLS, delivery.installed.reason))
+    else:
+        outdated.append(wire.INSTALLED)
     if rendering and rendering.ca_expiry:
         samples.append(Sample(CA_EXPIRY, value=rendering.ca_expiry.timestamp()))
-    # A generated config that loses is about to be removed, which is no cause for alarm.
-    quiet = result.reason == Reason.CONFLICT and binding.is_generated(addon, config)
-    lack = wire.VERDICTS.summary(wanted)
+    # A copy that loses is about to be removed, which is no cause for alarm.
+    quiet = result.reason == Reason.CONFLICT and addon.model.is_copy(config)
     return Plan(
-        status=wire.VERDICTS.status(
-            config, now, wanted, [wire.PAUSED, *([] if wanted[1:] else [wire.INSTALLED])]
-        )
-        | _fields(addon, pair, result),
-        events=() if quiet else _alarms(config, wanted),
+        status=wire.VERDICTS.status(config, now, result.conditions, outdated) | _fields(addon, pair, result),
+        events=() if quiet else _alarms(config, result.conditions),
         warnings=(*(rendering.warnings if rendering else ()), *(delivery.warnings if delivery else ())),
         samples=tuple(samples),
-        notes=(note(addon, config, pair.link.cluster, lack),) if lack and pair.link else (),
         result=result,
     )
 

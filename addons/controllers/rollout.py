@@ -5,8 +5,6 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from addons.api.wire import READY
-from addons.controllers import family
-from addons.controllers.member import MemberController, failing_checks
 from addons.core import conditions, objects, plan, problems
 from addons.core.conditions import Condition
 from addons.core.controller import Controller, Grant, Watch
@@ -34,7 +32,9 @@ from addons.rollout.run import Run, State
 from addons.rollout.views import Promotion
 from addons.rollout.wire import Reason
 from addons.targets import binding, triggers
-from addons.targets.addon import Addon
+from addons.targets.addon import Addon, addons_in_use
+from addons.targets.model import ConfigModel
+from addons.targets.target import target_key
 
 _SOON = 0.1
 # A reconcile that stops failing, or a change that has settled for some members, is no event.
@@ -56,20 +56,20 @@ class RolloutController(Controller):
 
     def __init__(
         self,
-        addons: Sequence[Addon],
+        models: Sequence[ConfigModel],
         tenancy: Sequence[Controller] = (),
         *,
         sharded: bool = False,
         workload_checks: bool = True,
     ) -> None:
-        self.members = {addon: family.controller(addon, MemberController) for addon in addons}
+        self._models = models
         self._copiers = copies.relevant(tenancy)
         self._sharded = sharded
         self._workload_checks = workload_checks
         self.watches = (
             Watch(views.SEATS.view, _rollouts_of, delay=_SOON),
             Watch(views.CLUSTERS, triggers.every(self.view), delay=_SOON),
-            *(Watch(view, triggers.every(self.view)) for addon in addons for view in addon.neighbour.signs),
+            *(Watch(view, triggers.every(self.view)) for model in models for view in model.neighbour.signs),
         )
 
     def reconcile(self, rollout: Object, reader: Reader) -> Plan:
@@ -139,7 +139,7 @@ class RolloutController(Controller):
 
     def _is_kept(self, name: str, its: Run, reader: Reader) -> bool:
         """A closed run goes with the last trace of its addon."""
-        may_exist = (name in addon.names(reader) for addon in self.members)
+        may_exist = (name in each.names(reader) for each in self._models)
         return its != Run() and (its.open or any(may_exist))
 
     def _unsupported(self, rollout: Object, rules: Policy) -> str | None:
@@ -152,13 +152,14 @@ class RolloutController(Controller):
         return None
 
     def _is_behind(self, reader: Reader) -> bool:
-        return any(reader.backlog(each.name).busy for each in (*self.members.values(), *self._copiers))
+        names = [each.controller_name for each in self._models] + [each.name for each in self._copiers]
+        return any(reader.backlog(name).busy for name in names)
 
     def _unsteady(self, rules: Policy, reader: Reader) -> float:
         """Seconds to wait until the seats are all of one moment, and no passing one."""
         paused = sum(
             len(views.SEATS.group(reader, (rules.name, addon.name, wave.name, Phase.PAUSED), id))
-            for addon in family.members(self.members, reader)
+            for addon in addons_in_use(self._models, reader)
             for wave in rules.waves
         )
         return max(
@@ -169,18 +170,18 @@ class RolloutController(Controller):
 
     def _progress(self, rollout: Object, rules: Policy, state: State, reader: Reader) -> list[Progress]:
         found, moved = [], state.uid not in ("", objects.uid(rollout))
-        for addon, in_use in _governed(self.members, rules, state, reader):
+        for addon, in_use in _governed(self._models, rules, state, reader):
             known = state.runs.get(addon.name, Run())
             if cause := in_use and _unseen(addon, known, reader):
                 found.append(progress.unseen(addon.name, known, cause))
                 continue
-            failing = list(failing_checks(addon, rules, reader))
+            failing = list(seats.failing(addon, rules, reader))
             arriving = list(copies.awaiting(self._copiers, rules.name, addon.name, reader))
             tallies = seats.tallies(rollout, rules, addon.name, known, reader, failing, arriving)
             if not state.uid and (under_way := taken_over(rules, tallies, reader.now.timestamp())).open:
                 found.append(progress.taking_over(addon.name, under_way, tallies))
-            # Of a family, only the members that its clusters have.
-            elif not addon.family or known.open or tally.size(tallies):
+            # Of the shared kinds, only the addons that its clusters have.
+            elif not addon.model.is_optional or known.open or tally.size(tallies):
                 now, able = (
                     reader.now.timestamp(),
                     known.open and clusters.has_canary(rules, addon.name, reader),
@@ -191,7 +192,7 @@ class RolloutController(Controller):
         return found
 
     def _ready(self, rules: Policy, found: Sequence[Progress], reader: Reader) -> Condition:
-        addons = family.members(self.members, reader)
+        addons = addons_in_use(self._models, reader)
         for addon in addons:
             if rules.covers(addon.name) and addon.neighbour.is_present(reader):
                 cause = f"It cannot govern {addon.name} beside {addon.neighbour.name}, which writes anyway."
@@ -205,7 +206,7 @@ class RolloutController(Controller):
         in_checks = [name for check in rules.checks for name in check.addons]
         for field, names in (("spec.addons", rules.addons), ("spec.checks", in_checks)):
             for name in sorted(set(names) - known):
-                if all(each.is_chosen(name) for each in self.members):
+                if all(each.is_chosen(name) for each in self._models):
                     return Condition(READY, False, Reason.UNSUPPORTED, f"{field}: there is no addon {name}.")
         ready = status.ready(found, remark)
         order = list(Reason)
@@ -228,24 +229,26 @@ class RolloutController(Controller):
 
 
 def _governed(
-    addons: Iterable[Addon], rules: Policy, state: State, reader: Reader
+    models: Iterable[ConfigModel], rules: Policy, state: State, reader: Reader
 ) -> list[tuple[Addon, bool]]:
     """Each with whether some object names it. One that has only an open run has gone, or is yet to arrive."""
     found = []
-    for addon in addons:
-        in_use = set(addon.names(reader))
-        running = {name for name, each in state.runs.items() if each.open and addon.is_of_family}
-        for name in sorted(in_use.union(filter(addon.is_chosen, running - addon.taken))):
+    running = {name for name, each in state.runs.items() if each.open}
+    for model in models:
+        in_use = set(model.names(reader))
+        for name in sorted(
+            in_use | {each for each in running if model.serves(each) and model.is_chosen(each)}
+        ):
             # It still holds the clusters of an addon that it no longer names.
             holds = rules.covers(name) or name in running or views.SEATS.group(reader, (rules.name, name), id)
-            if holds and not addon.neighbour.is_present(reader):
-                found.append((addon.named(name), name in in_use))
+            if holds and not model.neighbour.is_present(reader):
+                found.append((Addon(name, model), name in in_use))
     return found
 
 
 def _unseen(addon: Addon, known: Run, reader: Reader) -> str:
-    if known.open and not addon.is_served(reader):
-        kinds = f"{addon.profile_kind.name} or {addon.config_kind.name}"
+    if known.open and not addon.model.is_served(reader):
+        kinds = f"{addon.model.profile_kind.name} or {addon.model.config_kind.name}"
         return f"its run is open, and it has no {kinds}. Bring those back, or delete its Secrets"
     return ""
 
@@ -276,10 +279,10 @@ def _permits(found: Sequence[Progress], reader: Reader) -> Iterator[Note]:
     for each in found:
         for member, canary in each.verdict.admit:
             permit = Promotion(member.marks.pending, member.marks.pending_since, canary)
-            yield views.PERMITS.note(family.place(each.addon, member.cluster), permit)
+            yield views.PERMITS.note(target_key(each.addon, member.cluster), permit)
         # One whose write was refused keeps its permit, and its place.
         for member in tally.members(each.tallies, Phase.UPDATING, Phase.FAILED):
-            place = family.place(each.addon, member.cluster)
+            place = target_key(each.addon, member.cluster)
             if member.marks.pending and not each.run.halted and (held := views.PERMITS.get(reader, place)):
                 yield views.PERMITS.note(place, held)
 

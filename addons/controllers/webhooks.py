@@ -1,7 +1,6 @@
 """Refuses a config or a profile that could never render, and warns about a config that may not."""
 
 from addons.api.errors import Unrenderable
-from addons.controllers import results
 from addons.core import objects
 from addons.core.admission import Request, Verdict, Webhook
 from addons.core.objects import Kind
@@ -9,7 +8,10 @@ from addons.core.reader import Reader
 from addons.manifests import nulls
 from addons.sources import settings
 from addons.targets import binding, checks, profiles
-from addons.targets.addon import Addon
+from addons.targets.addon import addon_for
+from addons.targets.model import ConfigModel
+from addons.targets.render import render
+from addons.targets.target import Target
 
 
 def _path(kind: Kind) -> str:
@@ -17,32 +19,33 @@ def _path(kind: Kind) -> str:
 
 
 class ProfileWebhook(Webhook):
-    def __init__(self, addon: Addon) -> None:
-        self._addon = addon
-        self.kind, self.path = addon.profile_kind, _path(addon.profile_kind)
+    def __init__(self, model: ConfigModel) -> None:
+        self._model = model
+        self.kind, self.path = model.profile_kind, _path(model.profile_kind)
 
     def review(self, request: Request, reader: Reader) -> Verdict:
         old, new = (each and nulls.spec_as_written(each, self.kind) for each in (request.old, request.new))
         if request.new and old != new:
             try:
-                profiles.require_sound(self._addon, request.new | {"spec": new})
+                profiles.require_sound(addon_for(self._model, request.new), request.new | {"spec": new})
             except Unrenderable as error:
                 return Verdict(denial=str(error))
         return Verdict()
 
 
 class ConfigWebhook(Webhook):
-    def __init__(self, addon: Addon) -> None:
-        self._addon = addon
-        self.kind, self.path = addon.config_kind, _path(addon.config_kind)
-        self.views = (addon.views.clusters, *addon.neighbour.bootstraps, *addon.neighbour.signs)
+    def __init__(self, model: ConfigModel) -> None:
+        self._model = model
+        self.kind, self.path = model.config_kind, _path(model.config_kind)
+        self.views = (model.views.clusters, *model.neighbour.bootstraps, *model.neighbour.signs)
 
     def review(self, request: Request, reader: Reader) -> Verdict:
-        addon, config = self._addon, request.new
-        if not config or objects.is_deleting(config) or addon.neighbour.is_template(config):
+        config = request.new
+        if not config or objects.is_deleting(config) or self._model.neighbour.is_template(config):
             return Verdict()
         if request.old and request.old.get("spec") == config.get("spec"):
             return Verdict()
+        addon = addon_for(self._model, config)
         pair = binding.bind(addon, config, reader)
         try:
             checks.require_renderable(addon, pair)
@@ -50,10 +53,10 @@ class ConfigWebhook(Webhook):
             return Verdict(denial=str(error))
         own = [
             *checks.config_warnings(addon, config),
-            *settings.own_warnings(config, addon.settings_path, reader.now),
+            *settings.own_warnings(config, addon.model.renderer.settings_path, reader.now),
         ]
         try:
-            warnings = results.render(addon, config, pair.cluster, reader).warnings if pair.cluster else own
+            warnings = render(Target(addon, pair.cluster, config, reader)).warnings if pair.cluster else own
         except Unrenderable as error:
             # The Cluster or a reference may be put right later, so the config is let in.
             warnings = [error.finding, *own]

@@ -121,12 +121,13 @@ class Done:
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Again:
+    # With 0 the key never leaves the queue, so nobody takes its controller for idle meanwhile.
     seconds: float
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Postponed(Again):
-    """Nothing could be worked out this time, so the last plan's samples, notes and ages stand."""
+    """Nothing could be worked out this time, so the last plan's ages stand, and its samples and notes."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -134,6 +135,8 @@ class Retry:
     """Try again, with backoff."""
 
     cause: str
+    # Seconds after which to look again, however long the backoff. 0 is never.
+    again: float = 0
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -157,8 +160,40 @@ class Plan:
     events: tuple[Event, ...] = ()
     warnings: tuple[Finding, ...] = ()
     samples: tuple[Sample, ...] = ()
-    # Posted once the writes are made.
+    # Posted once the writes are made. A plan that is put off or failed may have some all the same.
     notes: tuple[Note, ...] = ()
     outcome: Outcome = Done()
     # What the controller worked out on the way, in a type of its own, for the commands to print.
     result: object = None
+
+
+def merged(first: Plan, *others: Plan) -> Plan:
+    """All of them as one, with the first one's status and result. It comes again as soon as any would."""
+    for each in others:
+        first = Plan(
+            first.writes + each.writes,
+            first.status,
+            first.events + each.events,
+            first.warnings + each.warnings,
+            first.samples + each.samples,
+            first.notes + each.notes,
+            _sooner(first.outcome, each.outcome),
+            first.result,
+        )
+    return first
+
+
+def delay(outcome: Outcome) -> float | None:
+    """Seconds until it asks for the next reconcile, if it does."""
+    if isinstance(outcome, Again):
+        return outcome.seconds
+    return None if isinstance(outcome, Done) else outcome.again or None
+
+
+def _sooner(first: Outcome, second: Outcome) -> Outcome:
+    if isinstance(first, Done) or isinstance(second, Done):
+        return second if isinstance(first, Done) else first
+    seconds = min((each for each in (delay(first), delay(second)) if each is not None), default=None)
+    if isinstance(first, Again):
+        return type(first)(first.seconds if seconds is None else seconds)
+    return Again(0) if seconds == 0 else dataclasses.replace(first, again=seconds or 0)

@@ -58,10 +58,8 @@ class Backlog(NamedTuple):
 
     # The flows that have a key in its queue, or being reconciled.
     busy: Collection[str] = ()
-    # The keys whose last plan could not be made or carried out.
+    # The keys whose last plan could not be made or carried out, so that their notes are from before.
     failing: Collection[Key] = ()
-    # Those whose last plan was put off, so that their status is from before.
-    postponed: Collection[Key] = ()
 
 
 class Unread(BaseException):
@@ -117,6 +115,11 @@ class Reader(abc.ABC):
     def get(self, view: View, key: Key) -> Object | None:
         store = self.store(view)
         return readable(store.objects.get(key)) if store else None
+
+    def has(self, view: View, key: Key) -> bool:
+        """Unlike `get`, it does not raise for an object that cannot be read."""
+        store = self.store(view)
+        return bool(store and key in store.objects)
 
     def all(self, view: View) -> Collection[Object]:
         store = self.store(view)

@@ -42,7 +42,7 @@ def of(observed: Observed, revision: Revision) -> Stamp:
 def _changed(observed: Observed, old: Revision, new: Revision) -> Iterator[Path]:
     for path, value in differences.in_values(observed, old, new):
         # Anyone may have written the old text, and even a key of theirs could be a secret.
-        if value is not None or path[-1] in observed.addon.value_names:
+        if value is not None or path[-1] in observed.addon.model.renderer.value_names:
             yield path
     yield from (each.path for each in differences.in_overlay(old, new))
     if observed.sees(new.install or old.install):

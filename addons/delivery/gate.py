@@ -1,27 +1,66 @@
-"""The admit step: which revision a cluster is to have now."""
+"""Gates decide which revision a cluster is to have now. Each may hold a change back, and says why."""
 
+import contextlib
 import dataclasses
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
 
+from addons.api.errors import Unrenderable
+from addons.api.wire import Reason
 from addons.core.conditions import Condition
 from addons.core.controller import Watch
-from addons.core.objects import Object
+from addons.core.plan import Plan
+from addons.core.problems import Finding
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Record, Revision
-from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel
 from addons.targets.rendering import Rendering
+from addons.targets.target import Target
+
+
+@dataclasses.dataclass(frozen=True)
+class Hold:
+    """Why a cluster does not get the revision that is wanted."""
+
+    reason: Reason
+    cause: str
+    # Seconds after which it may end with no event, or 0.
+    again: float = 0
+    # What somebody must correct, unless it ends by itself.
+    finding: Finding | None = None
+
+    @staticmethod
+    def of_error(error: Unrenderable) -> "Hold":
+        return Hold(error.reason, str(error), error.again, error.finding)
+
+
+class Doubt(NamedTuple):
+    """Why nobody can tell which revision a target will want."""
+
+    cause: str
+    # It ends by itself, and soon.
+    is_passing: bool = False
 
 
 class Case(NamedTuple):
-    config: Object
+    """All that a gate decides on."""
+
+    target: Target
     observed: Observed
-    # What the config renders now. None if it cannot be rendered.
+    # Both are None if it has no config, or one that cannot be rendered.
+    rendering: Rendering | None
     wanted: Revision | None
     # Whether the live stored revision is installed, if it has an install.
-    installed: Condition | None
+    installed: Condition | None = None
     # The installer cannot start on the live revision, because it is still busy with an earlier one.
     busy: bool = False
+    doubt: Doubt | None = None
+    # Why nothing may be written for it, if so: a pause, or a move.
+    frozen: str = ""
+    # If not, no choice is carried out this time, and only the gates' own plans count.
+    delivers: bool = True
+    # A standby only measures.
+    leading: bool = True
 
 
 class Choice(NamedTuple):
@@ -29,41 +68,56 @@ class Choice(NamedTuple):
     revision: Revision | None
     # None for a revision that is not stored.
     record: Record | None = None
-    # Why it is not the one that is wanted, if so.
-    hold: str = ""
+    hold: Hold | None = None
     # The ids of stored revisions that must not be pruned.
     needed: tuple[str, ...] = ()
+    # The gates' own writes, notes and timers. They stand even if the choice cannot be carried out.
+    plan: Plan = Plan()
 
 
-class Gate:
-    """This one lets every change through, and stores the revisions that have an install."""
+class Gate(Protocol):
+    def watches(self, model: ConfigModel) -> Iterable[Watch]:
+        """What else can change its decision, each with the way to the targets' keys."""
 
-    def watches(self, addon: Addon) -> Iterator[Watch]:
-        """What else must reconcile a config, because it can change the choice."""
-        yield from ()
-
-    def check(self, config: Object, observed: Observed, rendering: Rendering) -> None:
-        """Raise `Unrenderable` to refuse a rendering. The cluster then keeps what it has."""
-
-    def choose(self, case: Case) -> Choice:
-        observed = case.observed
-        revision = case.wanted or last_good(case)
-        if not revision or not revision.install:
-            return Choice(case.wanted)
-        record = observed.record_for(revision)
-        if observed.live and not revision.install.selects_as(observed.live.revision.install):
-            # A pin lasts until the version is edited, so that losing a rollout releases no new package.
-            record = dataclasses.replace(record, pinned="")
-        if observed.live and record is observed.live.record and case.installed and case.installed.holds:
-            record = dataclasses.replace(record, good=True, new_cluster=False)
-        return Choice(revision, record)
+    def decide(self, case: Case, choice: Choice) -> Choice:
+        """Takes the choice of the gates before it, and returns that or another."""
 
 
-class Unrecorded(Gate):
+def decide(gates: Iterable[Gate], case: Case) -> Choice:
+    choice = unhindered(case)
+    for gate in gates:
+        choice = gate.decide(case, choice)
+    return choice
+
+
+def unhindered(case: Case) -> Choice:
+    """The wanted revision, or else what the cluster has. One with an install is stored."""
+    observed = case.observed
+    revision = case.wanted or last_good(case)
+    if not revision or not revision.install:
+        return Choice(case.wanted)
+    record = observed.record_for(revision)
+    if observed.live and not revision.install.selects_as(observed.live.revision.install):
+        # A pin lasts until the version is edited, so that losing a rollout releases no new package.
+        record = dataclasses.replace(record, pinned="")
+    if observed.live and record is observed.live.record and case.installed and case.installed.holds:
+        record = dataclasses.replace(record, good=True, new_cluster=False)
+    return Choice(revision, record)
+
+
+def holding(case: Case, hold: Hold) -> Choice:
+    """The cluster keeps what it has."""
+    return unhindered(case._replace(rendering=None, wanted=None))._replace(hold=hold)
+
+
+class Unrecorded:
     """For `render`, whose output must not depend on the time or on what came before."""
 
-    def choose(self, case: Case) -> Choice:
-        return Choice(case.wanted)
+    def watches(self, model: ConfigModel) -> Iterable[Watch]:
+        return ()
+
+    def decide(self, case: Case, choice: Choice) -> Choice:
+        return Choice(None if choice.hold else case.wanted, hold=choice.hold)
 
 
 def last_good(case: Case) -> Revision | None:
@@ -71,9 +125,8 @@ def last_good(case: Case) -> Revision | None:
     if live := case.observed.live:
         return live.revision
     written = case.observed.written
-    if written and written.id == case.observed.labelled:
-        return written
-    # A move leaves the installer's objects behind.
-    return written and written._replace(
-        install=written.install or case.observed.addon.install_in(case.config)
-    )
+    if written and not written.install and written.id != case.observed.labelled:
+        # A move leaves the installer's objects behind.
+        with contextlib.suppress(Unrenderable):
+            return written._replace(install=case.target.addon.install_in(case.target.config))
+    return written

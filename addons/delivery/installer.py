@@ -20,6 +20,7 @@ from addons.core.views import View
 from addons.delivery.revisions import Record, Revision
 from addons.targets.addon import Addon
 from addons.targets.install import Install
+from addons.targets.model import ConfigModel
 
 if TYPE_CHECKING:
     from addons.delivery.observed import Observed
@@ -108,8 +109,8 @@ class Installer(Protocol):
     def grants(self) -> tuple[Grant, ...]:
         """What it needs beyond listing and watching its views."""
 
-    def watches(self, addon: Addon) -> Iterable[Watch]:
-        """Each gives the keys of the Clusters that a change concerns, which are many for a shared object."""
+    def watches(self, model: ConfigModel) -> Iterable[Watch]:
+        """Each gives the keys of the targets that a change concerns, which are many for a shared object."""
 
     def kept(self, addon: Addon, cluster: Object, reader: Reader) -> dict[View, Object]:
         """The cached objects that have the names of those it keeps for this Cluster alone."""

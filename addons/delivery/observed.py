@@ -56,6 +56,10 @@ class Observed:
         if self.later_record:
             raise self.later_record
 
+    def assume(self, live: Stored) -> None:
+        """From here on, see it as it will be once this record is written."""
+        self.stored = [live, *(each for each in self.stored if each.revision.id != live.revision.id)]
+
     def require_name(self) -> None:
         if self.foreign:
             other = objects.labels(self.foreign).get(wire.ADDON_LABEL)

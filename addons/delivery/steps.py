@@ -1,4 +1,4 @@
-"""Takes a rendering through revision, admit, write and prove."""
+"""Carries out a choice: stores the revision, writes the Secrets and the install, and asks for proof."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from addons.core.objects import Object
 from addons.core.plan import Write
 from addons.core.problems import Finding
 from addons.delivery import change_annotations, secrets, store
-from addons.delivery.gate import Case, Choice, Gate, Unrecorded
+from addons.delivery.gate import Case, Choice
 from addons.delivery.installer import InstallState, Mode, Reported
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import NOTHING, Record, Revision, Stored
@@ -33,28 +33,31 @@ class Delivery:
     generation: int | None = None
 
 
-def case(config: Object, observed: Observed, rendering: Rendering | None) -> Case:
-    before = _state(config, observed, *observed.live) if observed.live else None
-    wanted = observed.revision_of(rendering) if rendering else None
-    return Case(config, observed, wanted, before.condition if before else None, bool(before and before.busy))
+def observe(case: Case) -> Case:
+    """The case, with what the installer says of its live revision."""
+    observed = case.observed
+    state = _state(case.target.config, observed, *observed.live) if observed.live else None
+    return case._replace(installed=state.condition if state else None, busy=bool(state and state.busy))
 
 
-def deliver(gate: Gate, config: Object, observed: Observed, rendering: Rendering | None) -> Delivery:
-    """Without a rendering, what the cluster has is kept whole. Raises `Unrenderable`."""
-    asked = case(config, observed, rendering)
+def deliver(case: Case, choice: Choice, *, annotating: bool = True) -> Delivery:
+    """The writes that give the cluster the chosen revision. Raises `Unrenderable`."""
+    config, observed = case.target.config, case.observed
+    rendering = None if choice.hold and choice.hold.finding else case.rendering
     observed.require_records()
-    choice = gate.choose(asked)
     observed.require_name()
     revision, record = choice.revision, choice.record
     live = Stored(revision, record) if revision and record else None
     if live and revision == NOTHING:
-        return Delivery(Choice(None, hold=choice.hold), tuple(store.keep(observed, live)), None, None, (), 0)
+        return Delivery(
+            choice._replace(revision=None, record=None), tuple(store.keep(observed, live)), None, None, (), 0
+        )
     marks = (
         change_annotations.of(observed, revision)
-        if revision and not isinstance(gate, Unrecorded)
+        if revision and annotating
         else change_annotations.Stamp({}, [])
     )
-    note = _sources(marks.fields, rendering if revision == asked.wanted else None)
+    note = _sources(marks.fields, rendering if revision == case.wanted else None)
     writes = store.keep(observed, live) if live else []
     writes += (
         dataclasses.replace(each, note=note) if note else each
@@ -87,13 +90,13 @@ def release(observed: Observed) -> list[Write]:
     return [write for each in observed.addon.installers for write in each.release(observed)]
 
 
-def upkeep(observed: Observed, config: Object | None) -> list[Write]:
+def upkeep(observed: Observed, config: Object) -> list[Write]:
     """The installers' writes that are due whatever has become of the config, and even during a pause."""
     mode = _mode(observed, config)
     return [write for each in observed.addon.installers for write in each.upkeep(observed, mode)]
 
 
-def _mode(observed: Observed, config: Object | None) -> Mode:
+def _mode(observed: Observed, config: Object) -> Mode:
     if objects.is_deleting(observed.cluster):
         return Mode.CLUSTER_DELETING
     if binding.pause(observed.addon, config, observed.cluster) or binding.is_moving(config, observed.cluster):

@@ -1,24 +1,32 @@
+# ruff: noqa: B023
 """What `run` would do to a snapshot. Every command prints a part of this, so none can disagree with `run`."""
 
 import dataclasses
 import functools
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from addons.controllers import family, results
-from addons.controllers.config import ConfigController
-from addons.controllers.generating import GeneratedConfigController
+from addons.controllers import results
+from addons.controllers.config import ConfigController, untouchable
+from addons.controllers.generating import generate
 from addons.controllers.results import Result
+from addons.controllers.target import TargetController
 from addons.core import objects, problems
 from addons.core.conditions import Condition
 from addons.core.controller import Controller
+from addons.core.decision import Action, Decision
 from addons.core.objects import Key, Object
-from addons.core.plan import Stalled
+from addons.core.plan import Plan, Stalled
 from addons.core.problems import Finding
+from addons.core.reader import Reader
 from addons.core.snapshot import Snapshot, Step
 from addons.delivery.gate import Gate
-from addons.targets import binding, layering, profiles
-from addons.targets.addon import Addon
+from addons.delivery.restore_guard import RestoreGuard
+from addons.targets import binding, layering, profiles, triggers
+from addons.targets.addon import Addon, addons_in_use
+from addons.targets.model import ConfigModel
+from addons.targets.target import Target, target_key
+from addons.targets.views import CLUSTERS
 
 
 class Outlook(NamedTuple):
@@ -52,6 +60,7 @@ class Outlook(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Forecast:
+    models: Sequence[ConfigModel]
     addons: Sequence[Addon]
     # With the generated configs as they would be.
     snapshot: Snapshot
@@ -72,9 +81,7 @@ class Forecast:
 
     @property
     def clusters(self) -> set[Key]:
-        return {
-            objects.key(each) for addon in self.addons[:1] for each in self.snapshot.all(addon.views.clusters)
-        }
+        return set(map(objects.key, self.snapshot.all(CLUSTERS)))
 
     def selecting(self, addon: Addon, cluster: Key) -> list[Object]:
         obj, snapshot = self.snapshot.get(addon.views.clusters, cluster), self.snapshot
@@ -106,35 +113,55 @@ class Forecast:
     def layers(self, outlook: Outlook) -> list[Object]:
         addon, obj, snapshot = outlook.addon, outlook.step.obj, self.snapshot
         cluster = snapshot.get(addon.views.clusters, outlook.cluster) if outlook.cluster else None
-        if not cluster or not addon.config_kind.describes(obj) or "spec" not in obj:
+        if not cluster or not addon.model.config_kind.describes(obj) or "spec" not in obj:
             return []
-        return snapshot.evaluate(lambda _: layering.layers(addon, obj, cluster, snapshot), [0])[0]
+        return snapshot.evaluate(lambda _: layering.layers(Target(addon, cluster, obj, snapshot)), [0])[0]
 
 
 def forecast(
-    addons: Sequence[Addon],
+    models: Sequence[ConfigModel],
     snapshot: Snapshot,
     only: Container[Key | None] | None = None,
     gate: Gate | None = None,
 ) -> Forecast:
     """For all Clusters, or `only` some. The profiles' writes are played on the snapshot first."""
-
-    def outlooks(addon: Addon, planner: Controller, clusters: Mapping[Key, Key | None]) -> list[Outlook]:
-        keys = sorted(key for key, cluster in clusters.items() if only is None or cluster in only)
-        steps = snapshot.evaluate(functools.partial(snapshot.step, planner), keys)
-        return [Outlook(addon, clusters[key], step) for key, step in steps.items() if step]
-
-    addons, generating, configs = family.members(addons, snapshot), [], []
+    addons, generating, configs = addons_in_use(models, snapshot), [], list[Outlook]()
     for addon in addons:
-        generator = GeneratedConfigController(addon)
-        for outlook in outlooks(addon, generator, {key: key for key in generator.keys(snapshot)}):
-            snapshot.play(outlook.step.plan.writes)
-            generating.append(outlook)
-        links = {
-            objects.key(config): binding.link(addon, config, snapshot)
-            for config in addon.configs(snapshot)
-            if not addon.neighbour.is_template(config)
-        }
-        clusters = {key: link.cluster if link else None for key, link in links.items()}
-        configs += outlooks(addon, ConfigController(addon, gate), clusters)
-    return Forecast(addons, snapshot, generating, configs)
+        targets = TargetController(addon.model, [RestoreGuard(), *filter(None, [gate])])
+        generator, unused = _Generator(addon), ConfigController(addon.model)
+        keys = sorted(key for key in triggers.everywhere(addon, {}, snapshot) if only is None or key in only)
+        for key, step in snapshot.evaluate(functools.partial(snapshot.step, generator), keys).items():
+            if step:
+                snapshot.play(step.plan.writes)
+                generating.append(Outlook(addon, key, step))
+
+        def outlook(config: Object) -> Outlook | None:
+            link = binding.link(addon, config, snapshot)
+            cluster = link.cluster if link else None
+            if only is not None and cluster not in only:
+                return None
+            step = snapshot.step(unused, objects.key(config))
+            if not step and cluster:
+                step = snapshot.step(targets, target_key(addon.name, cluster))
+                obj = snapshot.get(addon.views.clusters, cluster)
+                if step and not step.unplanned and (cause := untouchable(addon, config, obj, snapshot)):
+                    step = Step(config, Decision(Action.IGNORE, cause), Plan())
+            return Outlook(addon, cluster, step._replace(obj=config)) if step else None
+
+        own = {objects.key(each): each for each in addon.configs(snapshot)}
+        keys = sorted(key for key, each in own.items() if not addon.neighbour.is_template(each))
+        configs += filter(None, snapshot.evaluate(lambda key: outlook(own[key]), keys).values())
+    return Forecast(models, addons, snapshot, generating, configs)
+
+
+class _Generator(Controller):
+    name = "generator"
+
+    def __init__(self, addon: Addon) -> None:
+        self._addon, self.view = addon, addon.views.clusters
+
+    def reconcile(self, cluster: Object, reader: Reader) -> Plan:
+        config = binding.cluster_to_config(self._addon, objects.key(cluster), reader) or {}
+        target = Target(self._addon, cluster, config, reader)
+        frozen = target.pause or untouchable(self._addon, config, cluster, reader)
+        return Plan() if frozen else generate(target)

@@ -1,75 +1,65 @@
 """Which clusters a rollout holds, and why."""
 
+import dataclasses
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from addons.api.wire import Reason
-from addons.controllers import family
-from addons.core import objects
 from addons.core.objects import Key
 from addons.core.snapshot import Snapshot
-from addons.delivery.gate import Case, Choice, Gate
+from addons.delivery.gate import Case, Choice
 from addons.delivery.observed import Observed
 from addons.preview import forecast
 from addons.preview.forecast import Outlook
-from addons.rollout import placement, views, wire
+from addons.rollout import choosing, placement, views, wire
+from addons.rollout.choosing import RolloutHold
 from addons.rollout.gate import RolloutGate
-from addons.targets.addon import Addon
+from addons.targets.addon import Addon, addons_in_use
+from addons.targets.model import ConfigModel
 
 
 class UsersGate(RolloutGate):
     """What the user may not read says nothing of the controller. Then only a cluster's own mark counts."""
 
-    waits_for_state = False
-
-    def choose(self, case: Case) -> Choice:
-        if not case.observed.reader.is_forbidden(views.POLICIES):
-            return super().choose(case)
-        holder = placement.marks_in(case.observed).rollout
-        if not holder:
-            return Gate.choose(self, case)
-        choice = super().choose(case)
-        if not choice.hold or not case.wanted:
+    def decide(self, case: Case, choice: Choice) -> Choice:
+        observed = case.observed
+        if observed.reader.is_forbidden(views.POLICIES) and not placement.marks_in(observed).rollout:
             return choice
-        return choice._replace(hold=f"revision {case.wanted.id} is held by {wire.ROLLOUT.name} {holder}")
+        return super().decide(case._replace(leading=False), choice)
+
+    def _choose(self, case: Case) -> Choice:
+        choice = choosing.choose(case, waits_for_state=False)
+        if not (choice.hold and case.wanted and case.observed.reader.is_forbidden(views.POLICIES)):
+            return choice
+        holder = placement.marks_in(case.observed).rollout
+        cause = f"revision {case.wanted.id} is held by {wire.ROLLOUT.name} {holder}"
+        return choice._replace(hold=dataclasses.replace(choice.hold, cause=cause))
 
 
-class Hold(NamedTuple):
-    rollout: str
-    # None if the rollout is missing, or may not be read.
-    wave: str | None
-    cause: str
-    # Whether the rollout can admit it. If not, `cause` says all that there is to say.
-    in_turn: bool
-
-
-def of(outlook: Outlook, snapshot: Snapshot) -> Hold | None:
+def of(outlook: Outlook, snapshot: Snapshot) -> RolloutHold | None:
     delivery = outlook.result.delivery if outlook.result else None
+    hold = delivery.choice.hold if delivery else None
     cluster = snapshot.get(outlook.addon.views.clusters, outlook.cluster) if outlook.cluster else None
-    if outlook.reason != Reason.HELD or not delivery or not cluster:
+    if not isinstance(hold, RolloutHold) or not cluster:
         return None
-    observed, cause = Observed(outlook.addon, cluster, snapshot), delivery.choice.hold
-    place = placement.of(observed)
-    if not place or not place.policy or not place.wave:
-        return Hold(placement.marks_in(observed).rollout, None, cause, in_turn=False)
-    if skipped := objects.annotations(cluster).get(wire.CLUSTER_ANNOTATION) == wire.SKIP:
-        cause += f": the Cluster has the annotation {wire.CLUSTER_ANNOTATION}={wire.SKIP}"
-    return Hold(place.policy.name, place.wave.name, cause, in_turn=not (place.doubt or skipped))
+    if hold.wave and placement.is_skipped(cluster):
+        cause = f"{hold.cause}: the Cluster has the annotation {wire.CLUSTER_ANNOTATION}={wire.SKIP}"
+        return dataclasses.replace(hold, cause=cause)
+    return hold
 
 
-def holds(addons: Sequence[Addon], snapshot: Snapshot) -> dict[tuple[Addon, Key], Hold]:
-    if not _may_hold(addons, snapshot):
+def holds(models: Sequence[ConfigModel], snapshot: Snapshot) -> dict[tuple[Addon, Key], RolloutHold]:
+    if not _may_hold(models, snapshot):
         return {}
-    gated = forecast.forecast(addons, snapshot.copy(), gate=UsersGate())
+    gated = forecast.forecast(models, snapshot.copy(), gate=UsersGate())
     outlooks = {(each.addon, each.cluster): each for each in gated.configs if each.reason == Reason.HELD}
     found = gated.snapshot.evaluate(lambda key: of(outlooks[key], gated.snapshot), outlooks)
     return {(addon, key): hold for (addon, key), hold in found.items() if key and hold}
 
 
-def _may_hold(addons: Sequence[Addon], snapshot: Snapshot) -> bool:
+def _may_hold(models: Sequence[ConfigModel], snapshot: Snapshot) -> bool:
     """A fleet with no rollout is not rendered twice."""
     return bool(snapshot.all(views.POLICIES)) or any(
         placement.marks_in(Observed(addon, cluster, snapshot)).rollout
-        for addon in family.members(addons, snapshot)
+        for addon in addons_in_use(models, snapshot)
         for cluster in snapshot.all(addon.views.clusters)
     )

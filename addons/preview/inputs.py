@@ -20,6 +20,7 @@ from addons.rollout.wire import ROLLOUT
 from addons.sources import pem, references
 from addons.targets import selection
 from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel, DedicatedKinds
 from addons.tenancy import wire as tenancy
 
 if TYPE_CHECKING:
@@ -47,8 +48,8 @@ _FOREIGN_FIELDS: dict[Kind, Object] = {
 }
 
 
-def _schema(kind: Kind, addon: Addon | None) -> Object:
-    if addon or kind == ROLLOUT:
+def _schema(kind: Kind, model: ConfigModel | None) -> Object:
+    if model or kind == ROLLOUT:
         return schema.of(kind)
     return _open(metadata=schema.OBJECT_META, **_FOREIGN_FIELDS.get(kind, {}))
 
@@ -81,8 +82,8 @@ class _StubbingSnapshot(Snapshot, references.Stubbing):
 @dataclasses.dataclass(frozen=True)
 class Entry:
     kind: Kind
-    # The addon whose config or profile it is.
-    addon: Addon | None
+    # The model whose config or profile it is.
+    model: ConfigModel | None
     manifest: Manifest
     # With its namespace, but with no defaults yet.
     written: Object
@@ -94,7 +95,7 @@ class Inputs:
 
     def __init__(
         self,
-        addons: Sequence[Addon],
+        models: Sequence[ConfigModel],
         arguments: Sequence[str],
         namespace: str,
         *,
@@ -104,13 +105,13 @@ class Inputs:
         found, self.problems = files.read(arguments, excluded)
         self._stub_missing = stub_missing
         self._kustomizations = [each for each in found if objects.group_of(each.obj) == kustomize.GROUP]
-        self.addons = addons
+        self.models = models
         self.warnings: list[FileProblem | str] = []
         self.entries: dict[Identity, Entry] = {}
         self._namespace = namespace
         self._rejected: dict[Identity, list[FileProblem]] = {}
-        self._ours = {kind: addon for addon in addons for kind in (addon.config_kind, addon.profile_kind)}
-        bootstraps = (view.kind for addon in addons for view in addon.neighbour.bootstraps)
+        self._ours = {kind: model for model in models for kind in (model.config_kind, model.profile_kind)}
+        bootstraps = (view.kind for model in models for view in model.neighbour.bootstraps)
         kinds = (
             *self._ours,
             *bootstraps,
@@ -132,14 +133,14 @@ class Inputs:
             slips = _near_miss(obj, (*self._ours, ROLLOUT))
             self.problems += [manifest.problem(each.path, str(each)) for each in slips]
             return
-        addon = self._ours.get(kind)
+        model = self._ours.get(kind)
         metadata = obj["metadata"] if isinstance(obj.get("metadata"), dict) else {}
         namespace = (metadata.get("namespace") or self._namespace) if kind.namespaced else ""
         key = Key(str(namespace), str(metadata.get("name") or ""))
-        defaulted = schema.with_defaults(obj, _schema(kind, addon))
+        defaulted = schema.with_defaults(obj, _schema(kind, model))
         if self._stub_missing:
             defaulted = _with_encrypted_data_encoded(kind, defaulted)
-        if faults := list(_problems(kind, addon, defaulted)):
+        if faults := list(_problems(kind, model, defaulted)):
             reports = [manifest.error(each.path, f"{kind.name} {key}: {each}") for each in faults]
             self._rejected[kind.name, key] = reports
             self.problems += [] if kind in _ONLY_IF_REFERRED_TO else reports
@@ -154,7 +155,7 @@ class Inputs:
         if earlier and earlier.stored != stored and kind not in _ONLY_IF_REFERRED_TO:
             cause = f"replaces the one at {earlier.manifest.location}"
             self.warnings.append(manifest.problem((), f"warning: {kind.name} {key}: {cause}"))
-        self.entries[kind.name, key] = Entry(kind, addon, manifest, written, stored)
+        self.entries[kind.name, key] = Entry(kind, model, manifest, written, stored)
 
     def snapshot(self, config: "Config | None" = None) -> Snapshot:
         """A world of these objects alone, and of what tenancy would make of them.
@@ -162,7 +163,7 @@ class Inputs:
         With no profile in it, generated configs are taken as they are.
         """
         stored = [entry.stored for entry in self.entries.values()]
-        unserved = [addon.profile_kind for addon in self.addons if not addon.is_of_family]
+        unserved = [model.profile_kind for model in self.models if not model.is_optional]
         snapshot = (_StubbingSnapshot if self._stub_missing else Snapshot)(stored, unserved=unserved)
         if isinstance(snapshot, _StubbingSnapshot):
             snapshot.rejected = self._rejected
@@ -170,7 +171,7 @@ class Inputs:
             # Imported late, so that files with no tree do not wait for it.
             from addons.preview import trees
 
-            playout = trees.Playout(self.addons, snapshot, None, config)
+            playout = trees.Playout(self.models, snapshot, None, config)
             playout.follow(list(filter(trees.is_link, stored)))
             self.warnings += [
                 f"warning: assumed that {each}; give --tenancy-config to be sure"
@@ -182,26 +183,26 @@ class Inputs:
         """Each entry as the server would store it, given what the server has for it."""
         found = []
         for entry, current in zip(self.entries.values(), existing, strict=True):
-            kind, addon = entry.kind, entry.addon
+            kind, model = entry.kind, entry.model
             obj = applying.applied(
                 current,
                 entry.written,
-                ours=addon is not None or kind == ROLLOUT,
-                described=_schema(kind, addon),
+                ours=model is not None or kind == ROLLOUT,
+                described=_schema(kind, model),
                 drops=drops,
                 controllers=_CONTROLLERS,
             )
-            found.append(_without_string_data(kind, schema.with_defaults(obj, _schema(kind, addon))))
+            found.append(_without_string_data(kind, schema.with_defaults(obj, _schema(kind, model))))
         return found
 
     def apply(self, live: Snapshot, merged: Iterable[Object]) -> None:
         """Put the merged entries in a snapshot, save those that would be refused."""
         for entry, obj in zip(self.entries.values(), merged, strict=True):
-            kind, addon = entry.kind, entry.addon
+            kind, model = entry.kind, entry.model
             if (
-                addon
-                and kind == addon.config_kind
-                and (bad := addon.neighbour.refusal(entry.stored["spec"], live))
+                model
+                and kind == model.config_kind
+                and (bad := model.neighbour.refusal(entry.stored["spec"], live))
             ):
                 finding = Finding(entry.stored, bad.under("spec"))
                 self.problems.append(entry.manifest.problem(finding.problem.path, str(finding)))
@@ -235,9 +236,11 @@ class Inputs:
     def rejected_configs(self) -> Iterator[tuple[Addon, Key, list[FileProblem]]]:
         """The faults of each invalid config whose name tells its Cluster."""
         for (kind, key), reports in self._rejected.items():
-            for addon in self.addons:
-                if kind == addon.config_kind.name and (cluster := addon.cluster_of(key, Part.CONFIG)):
-                    yield addon, cluster, reports
+            for model in self.models:
+                if isinstance(model, DedicatedKinds) and kind == model.config_kind.name:
+                    addon = Addon(model.addon, model)
+                    if cluster := addon.cluster_of(key, Part.CONFIG):
+                        yield addon, cluster, reports
 
 
 def _slips(kind: Kind, obj: Object) -> Iterator[Problem]:
@@ -278,23 +281,22 @@ def _near_miss(obj: Object, kinds: Sequence[Kind]) -> Iterator[Problem]:
         yield Problem(("kind",), f"must be spelt {CLUSTER.name}, in the group {CLUSTER.group}")
 
 
-def _problems(kind: Kind, addon: Addon | None, obj: Object) -> Iterator[Problem]:
+def _problems(kind: Kind, model: ConfigModel | None, obj: Object) -> Iterator[Problem]:
     served = _VERSIONS.get(kind, (kind.version,))
     versions = [kind._replace(version=each).api_version for each in served]
     if obj["apiVersion"] not in versions:
         yield Problem(("apiVersion",), f"must be {' or '.join(versions)}")
-    if faults := schema.validate(obj, _schema(kind, addon)):
+    if faults := schema.validate(obj, _schema(kind, model)):
         yield from faults
         return
     yield from _name_problems(obj.get("metadata", {}))
-    if addon and kind == addon.config_kind:
-        yield from (each.under("spec") for each in addon.spec_problems(obj["spec"]))
-    elif addon:
+    if model and kind == model.config_kind:
+        yield from (each.under("spec") for each in model.renderer.spec_problems(obj["spec"]))
+    elif model:
         yield from selection.selector_problems(obj["spec"])
         template = obj["spec"].get("template", {})
-        yield from (each.under("spec", "template") for each in addon.spec_problems(template))
-        if addon.template_problems:
-            yield from (each.under("spec", "template") for each in addon.template_problems(template))
+        yield from (each.under("spec", "template") for each in model.renderer.spec_problems(template))
+        yield from (each.under("spec", "template") for each in model.renderer.template_problems(template))
     elif kind == ROLLOUT:
         yield from validation.problems(obj["spec"])
     elif kind in _ONLY_IF_REFERRED_TO:

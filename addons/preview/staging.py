@@ -11,24 +11,22 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from addons.api.wire import InstallReason
-from addons.controllers import family
-from addons.controllers.generating import GeneratedConfigController
-from addons.controllers.member import MemberController
 from addons.controllers.rollout import RolloutController
+from addons.controllers.target import TargetController
 from addons.core import objects
 from addons.core.controller import Controller
-from addons.core.objects import Key, Object
+from addons.core.objects import Key
 from addons.core.plan import Plan, Verb, Write
-from addons.core.reader import Reader
 from addons.core.snapshot import Snapshot, Step
-from addons.delivery import steps
-from addons.delivery.observed import Observed
+from addons.delivery.gate import Case, Choice
+from addons.delivery.restore_guard import RestoreGuard
 from addons.preview import forecast
 from addons.preview.holding import UsersGate
 from addons.rollout import run, views
+from addons.rollout.gate import RolloutGate
 from addons.rollout.members import Member
 from addons.rollout.status import Result
-from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel
 
 UNSEEN_INSTALL = "the controller has yet to prove its install"
 _UNJUDGED = "the controller has yet to record how it did"
@@ -45,26 +43,28 @@ class Staging(NamedTuple):
     unplanned: list[Step]
 
 
-class _Onlooker(MemberController):
+class _Onlooker(UsersGate):
     """It says what a cluster on trial lacks, and leaves the verdict to the controller."""
 
-    def reconcile(self, cluster: Object, reader: Reader) -> Plan:
-        planned = self.observe(cluster, reader)
+    def decide(self, case: Case, choice: Choice) -> Choice:
+        planned = super().decide(case._replace(delivers=False), choice).plan
         seat = views.SEATS.value(planned.notes[0].obj) if planned.notes else None
-        if not seat or seat.member.note or not _is_on_trial(seat.member):
-            return planned
-        seat = seat._replace(member=seat.member._replace(note=self._lack(cluster, reader)))
-        return dataclasses.replace(
-            planned, notes=(views.SEATS.note(objects.key(planned.notes[0].obj), seat),)
-        )
+        if seat and not seat.member.note and _is_on_trial(seat.member):
+            seat = seat._replace(member=seat.member._replace(note=self._lack(case, choice)))
+            planned = dataclasses.replace(planned, notes=(views.SEATS.note(case.target.key, seat),))
+        return Choice(None, plan=planned)
 
-    def _lack(self, cluster: Object, reader: Reader) -> str:
-        observed = Observed(self._addon, cluster, reader)
-        installed = steps.case({}, observed, None).installed
-        if installed and installed.reason in (InstallReason.NOT_ALLOWED, InstallReason.CANNOT_TELL):
+    def _lack(self, case: Case, choice: Choice) -> str:
+        if case.installed and case.installed.reason in (InstallReason.NOT_ALLOWED, InstallReason.CANNOT_TELL):
             return UNSEEN_INSTALL
-        judged = views.SEATS.value(super().reconcile(cluster, reader).notes[0].obj).member
+        planned = RolloutGate().decide(case._replace(delivers=False), choice).plan
+        judged = views.SEATS.value(planned.notes[0].obj).member
         return judged.note if _is_on_trial(judged) else _UNJUDGED
+
+
+class _Tracker(TargetController):
+    def _deliver(self, case: Case, choice: Choice, error: object) -> Plan:
+        return choice.plan
 
 
 def _is_on_trial(member: Member) -> bool:
@@ -72,19 +72,22 @@ def _is_on_trial(member: Member) -> bool:
 
 
 def stage(
-    addons: Sequence[Addon], fleet: Snapshot, *, adopting: bool = False, workload_checks: bool = True
+    models: Sequence[ConfigModel], fleet: Snapshot, *, adopting: bool = False, workload_checks: bool = True
 ) -> Staging:
     """With `adopting`, what a cluster has is first stored as its live revision, if it is not yet."""
-    snapshot, controller = fleet.copy(), RolloutController(addons, workload_checks=workload_checks)
+    snapshot, controller = fleet.copy(), RolloutController(models, workload_checks=workload_checks)
     names = [objects.key(each) for each in snapshot.all(views.ROLLOUTS) if not objects.is_deleting(each)]
-    for addon in addons:
-        _run(snapshot, family.controller(addon, GeneratedConfigController))
+    forecast.forecast(models, snapshot)
     if adopting:
-        _adopt(addons, snapshot, controller, names)
+        _adopt(models, snapshot, controller, names)
     for _ in range(_MOST_ROUNDS):
         before = _states(snapshot)
         _tick(snapshot, before)
-        members = [step for addon in addons for step in _run(snapshot, family.controller(addon, _Onlooker))]
+        members = [
+            step
+            for model in models
+            for step in _run(snapshot, _Tracker(model, [RestoreGuard(), _Onlooker()]))
+        ]
         snapshot.post(note for step in members for note in step.plan.notes)
         rollouts = _run(snapshot, controller, names)
         if _states(snapshot) == before:
@@ -95,11 +98,13 @@ def stage(
     return Staging(snapshot, results, [step for step in members + rollouts if step.unplanned])
 
 
-def _adopt(addons: Sequence[Addon], snapshot: Snapshot, controller: Controller, names: list[Key]) -> None:
+def _adopt(
+    models: Sequence[ConfigModel], snapshot: Snapshot, controller: Controller, names: list[Key]
+) -> None:
     for key in names:
         if (rollout := snapshot.whole(controller.view.kind, key)) and not objects.finalizers(rollout):
             snapshot.put(objects.with_metadata(rollout, finalizers=[controller.finalizer]))
-    configs = forecast.forecast(addons, snapshot, gate=UsersGate()).configs
+    configs = forecast.forecast(models, snapshot, gate=UsersGate()).configs
     writes = (
         write
         for each in configs

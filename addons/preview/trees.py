@@ -13,7 +13,7 @@ from addons.core.views import View
 from addons.manifests import applying
 from addons.preview import forecast
 from addons.rollout import views as rollouts
-from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel
 from addons.tenancy import evidence, tree, wire
 from addons.tenancy.config import Config, KeyLists
 from addons.tenancy.namespaces import NamespaceController
@@ -30,14 +30,14 @@ class Playout:
 
     def __init__(
         self,
-        addons: Sequence[Addon],
+        models: Sequence[ConfigModel],
         snapshot: Snapshot,
         before: Snapshot | None,
         config: Config | None,
         *,
         assume: bool = True,
     ) -> None:
-        self._addons, self._snapshot, self._before = addons, snapshot, before
+        self._addons, self._snapshot, self._before = models, snapshot, before
         self._config, self._assume = config, assume
         # The guesses that led to a write.
         self.assumed: set[str] = set()

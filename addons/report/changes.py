@@ -77,7 +77,9 @@ def _object_change(write: Write, addon: Addon) -> ObjectChange:
     specs = _field_changes(objects.dig(before, "spec"), objects.dig(after, "spec"), ("spec",))
     if write.view.kind == SECRET:
         for key in (wire.VALUES_KEY, wire.OVERLAY_KEY):
-            values += of_text(key, secrets.text(before, key), secrets.text(after, key), addon.value_names)
+            values += of_text(
+                key, secrets.text(before, key), secrets.text(after, key), addon.model.renderer.value_names
+            )
     elif _delivers(write, addon):
         values += specs
     elif write.verb is Verb.PATCH:

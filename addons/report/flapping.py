@@ -4,13 +4,14 @@ import contextlib
 from collections.abc import Iterator
 
 from addons.api.errors import Unrenderable
-from addons.controllers import results
 from addons.core import objects
 from addons.core.objects import Key, Object
 from addons.core.snapshot import Snapshot
 from addons.preview.forecast import Forecast
 from addons.targets import binding
 from addons.targets.addon import Addon
+from addons.targets.render import render
+from addons.targets.target import Target
 
 
 def causes(forecast: Forecast) -> dict[tuple[Addon, Key], str]:
@@ -29,7 +30,7 @@ def _cause(addon: Addon, key: Key, snapshot: Snapshot) -> str | None:
     values = {}
     for config in written:
         with contextlib.suppress(Unrenderable):
-            values[objects.name(config)] = results.render(addon, config, cluster, snapshot).values
+            values[objects.name(config)] = render(Target(addon, cluster, config, snapshot)).values
     if len(set(values.values())) < 2:
         return None
     return (

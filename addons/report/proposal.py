@@ -48,7 +48,7 @@ class Proposal:
             for old, new in self._edits
             if trees.is_link(new) or evidence.is_marked(old) or evidence.is_marked(new)
         ]
-        profile_kinds = [addon.profile_kind for addon in inputs.addons]
+        profile_kinds = [model.profile_kind for model in inputs.models]
         self._profiles = [new for _, new in self._edits if any(kind.describes(new) for kind in profile_kinds)]
         self.rollouts = [new for _, new in self._edits if ROLLOUT.describes(new)]
 
@@ -101,27 +101,27 @@ class Proposal:
             for old, new in self._edits
             if CLUSTER.describes(new) and (not old or objects.labels(old) != objects.labels(new))
         ]
-        for kind in (each.profile_kind for each in self._inputs.addons if not each.is_of_family):
+        for kind in (each.profile_kind for each in self._inputs.models if not each.is_optional):
             if kind in forbidden and (
                 selecting := [*filter(kind.describes, self._profiles), *links, *relabelled]
             ):
                 yield f"{titles(selecting)}: you may not list profiles, so which would apply is not known"
 
     def unserved(self, then: Snapshot) -> Iterator[str]:
-        """A family's objects do nothing without both of its kinds."""
-        for family in (each for each in self._inputs.addons if each.is_of_family):
-            given = [each.stored for each in self._inputs.entries.values() if each.addon == family]
-            for view in (family.views.configs, family.views.profiles):
+        """The shared kinds' objects do nothing without both kinds."""
+        for model in (each for each in self._inputs.models if each.is_optional):
+            given = [each.stored for each in self._inputs.entries.values() if each.model is model]
+            for view in (model.views.configs, model.views.profiles):
                 if given and not then.serves(view):
                     yield f"{titles(given)}: the server has no {view.kind.name}s that you may list"
 
     def _world(self, live: Snapshot, drops: Drops, *, assume: bool = True) -> _World:
-        snapshot, addons = live.copy(), self._inputs.addons
+        snapshot, models = live.copy(), self._inputs.models
         self._inputs.apply(snapshot, self._merged[drops])
-        playout = trees.Playout(addons, snapshot, live, self._tenancy, assume=assume)
+        playout = trees.Playout(models, snapshot, live, self._tenancy, assume=assume)
         if self.in_trees:
             playout.follow(self.in_trees)
-        return _World(forecast.forecast(addons, snapshot), playout.assumed, playout.unplanned)
+        return _World(forecast.forecast(models, snapshot), playout.assumed, playout.unplanned)
 
     def _doubtful(self, drops: Drops) -> list[Object]:
         pairs = zip(self._merged[Drops.LIKELY], self._merged[drops], strict=True)
@@ -143,7 +143,7 @@ def _resumed(foreseen: Forecast, clusters: set[Key]) -> Forecast:
     snapshot = foreseen.snapshot.copy()
     paused = [(CLUSTER, key) for key in clusters]
     paused += [
-        (each.addon.config_kind, objects.key(each.step.obj))
+        (each.addon.model.config_kind, objects.key(each.step.obj))
         for each in foreseen.configs
         if each.cluster in clusters
     ]
@@ -151,7 +151,7 @@ def _resumed(foreseen: Forecast, clusters: set[Key]) -> Forecast:
         if obj := snapshot.whole(kind, key):
             spec = {field: value for field, value in obj.get("spec", {}).items() if field != "paused"}
             snapshot.put(objects.with_annotations(obj, {wire.PAUSED_ANNOTATION: None}) | {"spec": spec})
-    return forecast.forecast(foreseen.addons, snapshot, only=clusters)
+    return forecast.forecast(foreseen.models, snapshot, only=clusters)
 
 
 def _fails(then: Forecast, now: Forecast) -> bool:

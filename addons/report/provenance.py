@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from addons.api import wire
 from addons.api.errors import Unrenderable
-from addons.controllers import results
 from addons.core import conditions, objects
 from addons.core.decision import Decision
 from addons.core.objects import Key, Object
@@ -20,7 +19,9 @@ from addons.sources.settings import Origin, Source, Unreadable
 from addons.targets import binding, checks, profiles
 from addons.targets.addon import Addon
 from addons.targets.links import Link
+from addons.targets.render import render
 from addons.targets.rendering import DEFAULT, Rendering, Traced
+from addons.targets.target import Target
 
 _CANNOT_SEE = "What it waits for is not known: that takes a look at the rollout and the whole fleet."
 
@@ -88,7 +89,7 @@ def explain(key: Key, forecast: Forecast, standing: Callable[[str], Standing | N
     addons = [
         each
         for each in forecast.addons
-        if each.chosen or not each.is_of_family or each in its or forecast.selecting(each, key)
+        if each.model.chosen or not each.model.is_optional or each in its or forecast.selecting(each, key)
     ]
     return [_explain(each, key, forecast, standing) for each in addons]
 
@@ -101,7 +102,9 @@ def _explain(
     selecting = forecast.selecting(addon, key)
     outlooks = [each for each in forecast.by_cluster.get(key, ()) if each.addon == addon]
     winner = next((each for each in outlooks if each.step.obj is config), None)
-    losers = [each for each in outlooks if each is not winner and addon.config_kind.describes(each.step.obj)]
+    losers = [
+        each for each in outlooks if each is not winner and addon.model.config_kind.describes(each.step.obj)
+    ]
     in_force = forecast.layers(winner) if winner else []
     cluster = forecast.snapshot.get(addon.views.clusters, key)
     assert cluster is not None
@@ -150,9 +153,8 @@ def _rendering(outlook: Outlook, forecast: Forecast) -> Rendering:
         return outlook.result.rendering
     # The plan for a paused or ignored config has none, yet the values that it waits with are of interest.
     addon, config, reader = outlook.addon, outlook.step.obj, forecast.snapshot
-    return results.render(
-        addon, config, checks.require_cluster(addon, binding.bind(addon, config, reader)), reader
-    )
+    cluster = checks.require_cluster(addon, binding.bind(addon, config, reader))
+    return render(Target(addon, cluster, config, reader))
 
 
 def _states(outlook: Outlook) -> Iterator[State]:
@@ -165,7 +167,7 @@ def _candidate(addon: Addon, claim: tuple[Object, Link], best: tuple[Object, Lin
     (config, link), (winner, winning_link) = claim, best
     if config is winner:
         verdict = "won"
-    elif binding.is_generated(addon, config):
+    elif addon.model.is_copy(config):
         verdict = "lost: a generated config yields to any other"
     elif link.strength != winning_link.strength:
         verdict = "lost: its link is weaker"
@@ -173,7 +175,7 @@ def _candidate(addon: Addon, claim: tuple[Object, Link], best: tuple[Object, Lin
         verdict = "lost: its link is as strong, but it is newer"
     else:
         verdict = "lost: its link is as strong and it is as old, but its name comes later"
-    why = "profiles generated it" if binding.is_generated(addon, config) else str(link)
+    why = "profiles generated it" if addon.model.is_copy(config) else str(link)
     return Candidate(objects.name(config), why, verdict)
 
 

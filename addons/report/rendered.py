@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from addons.api.wire import InstallReason, Part, Reason
-from addons.controllers import family
 from addons.core import objects, problems
 from addons.core.objects import SECRET, Key, Object
 from addons.core.plan import Verb
@@ -17,6 +16,7 @@ from addons.preview.forecast import Forecast, Outlook
 from addons.preview.inputs import Inputs
 from addons.report import rollout_warnings, strict
 from addons.sources.references import Stubbed
+from addons.targets.addon import addons_in_use
 
 if TYPE_CHECKING:
     from addons.tenancy.config import Config
@@ -50,14 +50,18 @@ class Rendered:
 def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = False) -> Rendered:
     snapshot = inputs.snapshot(tenancy)
     # A dump of a cluster may hold our own Secrets, and what is wanted is the whole of each, not a patch.
-    for addon in family.members(inputs.addons, snapshot):
+    for addon in addons_in_use(inputs.models, snapshot):
         ours = addon.suffix(Part.VALUES), addon.suffix(Part.OVERLAY)
         for (kind, key), entry in inputs.entries.items():
-            if kind == SECRET.name and key.name.endswith(ours) and (addon.adopts or addon.owns(entry.stored)):
+            if (
+                kind == SECRET.name
+                and key.name.endswith(ours)
+                and (addon.model.adopts or addon.owns(entry.stored))
+            ):
                 snapshot.set(SECRET, key, None)
     if not inputs.problems:
-        scope.require_chosen(inputs.addons, snapshot)
-    foreseen = forecast.forecast(inputs.addons, snapshot, gate=Unrecorded())
+        scope.require_chosen(inputs.models, snapshot)
+    foreseen = forecast.forecast(inputs.models, snapshot, gate=Unrecorded())
 
     created = [obj for outlook in foreseen.configs for obj in _created(outlook)]
     findings = [finding for _, finding in foreseen.awaiting_resume()]
@@ -83,7 +87,7 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
         foreseen.at_source(each, each.failure) for each in foreseen.outlooks if each.failure
     )
     if not (errors or findings or foreseen.configs):
-        kind = inputs.addons[0].config_kind.name
+        kind = next(each.config_kind.name for each in inputs.models if not each.is_optional)
         warnings.append(f"warning: found no {kind}, and no profile that selects a Cluster")
     refusals: list[object] = (
         [inputs.locate(each) for each in strict.findings(inputs, foreseen)] if strictly else []
@@ -97,7 +101,7 @@ def _shares(inputs: Inputs, foreseen: Forecast) -> dict[tuple[str, Key], Share]:
     shares: dict[tuple[str, Key], Share] = collections.defaultdict(Share)
     for each in foreseen.configs:
         if each.cluster:
-            shares[each.addon.name, each.cluster] = Share(templated=each.addon.is_of_family)
+            shares[each.addon.name, each.cluster] = Share(templated=each.addon.model.is_optional)
     for each in foreseen.outlooks:
         if each.cluster and each.failure:
             failure = foreseen.at_source(each, each.failure)

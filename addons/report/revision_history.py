@@ -74,7 +74,7 @@ def between(observed: Observed, old: Revision, new: Revision) -> list[FieldChang
         except Unrenderable:
             found.append(FieldChange(key, None, None, "its Secret has been deleted"))
         else:
-            found += changes.of_text(key, before, after, observed.addon.value_names)
+            found += changes.of_text(key, before, after, observed.addon.model.renderer.value_names)
     for field, (was, becomes) in install.changed_fields(old.install, new.install).items():
         found.append(FieldChange(f"install.{field}", was, becomes))
     return found

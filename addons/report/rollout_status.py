@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from addons.api.wire import READY
-from addons.controllers import family
 from addons.core import conditions, objects, selectors
 from addons.core.objects import Key, Object
 from addons.core.problems import UserError, some
@@ -18,7 +17,8 @@ from addons.rollout import policy, run, views, wire
 from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.wire import Reason
-from addons.targets.addon import Addon
+from addons.targets.addon import addons_in_use
+from addons.targets.model import ConfigModel
 from addons.targets.selection import NAMESPACES
 from addons.tenancy.config import Config
 
@@ -63,7 +63,7 @@ class Standing:
 
 
 def of(
-    addons: Sequence[Addon],
+    models: Sequence[ConfigModel],
     fleet: Snapshot,
     name: str,
     tenancy: Config | None = None,
@@ -74,20 +74,20 @@ def of(
     for view in (
         views.ROLLOUTS,
         NAMESPACES,
-        *(each.views.profiles for each in addons if not each.is_of_family),
+        *(each.views.profiles for each in models if not each.is_optional),
     ):
         if fleet.is_forbidden(view):
             raise UserError(f"you may not list {view.kind.name}s, so a change could go unseen")
-    for addon, cause in scope.unseen(addons, fleet):
+    for addon, cause in scope.unseen(models, fleet):
         raise UserError(f"a change to {addon.name} could go unseen: {cause}")
     rollout = fleet.get(views.ROLLOUTS, Key("", name))
     if not rollout or objects.is_deleting(rollout):
         raise UserError(
             f"{wire.ROLLOUT.name} {name} " + ("is being deleted" if rollout else "does not exist")
         )
-    playout = trees.Playout(addons, copied := fleet.copy(), fleet, tenancy, assume=False)
+    playout = trees.Playout(models, copied := fleet.copy(), fleet, tenancy, assume=False)
     playout.catch_up()
-    staged = staging.stage(addons, copied, workload_checks=workload_checks)
+    staged = staging.stage(models, copied, workload_checks=workload_checks)
     if name not in staged.results:
         faults = (str(each.unplanned) for each in staged.unplanned if objects.key(each.obj) == Key("", name))
         raise UserError(next(faults, f"{wire.ROLLOUT.name} {name} cannot be worked out"))
@@ -105,7 +105,7 @@ def of(
     if reason != Reason.COMPLETE and playout.written:
         notes.append(f"Tenancy has yet to update {some(sorted(playout.written))}.")
     front = next((each.verdict.tally for each in found if each.reason == reason), None)
-    names = {addon.name for addon in family.members(addons, staged.snapshot)}
+    names = {addon.name for addon in addons_in_use(models, staged.snapshot)}
     return Standing(
         name,
         str(reason),

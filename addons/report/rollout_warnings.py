@@ -11,6 +11,7 @@ from addons.preview.inputs import Inputs
 from addons.rollout import policy
 from addons.rollout.wire import ROLLOUT
 from addons.targets import profiles
+from addons.targets.model import DedicatedKinds
 
 
 def findings(inputs: Inputs, snapshot: Snapshot) -> Iterator[Finding]:
@@ -21,11 +22,10 @@ def findings(inputs: Inputs, snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _unknown_addons(rollout: Object, inputs: Inputs) -> Iterator[Finding]:
-    ours = [each.stored for each in inputs.entries.values() if each.addon]
+    ours = [each.stored for each in inputs.entries.values() if each.model]
     addon_of = {objects.name(each): each["spec"][ADDON] for each in ours if ADDON in each["spec"]}
     known = set(addon_of.values())
-    for addon in inputs.addons:
-        known |= {addon.name, *addon.taken}
+    known.update(each.addon for each in inputs.models if isinstance(each, DedicatedKinds))
     # Files with no profile say nothing of which addons there are.
     for path, name in _named(rollout["spec"]) if ours else ():
         if name in known:

@@ -4,7 +4,6 @@ import collections
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from addons.controllers import family
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.snapshot import Snapshot
@@ -14,7 +13,8 @@ from addons.report import revision_history
 from addons.rollout import marks, run
 from addons.rollout.run import Run
 from addons.rollout.wire import Reason
-from addons.targets.addon import Addon
+from addons.targets.addon import Addon, addons_in_use
+from addons.targets.model import ConfigModel
 
 PROVEN, WRITTEN, UNPROVEN, FAILED = "proven", "written", "unproven", "failed"
 
@@ -47,10 +47,10 @@ class _Taken(NamedTuple):
     marks: marks.MemberState
 
 
-def of(addons: Sequence[Addon], snapshot: Snapshot, rollout: Object) -> list[PastRun]:
+def of(models: Sequence[ConfigModel], snapshot: Snapshot, rollout: Object) -> list[PastRun]:
     """The latest first."""
     found = []
-    for addon in family.members(addons, snapshot):
+    for addon in addons_in_use(models, snapshot):
         last = run.state_of(rollout).runs.get(addon.name, Run())
         taken = list(_taken(addon, snapshot, objects.name(rollout)))
         by_start: dict[float, list[Change]] = collections.defaultdict(list)
@@ -65,13 +65,13 @@ def of(addons: Sequence[Addon], snapshot: Snapshot, rollout: Object) -> list[Pas
 
 
 def has_left_a_change(
-    addons: Sequence[Addon], snapshot: Snapshot, rollout: Object, names: Collection[str]
+    models: Sequence[ConfigModel], snapshot: Snapshot, rollout: Object, names: Collection[str]
 ) -> bool:
     """Whether some cluster still has what the last run of one of these addons gave it."""
     runs = run.state_of(rollout).runs
     return any(
         each.stored is each.observed.stored[0] and each.marks.run == runs.get(addon.name, Run()).started
-        for addon in family.members(addons, snapshot)
+        for addon in addons_in_use(models, snapshot)
         if addon.name in names
         for each in _taken(addon, snapshot, objects.name(rollout))
     )

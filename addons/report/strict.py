@@ -28,12 +28,12 @@ def _unconfigured(inputs: Inputs, foreseen: Forecast) -> Iterator[Finding]:
 def _variables(inputs: Inputs, foreseen: Forecast) -> Iterator[Finding]:
     for (_, key), entry in inputs.entries.items():
         # A family's values and a Cluster's other fields may hold scripts, whose variables are meant to stay.
-        if entry.addon and entry.addon.is_of_family:
+        if entry.model and entry.model.is_optional:
             read = [objects.dig(entry.stored, "spec", "template", each) for each in ("sources", "install")]
-        elif entry.addon:
+        elif entry.model:
             read = [entry.stored["spec"]]
         elif entry.kind == CLUSTER:
-            narrow = (each.views.clusters for each in inputs.addons if not each.is_of_family)
+            narrow = (each.views.clusters for each in inputs.models if not each.is_optional)
             read = [foreseen.snapshot.get(view, key) for view in narrow]
         else:
             continue

@@ -9,15 +9,16 @@ from addons.core.objects import Key
 from addons.core.problems import some
 from addons.core.snapshot import Snapshot
 from addons.preview import staging
-from addons.preview.holding import Hold
 from addons.report import rollout_status
 from addons.rollout import policy, run, views, wire
+from addons.rollout.choosing import RolloutHold
 from addons.rollout.members import WAITING, Member, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.rules import Wait
 from addons.rollout.run import Run
 from addons.rollout.wire import Reason
 from addons.targets.addon import Addon
+from addons.targets.model import ConfigModel
 
 # While it waits for one of these, no wave is next.
 _STOPPED = (Wait.HALT, Wait.REJECTED, Wait.NO_CANARY, Wait.MOVE, Wait.UNSEEN)
@@ -48,17 +49,17 @@ class Wave(NamedTuple):
 
 
 def of(
-    addons: Sequence[Addon],
+    models: Sequence[ConfigModel],
     snapshot: Snapshot,
-    holds: Mapping[tuple[Addon, Key], Hold],
+    holds: Mapping[tuple[Addon, Key], RolloutHold],
     waiting: Collection[Key],
     *,
     whole: bool,
 ) -> list[Wave]:
     """`waiting` were held before the files. Only a snapshot of the `whole` fleet gives a verdict."""
-    results = staging.stage(addons, snapshot, adopting=True).results if whole else {}
+    results = staging.stage(models, snapshot, adopting=True).results if whole else {}
     progresses = {(name, each.addon): each for name, result in results.items() for each in result.addons}
-    blocks: dict[tuple[str, str | None, Addon], dict[Key, Hold]] = collections.defaultdict(dict)
+    blocks: dict[tuple[str, str | None, Addon], dict[Key, RolloutHold]] = collections.defaultdict(dict)
     for (addon, key), hold in holds.items():
         blocks[hold.rollout, hold.wave, addon][key] = hold
     found = []

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from addons.api.wire import UNFINISHED, InstallReason
-from addons.controllers import family
 from addons.core import objects, selectors
 from addons.core.objects import Object
 from addons.core.reader import Reader
@@ -13,6 +12,7 @@ from addons.rollout import views
 from addons.rollout.members import ASIDE, Phase
 from addons.rollout.policy import Policy
 from addons.targets import ownership, profiles, selection
+from addons.targets.target import target_key
 
 # Where no install says when a Cluster has come up, and it never says so itself.
 _NEW_SECONDS = 3600
@@ -46,7 +46,10 @@ def _has_had_values(case: Case) -> bool:
     observed = case.observed
     installed = any(ownership.is_owned(each, observed.cluster) for each in observed.installs.values())
     return bool(
-        observed.stored or observed.written or installed or objects.dig(case.config, "status", "revision")
+        observed.stored
+        or observed.written
+        or installed
+        or objects.dig(case.target.config, "status", "revision")
     )
 
 
@@ -63,7 +66,7 @@ def lacks_first_wave(policy: Policy, reader: Reader) -> bool:
 def has_canary(policy: Policy, addon: str, reader: Reader) -> bool:
     """Whether some cluster of the first wave would try a change, if it had one."""
     for cluster in _selected(policy, policy.waves[0].selector, reader):
-        seat = views.SEATS.get(reader, family.place(addon, objects.key(cluster)))
+        seat = views.SEATS.get(reader, target_key(addon, objects.key(cluster)))
         if not seat and cluster["available"] and not cluster["aside"]:
             return True
         if (

@@ -1,220 +1,72 @@
-"""The admit step under rollouts: a governed cluster has its live revision, and nothing else."""
+"""The gate of rollouts. It comes last, so that it knows what the other gates hold."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
-from addons.api import wire as fleet_wire
+from addons.api.errors import Unrenderable
 from addons.core import objects
 from addons.core.controller import Watch
 from addons.core.objects import Key, Object
 from addons.core.reader import Reader
-from addons.delivery.gate import Case, Choice, Gate
-from addons.delivery.observed import Observed
-from addons.delivery.revisions import NOTHING, Record, Revision, Stored
-from addons.rollout import changes, clusters, marks, migration, placement, ranges, views, wire
-from addons.rollout.marks import MemberState
-from addons.rollout.placement import Place
+from addons.delivery import steps
+from addons.delivery.gate import Case, Choice, Doubt, Hold
+from addons.rollout import choosing, ranges, tracking, views
+from addons.rollout.members import Phase
 from addons.targets import selection, triggers
 from addons.targets.addon import Addon
-from addons.targets.rendering import Rendering
-
-# Kubernetes' timestamps drop the fraction of a second.
-_ROUNDING = 1
+from addons.targets.model import ConfigModel
+from addons.targets.target import split_key, target_key
 
 
-class RolloutGate(Gate):
-    """Only the member controller makes another revision live, unless the cluster is new or free."""
-
-    # A new cluster waits until its rollout knows what has failed. Only a running controller ends that wait.
-    waits_for_state = True
-
+class RolloutGate:
     def __init__(self, *, sharded: bool = False) -> None:
         self._sharded = sharded
 
-    def watches(self, addon: Addon) -> Iterator[Watch]:
-        yield Watch(views.POLICIES, triggers.every_config(addon))
-        yield Watch(selection.NAMESPACES, triggers.configs_of(addon, clusters_in(addon)))
+    def watches(self, model: ConfigModel) -> Iterator[Watch]:
+        def promoted(note: Object, reader: Reader) -> list[Key]:
+            addon, _ = split_key(objects.key(note))
+            return [objects.key(note)] if model.serves(addon) else []
 
-    def check(self, config: Object, observed: Observed, rendering: Rendering) -> None:
-        ranges.check(config, observed, rendering)
+        yield Watch(views.POLICIES, triggers.targets(model, triggers.everywhere))
+        yield Watch(views.RUNS, triggers.targets(model, triggers.everywhere))
+        yield Watch(views.CLUSTERS, triggers.targets(model, _if_new))
+        yield Watch(selection.NAMESPACES, triggers.targets(model, _in_namespace))
+        yield Watch(views.PERMITS.view, promoted)
 
-    def choose(self, case: Case) -> Choice:
-        return ranges.pinned(case.observed, self._choose(case))
+    def decide(self, case: Case, choice: Choice) -> Choice:
+        hold = choice.hold or _refusal(case)
+        if hold:
+            case = case._replace(rendering=None, wanted=None, doubt=Doubt(hold.cause))
+        planned = tracking.track(case)
+        if not case.delivers:
+            return choice._replace(plan=planned)
+        if planned.writes:
+            case = steps.observe(case)
+        try:
+            choice = ranges.pinned(case.observed, self._choose(case))
+        except Unrenderable as error:
+            choice = Choice(None, hold=Hold.of_error(error))
+        return choice._replace(hold=hold or choice.hold, plan=planned)
 
     def _choose(self, case: Case) -> Choice:
-        observed = case.observed
-        place = placement.of(observed)
-        if place is None or (place.released and not is_waiting(case)):
-            return _free(case, super().choose(case))
-        if not observed.values and not observed.live_values:
-            # A Secret without our label is not cached, and is the live revision all the same.
-            observed.look()
-        if case.wanted and not observed.live_values and case.wanted.id in _known(case):
-            return self._restored(case, case.wanted, place)
-        new = bool(clusters.new_for(case))
-        choice = _what_it_has(case, place, new=new)
-        if not case.wanted or (choice.revision and choice.revision.id == case.wanted.id):
-            # The same id may still differ in whether it allows a downgrade.
-            return choice._replace(revision=case.wanted or choice.revision)
-        hold = self._why_not_new(case, case.wanted, place) if new else self._why(case.wanted, place, observed)
-        return choice._replace(hold=hold) if hold else _for_new(case, case.wanted, place)
-
-    def _restored(self, case: Case, wanted: Revision, place: Place) -> Choice:
-        """With no stored revision to repair it from, it can still be given what it is known to have had."""
-        if not place.marks and not case.observed.stored:
-            return super().choose(case)
-        return _adopted(case, wanted, place)
-
-    def _why(self, wanted: Revision, place: Place, observed: Observed) -> str:
-        held = f"revision {wanted.id} is held" + (f" by {place}" if place.policy else "")
-        if place.doubt:
-            return f"{held}: {place.doubt}"
-        if self._sharded:
-            return f"{held}: a shard sees part of the fleet, so it cannot advance a rollout"
-        noted = placement.marks_in(observed)
-        rejected = noted.pending == wanted.id and noted.rejects(noted.pending_change, correcting=True)
-        return f"{held}, and was rejected at a halt" if rejected else held
-
-    def _why_not_new(self, case: Case, wanted: Revision, place: Place) -> str:
-        observed = case.observed
-        if place.failed is None and self.waits_for_state:
-            return f"revision {wanted.id} is held until {place} has learnt what has failed on its clusters"
-        rejected = (*placement.marks_in(observed).rejections, *(place.failed or ()))
-        if not rejected:
-            return ""
-        change = changes.between(observed, observed.live_values, wanted, rejected)
-        # First values remove nothing, but may lack what was removed. Some clusters never had that field.
-        lacking = place.halted and changes.removals(rejected) - changes.fields_of(observed, wanted)
-        if not lacking and not any(each & change for each in rejected):
-            return ""
-        cure = f"Correct it, resume, or annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
-        return f"revision {wanted.id} is held: it has a value that failed on another cluster. {cure}"
+        return choosing.choose(case, sharded=self._sharded)
 
 
-def is_waiting(case: Case) -> bool:
-    """Whether it has a change to take, other than to go back from a revision that is not proven."""
-    noted, live = placement.marks_in(case.observed), case.observed.live
-    if not case.wanted:
-        return bool(noted.pending and case.config)
-    has = live.revision if live else case.observed.written
-    return case.wanted.id not in (has and has.id, noted.trial and noted.before)
+def _refusal(case: Case) -> Hold | None:
+    try:
+        if case.rendering:
+            ranges.check(case.target.config, case.observed, case.rendering)
+    except Unrenderable as error:
+        return Hold.of_error(error)
+    return None
 
 
-def _free(case: Case, choice: Choice) -> Choice:
-    observed, revision = case.observed, choice.revision
-    noted = marks.freed(placement.marks_in(observed))
-    if revision and noted != MemberState() and revision.id != observed.stored[0].revision.id:
-        noted = _carried(observed, noted, revision)
-    is_exempt = observed.live and observed.reader.all(views.POLICIES)
-    if revision and not choice.record and is_exempt and clusters.new_for(case):
-        # Only a record can say that it is still new, should a rollout govern it again.
-        return Choice(revision, replace(observed.record_for(revision), new_cluster=True, gate={}))
-    if not revision or not noted.trial:
-        return choice._replace(record=choice.record and replace(choice.record, gate={}))
-    return _marked(revision, choice.record or observed.record_for(revision), noted)
+def _if_new(addon: Addon, cluster: Object, reader: Reader) -> list[Key]:
+    """Whether a Cluster has come up matters only to an addon that it has, and is new to."""
+    key = objects.key(cluster)
+    status = views.SEATS.get(reader, target_key(addon.name, key))
+    return [key] if status and status.member.phase in (Phase.NEW, Phase.UNKNOWN) else []
 
 
-def _carried(observed: Observed, noted: MemberState, revision: Revision) -> MemberState:
-    """A doubt is kept for the next rollout, for as long as the cluster has one of the doubted values."""
-    proven = observed.find(noted.last_proven(observed.stored[0].revision.id))
-    doubted = (noted.change, *noted.rejections) if noted.trial else noted.rejections
-    change = changes.between(observed, proven.revision if proven else None, revision, doubted)
-    if not any(each & change for each in doubted):
-        return MemberState()
-    before = proven.revision.id if proven else ""
-    return marks.taken_while_exempt(noted, before, observed.reader.now.timestamp())
-
-
-def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
-    observed = case.observed
-    if observed.live:
-        revision, record = observed.live
-        noted = placement.marks_in(observed)
-        if not (noted.rollout or noted.trial or new) and changed_in_run(observed, place):
-            noted = marks.taken_while_exempt(noted, _last_good(observed), record.since)
-        return _marked(revision, record if new else no_longer_new(case, record), _governed(noted, place))
-    if observed.written and (observed.stored or place.marks):
-        return _adopted(case, observed.written, place)
-    if case.wanted and (observed.stored or place.marks):
-        # First values wait like any other change, and this is where that is recorded.
-        record = Record(sequence=0, since=observed.reader.now.timestamp(), new_cluster=new)
-        return _marked(NOTHING, record, _governed(placement.marks_in(observed), place))
-    return Choice(None)
-
-
-def no_longer_new(case: Case, record: Record) -> Record:
-    if not record.new_cluster:
-        return record
-    return replace(
-        record, new_cluster=False, good=record.good or bool(case.installed and case.installed.holds)
-    )
-
-
-def _adopted(case: Case, revision: Revision, place: Place) -> Choice:
-    """What it has counts as proven, unless a record that could say otherwise may have been deleted."""
-    observed = case.observed
-    record, noted = replace(observed.record_for(revision), new_cluster=False), placement.marks_in(observed)
-    if noted.rollout or noted.trial:
-        # These are the marks of the revision before it, which is the way back if it was proven.
-        noted = marks.unproven(noted, noted.last_proven(observed.stored[0].revision.id), record.since)
-    elif changed_in_run(observed, place):
-        noted = marks.unproven(noted, "", record.since)
-    return _marked(
-        revision, replace(record, good=not (noted.trial or revision.install)), _governed(noted, place)
-    )
-
-
-def _for_new(case: Case, wanted: Revision, place: Place) -> Choice:
-    observed = case.observed
-    if not (place.marks or observed.stored or wanted.install):
-        return Choice(wanted)
-    holder = MemberState(placement.marks_in(observed).rollout)
-    return _marked(wanted, replace(observed.record_for(wanted), new_cluster=True), _governed(holder, place))
-
-
-def _governed(noted: MemberState, place: Place) -> MemberState:
-    return marks.under(noted, place.policy.name) if place.policy and place.marks else noted
-
-
-def _marked(revision: Revision, record: Record, noted: MemberState) -> Choice:
-    if migration.marks_of(Stored(revision, record)) != noted:
-        record = replace(record, gate=migration.unread(record.gate) | noted.as_stored())
-    return Choice(revision, record, needed=(noted.before, noted.base))
-
-
-def changed_in_run(observed: Observed, place: Place) -> bool:
-    """Whether its values were, or may have been, written for the rollout's present run."""
-    run = views.run_of(place.policy.name, observed.addon.name, observed.reader) if place.policy else None
-    if not run or not run.open:
-        return False
-    if not observed.values:
-        return True
-    changed_at = objects.annotations(observed.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
-    if not changed_at:
-        # First values have no stamp.
-        secret = observed.reader.live(views.SECRET_AGES, objects.key(observed.values))
-        changed_at = objects.dig(secret, "metadata", "creationTimestamp")
-    return objects.seconds(changed_at) + _ROUNDING >= (run.inherited or run.started)
-
-
-def _last_good(observed: Observed) -> str:
-    return next((each.revision.id for each in observed.stored[1:] if each.record.good), "")
-
-
-def _known(case: Case) -> Iterator[str | None]:
-    """The ids by which other objects name the revision that it had."""
-    observed = case.observed
-    yield from (observed.labelled, observed.written.id if observed.written else None)
-    if not observed.values:
-        yield objects.dig(case.config, "status", "revision")
-        yield from (name[-fleet_wire.ID_LENGTH :] for name in observed.named_by_install)
-
-
-def clusters_in(addon: Addon) -> triggers.Keys:
-    """Those of a namespace, if any rollout looks at namespaces."""
-
-    def clusters(namespace: Object, reader: Reader) -> Iterator[Key]:
-        if any(each["policy"].namespace_selector for each in reader.all(views.POLICIES)):
-            yield from triggers.in_namespace(addon, namespace, reader)
-
-    return clusters
+def _in_namespace(addon: Addon, namespace: Object, reader: Reader) -> Iterable[Key]:
+    looks = any(each["policy"].namespace_selector for each in reader.all(views.POLICIES))
+    return triggers.in_namespace(addon, namespace, reader) if looks else ()

@@ -40,6 +40,10 @@ def marks_in(observed: Observed) -> MemberState:
     return migration.marks_of(observed.stored[0]) if observed.stored else MemberState()
 
 
+def is_skipped(cluster: Object) -> bool:
+    return objects.annotations(cluster).get(wire.CLUSTER_ANNOTATION) == wire.SKIP
+
+
 def of(observed: Observed) -> Place | None:
     addon, cluster, reader = observed.addon, observed.cluster, observed.reader
     marks = marks_in(observed)

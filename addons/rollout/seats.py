@@ -2,9 +2,9 @@
 
 import dataclasses
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from addons.controllers import family
+from addons.core import objects
 from addons.core.objects import Object
 from addons.core.reader import Reader
 from addons.rollout import approvals, views
@@ -12,6 +12,9 @@ from addons.rollout.members import Member, Phase
 from addons.rollout.policy import Policy, Wave
 from addons.rollout.run import Run
 from addons.rollout.tally import Tally
+from addons.targets import profiles
+from addons.targets.addon import Addon
+from addons.targets.target import split_key, target_key
 
 
 def tallies(
@@ -46,10 +49,25 @@ def tallies(
     return found
 
 
+def failing(addon: Addon, policy: Policy, reader: Reader) -> Iterator[tuple[Wave, Member]]:
+    """The rollout's clusters whose statuses may be out of date, or missing."""
+    known = reader.store(addon.views.clusters)
+    for target in reader.backlog(addon.model.controller_name).failing:
+        name, key = split_key(target)
+        if not (name == addon.name and known and (cluster := known.objects.get(key))):
+            continue
+        seat = views.SEATS.get(reader, target)
+        selected = profiles.match(policy.cluster_selector, policy.namespace_selector, cluster, reader)
+        if seat.rollout == policy.name if seat else selected:
+            last = seat.member if seat else Member(key, Phase.UNKNOWN)
+            note = "its reconcile is failing; see its Events and the log"
+            yield policy.wave_of(objects.labels(cluster)), last._replace(phase=Phase.UNKNOWN, note=note)
+
+
 def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader, *, refused: bool) -> Member:
     """One whose writes are refused can record neither that it was admitted, nor that it has failed."""
     now, marks = reader.now.timestamp(), member.marks
-    permit = views.PERMITS.get(reader, family.place(addon, member.cluster))
+    permit = views.PERMITS.get(reader, target_key(addon, member.cluster))
     if permit and permit.pending == marks.pending:
         marks = dataclasses.replace(marks, change=marks.pending_change, trial=now)
         member = member._replace(phase=Phase.UPDATING, marks=marks)

@@ -4,40 +4,27 @@ import dataclasses
 import functools
 from typing import NamedTuple
 
-from addons.controllers import family
 from addons.core import objects
-from addons.core.objects import Object
-from addons.delivery.gate import Case
+from addons.delivery.gate import Case, Doubt
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import NOTHING, Revision, Stored
 from addons.rollout import (
     changes,
+    choosing,
     clusters,
-    gate,
     marks,
     migration,
     placement,
     turn,
     verification,
     views,
-    wire,
 )
 from addons.rollout.changes import Change, Changes
 from addons.rollout.marks import MemberState
 from addons.rollout.members import Member, Phase
 from addons.rollout.placement import Place
 from addons.rollout.verification import Finding, Seen
-from addons.targets.rendering import Rendering
-
-
-class Inputs(NamedTuple):
-    config: Object | None
-    rendering: Rendering | None = None
-    # Why there is no rendering, if there should be one.
-    cause: str = ""
-    # What it would be rendered from is about to change.
-    arriving: bool = False
-    again: float = 0
+from addons.targets.target import target_key
 
 
 class Standing(NamedTuple):
@@ -47,33 +34,34 @@ class Standing(NamedTuple):
     finding: Finding = Finding()
 
 
-def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging: bool) -> Standing:
+def of(case: Case, place: Place) -> Standing:
     observed, reader = case.observed, case.observed.reader
     key, live, policy = objects.key(observed.cluster), observed.live, place.policy
     assert policy and place.wave
-    skipped = objects.annotations(observed.cluster).get(wire.CLUSTER_ANNOTATION) == wire.SKIP
+    frozen, skipped = case.frozen, placement.is_skipped(observed.cluster)
+    doubt, arriving = case.doubt or Doubt("")
     aside = frozen or place.doubt or ("it is skipped" if skipped else "")
     new_for = 0 if frozen else clusters.new_for(case)
-    in_error = bool(inputs.cause) and not inputs.arriving
-    # The config controller stores a cluster's first marks, if it has a config.
-    awaited = not frozen and (inputs.config or inputs.arriving)
+    in_error = bool(doubt) and not arriving
+    # Its first state is stored with the gate's choice, if it has a config.
+    awaited = not frozen and (case.target.config or arriving)
     if not live or (awaited and not live.record.gate):
         # A Secret without our label may yet turn up.
         nothing_to_keep = not observed.written and (
-            observed.foreign or not inputs.rendering or not observed.addon.adopts
+            observed.foreign or not case.rendering or not observed.addon.model.adopts
         )
         if new_for and nothing_to_keep:
             return Standing(Member(key, Phase.NEW, note="it is new"))
         if awaited and not (in_error and nothing_to_keep):
-            phase = Phase.ARRIVING if inputs.arriving else Phase.UNKNOWN
-            return Standing(Member(key, phase, note=inputs.cause or "its live revision is not stored yet"))
+            phase = Phase.ARRIVING if arriving else Phase.UNKNOWN
+            return Standing(Member(key, phase, note=doubt or "its live revision is not stored yet"))
         phase = Phase.PAUSED if frozen else Phase.PASSED_OVER
         doubted = MemberState()
-        if observed.values and gate.changed_in_run(observed, place):
+        if observed.values and choosing.changed_in_run(observed, place):
             # It has lost its record, and cannot be given another yet.
             started = views.run_of(policy.name, observed.addon.name, reader).started
             doubted = MemberState(run=started, trial=started)
-        return Standing(Member(key, phase, doubted, note=aside or inputs.cause, in_error=in_error))
+        return Standing(Member(key, phase, doubted, note=aside or doubt, in_error=in_error))
 
     now, run = reader.now.timestamp(), views.run_of(policy.name, observed.addon.name, reader)
     noted = placement.marks_in(observed)
@@ -81,7 +69,7 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
     provable = bool((case.wanted or live.revision).install or policy.checks_of(observed.addon.name))
     noted = migration.with_evidence(noted, live, run, compare, provable=provable)
     # A Cluster that has lost its config keeps what it has.
-    wanted = case.wanted.id if case.wanted else None if inputs.cause else live.revision.id
+    wanted = case.wanted.id if case.wanted else None if doubt else live.revision.id
     facts = turn.Facts(
         marks.under(noted, policy.name) if place.marks else noted,
         place.wave,
@@ -94,8 +82,8 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
         aside=Phase.PAUSED if frozen else Phase.NEW if new_for else Phase.PASSED_OVER if aside else None,
     )
     taken = turn.Turn(turn.notice(run, facts, now))
-    if judging:
-        seat_key = family.place(observed.addon.name, key)
+    if case.leading:
+        seat_key = target_key(observed.addon.name, key)
         seat, permit = views.SEATS.get(reader, seat_key), views.PERMITS.get(reader, seat_key)
         seen, wave = seat.seen if seat else Seen(), place.wave
         taken = turn.take(
@@ -109,8 +97,8 @@ def of(case: Case, inputs: Inputs, place: Place, frozen: str | None, *, judging:
 
     facts, finding = taken.facts, taken.finding or Finding(again=new_for)
     rejected = turn.is_rejected(policy, run, facts)
-    phase = Phase.ARRIVING if inputs.arriving and not facts.aside else turn.phase(policy, run, facts)
-    note = aside or inputs.cause or finding.cause
+    phase = Phase.ARRIVING if arriving and not facts.aside else turn.phase(policy, run, facts)
+    note = aside or doubt or finding.cause
     if new_for:
         note = (
             "it is new, and its values have one that failed on another cluster" if rejected else "it is new"
@@ -153,7 +141,7 @@ def _live_after(case: Case, live: Stored, taken: turn.Turn, *, new: bool) -> Sto
             case.observed.record_for(revision), new_cluster=False, returned=facts.returned
         )
     elif not new:
-        record = gate.no_longer_new(case, record)
+        record = choosing.no_longer_new(case, record)
     if taken.finding and not facts.marks.trial:
         record = dataclasses.replace(record, good=True)
     if migration.marks_of(Stored(revision, record)) != facts.marks:

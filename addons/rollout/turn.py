@@ -110,7 +110,6 @@ def take(
     noted, live = facts.marks, facts.live
     if facts.aside:
         return Turn(facts)
-    # Our own write wakes nobody but the config controller, whose writes then wake us.
     started = Finding("its values are not written yet", again=1)
     if _must_return(run, facts):
         # What it got since the halt, while it was exempt, may be the fix.

@@ -117,18 +117,18 @@ def _is_written(case: Case, live: Stored) -> bool:
 
 def _arrival(case: Case, live: Stored) -> float | None:
     """When the revision reached the cluster. A status only ever makes that later."""
-    observed, installed = case.observed, case.installed
+    config, observed, installed = case.target.config, case.observed, case.installed
     now = observed.reader.now.timestamp()
-    reported = Reported.of(case.config, live.revision)
+    reported = Reported.of(config, live.revision)
     if not observed.values or not _is_written(case, live):
         return None
     if not installed or installed.reason == InstallReason.MANAGED_BY_NEIGHBOUR:
         time = objects.annotations(observed.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
-    elif installed.holds and not case.config:
-        # There is no status to say since when.
-        return now - observed.reader.age(("installed", live.revision.id))
     elif installed.holds and reported.reason == InstallReason.SUCCEEDED:
         time = reported.since
+    elif installed.holds:
+        # No status says since when, or not yet.
+        return now - observed.reader.age(("installed", live.revision.id))
     else:
         return None
     return min(objects.seconds(time), now)

@@ -3,14 +3,15 @@
 import contextlib
 import dataclasses
 import logging
+import math
 import time
 from collections.abc import Collection, Sequence
 
-from addons.core import conditions, decision, kstatus, objects
+from addons.core import conditions, decision, kstatus, objects, plan
 from addons.core.conditions import Condition
 from addons.core.controller import Controller
 from addons.core.decision import Action, Decision
-from addons.core.objects import Key, Object
+from addons.core.objects import Key, Kind, Object
 from addons.core.plan import PLAN_FAILED, Again, Event, Plan, Retry, Stalled, Verb, Write
 from addons.core.problems import UserError, finding
 from addons.core.views import View
@@ -61,6 +62,7 @@ class Reconcile:
         self._disturbed = disturbed
         self._fight = fight
         self._decision: Decision | None = None
+        self._subject: Object | None = None
         self._made: list[Write] = []
         self.repairs: list[Event] = []
         # Whether the outputs, status aside, were left as they should not be.
@@ -91,18 +93,24 @@ class Reconcile:
     async def give_up(self, cause: str, *, leading: bool) -> Plan:
         """After planning has raised. Nothing vouches for the stored conditions now, so they are withdrawn."""
         self.drifted = True
-        server, kind, events = self._cache.server, self._controller.view.kind, []
+        server, (kind, key), events = self._cache.server, self._locate(), []
         with contextlib.suppress(RequestFailed, UserError, NotLeading, Stale, WriteRefused):
             # Not through the view, which may be what failed.
-            if leading and (
-                obj := await resources.read(server.api, server.discovery, kind, self._writer.key)
-            ):
+            if leading and (obj := await resources.read(server.api, server.discovery, kind, key)):
                 events.append(Event(obj, PLAN_FAILED, cause))
-                if self._controller.writes_status:
+                if self._controller.writes_status and self._controller.view.kind.describes(obj):
                     await self._withdraw(
                         objects.trim(obj, "generation") | objects.pick(obj, ["status"]), cause
                     )
         return Plan(events=tuple(events), outcome=Retry(cause))
+
+    def _locate(self) -> tuple[Kind, Key]:
+        """Of the object that the key stands for."""
+        controller, obj = self._controller, self._subject
+        for view in controller.views:
+            if obj and view.kind.describes(obj):
+                return view.kind, objects.key(obj)
+        return controller.view.kind, self._writer.key
 
     async def _withdraw(self, obj: Object, cause: str) -> None:
         stored = objects.dig(obj, "status", "conditions") or ()
@@ -127,6 +135,7 @@ class Reconcile:
             self.is_gone = obj is None
             if obj is None:
                 return None, Plan()
+            self._subject = obj
             self._decision, planned = decision.step(self._controller, obj, self._reader, leading=leading)
             return obj, planned
 
@@ -203,9 +212,9 @@ class Reconcile:
                 events=(*planned.events, *failure.events) if failure.status is None else planned.events,
             )
         await self._tell(applier, obj, failure)
-        return Plan(
-            events=failure.events, samples=failure.samples, outcome=Again(fight.wait(time.monotonic()))
-        )
+        wait = min(fight.wait(time.monotonic()), plan.delay(failure.outcome) or math.inf)
+        notes = failure.notes or (() if held else planned.notes)
+        return Plan(events=failure.events, samples=failure.samples, notes=notes, outcome=Again(wait))
 
     async def _rivals(self, write: Write) -> list[str]:
         server, key = self._cache.server, objects.key(write.target)
@@ -219,7 +228,9 @@ class Reconcile:
     async def _refused(self, applier: Applier, obj: Object, planned: Plan, refusal: WriteRefused) -> Plan:
         write = refusal.write
         if write.verb is Verb.STATUS or refusal.code in _SERVER_BUSY:
-            return Plan(samples=planned.samples, outcome=Retry(str(refusal)))
+            # A status is written last, so all else has been done.
+            notes = planned.notes if write.verb is Verb.STATUS else ()
+            return Plan(samples=planned.samples, notes=notes, outcome=Retry(str(refusal)))
         # A full quota refuses a creation before the server has looked whether the name is taken.
         if (
             write.verb is Verb.CREATE
@@ -239,7 +250,8 @@ class Reconcile:
             await self._tell(applier, obj, failure)
         except WriteRefused as second:
             cause = f"{cause}; and {second}"
-        return Plan(events=failure.events, samples=failure.samples, outcome=Retry(cause))
+        retry = Retry(cause, plan.delay(failure.outcome) or 0)
+        return Plan(events=failure.events, samples=failure.samples, notes=failure.notes, outcome=retry)
 
     async def _failure(self, obj: Object, planned: Plan, write: Write, cause: str) -> Plan:
         controller, reader = self._controller, self._reader

@@ -7,7 +7,7 @@ import time
 from collections.abc import Collection, Sequence
 from typing import Protocol
 
-from addons.core import objects
+from addons.core import objects, plan
 from addons.core.controller import Controller, Watch
 from addons.core.objects import Key
 from addons.core.plan import Again, Done, Event, Note, Outcome, Plan, Postponed, Retry, Sample, Stalled
@@ -67,11 +67,8 @@ class Worker:
         self._fights = Fights()
         self._recorder = Recorder(cache.server, controller.name, leadership.fence)
         self._failing: set[Key] = set()
-        self._postponed: set[Key] = set()
         self._notes: dict[Key, set[tuple[View, Key]]] = {}
-        cache.backlogs[controller.name] = lambda: Backlog(
-            self.queue.busy_flows, self._failing, self._postponed
-        )
+        cache.backlogs[controller.name] = lambda: Backlog(self.queue.busy_flows, self._failing)
         self._stopping = False
         self._metrics = ControllerMetrics(registry, controller.name)
         self._metrics.drifted.set_function(lambda: len(self._drifted))
@@ -176,15 +173,11 @@ class Worker:
             self.samples[key] = planned.samples
         elif not (retrying or postponed):
             self.samples.pop(key, None)
-        if retrying or (leading and reconcile.drifted):
+        if (retrying or (leading and reconcile.drifted)) and not planned.notes:
             self._failing.add(key)
-        elif not postponed:
+        elif planned.notes or not postponed:
             self._failing.discard(key)
             self._post(key, planned.notes, writer)
-        if postponed:
-            self._postponed.add(key)
-        else:
-            self._postponed.discard(key)
         if reconcile.drifted:
             self._drifted.add(key)
         else:
@@ -192,7 +185,7 @@ class Worker:
         if leading:
             await self._announce(key, reconcile, planned)
             self._count(planned.outcome, time.monotonic() - started)
-        self._schedule(key, planned.outcome, reconcile)
+        self._schedule(writer, planned.outcome, reconcile, leading)
 
     async def _give_up(self, key: Key, reconcile: Reconcile, cause: str, leading: bool) -> Plan:
         self.samples.pop(key, None)
@@ -232,16 +225,17 @@ class Worker:
             for event in (*reconcile.repairs, *news):
                 await self._recorder.post(event)
 
-    def _schedule(self, key: Key, outcome: Outcome, reconcile: Reconcile) -> None:
+    def _schedule(self, writer: Writer, outcome: Outcome, reconcile: Reconcile, leading: bool) -> None:
         if isinstance(outcome, Retry):
             log.warning("will retry", extra=reconcile.fields | {"error": outcome.cause})
-            self.queue.retry(key)
-            return
-        self.queue.forget(key)
-        if isinstance(outcome, Again):
-            self.queue.add_after(key, outcome.seconds)
-        elif isinstance(outcome, Stalled) and outcome.again:
-            self.queue.add_after(key, outcome.again)
+            self.queue.retry(writer.key)
+        else:
+            self.queue.forget(writer.key)
+        if seconds := plan.delay(outcome):
+            self.queue.add_after(writer.key, seconds)
+        # A standby has written nothing, so it would plan the same for ever.
+        elif seconds == 0 and leading:
+            self.queue.add(writer.key, urgent=writer.urgent)
 
     def _count(self, outcome: Outcome, seconds: float) -> None:
         result = {Done: "success", Again: "requeue_after", Postponed: "requeue_after"}.get(

@@ -1,12 +1,14 @@
 """Which config belongs to which Cluster."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from addons.api import wire
 from addons.core import objects
 from addons.core.objects import Key, Object
+from addons.core.problems import Unusable
 from addons.core.reader import Reader
-from addons.targets import links
 from addons.targets.addon import Addon
 from addons.targets.links import Link, Strength
 
@@ -26,7 +28,7 @@ def bind(addon: Addon, config: Object, reader: Reader) -> Pair:
 
 def link(addon: Addon, config: Object, reader: Reader) -> Link | None:
     # Tanzu does not look at an owner's group, and we must bind what it renders.
-    own = links.own_link(addon, config, any_group=addon.neighbour.is_present(reader))
+    own = addon.model.own_link(config, any_group=addon.neighbour.is_present(reader))
     appointing = [
         objects.key(bootstrap)
         for view in addon.neighbour.bootstraps
@@ -42,9 +44,7 @@ def candidates(addon: Addon, cluster: Key, reader: Reader) -> dict[Key, Object]:
     """Every config that has some link to a Cluster, even one that is being deleted."""
     views = addon.views
     found = {
-        objects.key(each): each
-        for each in reader.find(views.configs, views.by_cluster, cluster)
-        if addon.has(each)
+        objects.key(each): each for each in reader.find(views.configs, views.by_target, (addon.name, cluster))
     }
     for view in addon.neighbour.bootstraps:
         bootstrap = reader.get(view, cluster)
@@ -54,6 +54,16 @@ def candidates(addon: Addon, cluster: Key, reader: Reader) -> dict[Key, Object]:
     return found
 
 
+def linked_clusters(addon: Addon, reader: Reader) -> Iterator[Key]:
+    """Those that have a candidate. They need not exist."""
+    for config in addon.configs(reader):
+        # One that cannot be read is reported by the config controller.
+        with contextlib.suppress(Unusable):
+            yield from (cluster for _, cluster in addon.views.by_target(config))
+    for view in addon.neighbour.bootstraps:
+        yield from map(objects.key, reader.all(view))
+
+
 def claims(addon: Addon, cluster: Key, reader: Reader) -> list[tuple[Object, Link]]:
     """The configs that claim a Cluster, the winner first."""
 
@@ -61,7 +71,7 @@ def claims(addon: Addon, cluster: Key, reader: Reader) -> list[tuple[Object, Lin
         config, its = claim
         # A manifest that has not been applied has no timestamp, and would be the newest.
         created = config["metadata"].get("creationTimestamp") or "~"
-        return is_generated(addon, config), its.strength, created, objects.name(config)
+        return addon.model.is_copy(config), its.strength, created, objects.name(config)
 
     found = [
         (config, its)
@@ -80,7 +90,7 @@ def is_spare(addon: Addon, config: Object, cluster: Key, reader: Reader) -> bool
     found = reader.get(addon.views.clusters, cluster) if neighbour.is_present(reader) else None
     if not (found and neighbour.manages(found)):
         return False
-    own = links.own_link(addon, config, any_group=True)
+    own = addon.model.own_link(config, any_group=True)
     return not (neighbour.renders(config) and own and own.cluster == cluster)
 
 
@@ -89,12 +99,13 @@ def cluster_to_config(addon: Addon, cluster: Key, reader: Reader) -> Object | No
     return next((config for config, _ in claims(addon, cluster, reader)), None)
 
 
-def is_generated(addon: Addon, config: Object) -> bool:
-    """Whether it is a copy of what profiles add up to. A user's own has another name, or no label."""
-    if addon.is_of_family:
+def is_winner(addon: Addon, config: Object, reader: Reader) -> bool:
+    """Whether a Cluster that exists gets its values."""
+    found = link(addon, config, reader)
+    if not found or not reader.has(addon.views.clusters, found.cluster):
         return False
-    suffix = addon.suffix(wire.Part.GENERATED)
-    return wire.GENERATED_LABEL in objects.labels(config) and objects.name(config).endswith(suffix)
+    winner = cluster_to_config(addon, found.cluster, reader)
+    return winner is not None and objects.key(winner) == objects.key(config)
 
 
 def pause(addon: Addon, config: Object | None, cluster: Object | None) -> str | None:

@@ -19,7 +19,7 @@ _VERSION_RANGE = re.compile(rf" *{_VERSION}(?: ++(?:\|\| ++)?{_VERSION})*+ *")
 def require_renderable(addon: Addon, pair: Pair) -> None:
     """Refuse a config that no Cluster and no Secret could make good."""
     config, link, _ = pair
-    for problem in addon.spec_problems(config["spec"]):
+    for problem in addon.model.renderer.spec_problems(config["spec"]):
         raise Unrenderable(config, ("spec", *problem.path), problem.cause)
     if link and not objects.is_object_name(link.cluster.name):
         raise Unrenderable(config, link.path, f"{link.cluster.name!r} cannot be the name of a Cluster")
@@ -37,14 +37,12 @@ def require_cluster(addon: Addon, pair: Pair) -> Object:
     if link:
         cause, missing = f"there is no Cluster {link.cluster}", (CLUSTER.name, link.cluster)
         raise Unrenderable(config, link.path, cause, Reason.NO_CLUSTER, missing=missing)
-    cure = f"call it <cluster>{addon.suffix(Part.CONFIG)}"
-    if not addon.is_of_family:
-        cure = f"add the label {wire.CLUSTER_NAME_LABEL}, or {cure}"
+    cure = addon.model.how_to_link(addon.name)
     raise Unrenderable(config, ("metadata", "name"), f"names no Cluster; {cure}", Reason.NO_CLUSTER)
 
 
 def config_warnings(addon: Addon, config: Object) -> Iterator[Finding]:
-    yield from addon.config_warnings(config)
+    yield from addon.model.renderer.config_warnings(config)
     version = objects.dig(config, *wire.VERSION_FIELD)
     if version and not _VERSION_RANGE.fullmatch(version):
         cause = "is not a version such as 0.53.0 or a range such as >=0.45.0 <1.0.0, so no package will match"

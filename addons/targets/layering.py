@@ -8,10 +8,9 @@ from addons.api.wire import Reason
 from addons.core import objects, problems
 from addons.core.objects import Object
 from addons.core.problems import Finding
-from addons.core.reader import Reader
-from addons.sources.settings import Setting, Sources
-from addons.targets import binding, profiles
-from addons.targets.addon import Addon
+from addons.sources.settings import Setting, Source, Sources
+from addons.targets import profiles
+from addons.targets.target import Target
 
 _TOPOLOGY = ("sources", "topology")
 # What a cluster may be cut off without: its settings, and the field of `sources` that refers to them.
@@ -21,51 +20,50 @@ _AT_STAKE = {
 }
 
 
-def inherits(addon: Addon, config: Object) -> bool:
-    return addon.is_of_family or (
-        bool(config["spec"].get(wire.INHERIT)) and not binding.is_generated(addon, config)
-    )
-
-
-def layers(addon: Addon, config: Object, cluster: Object, reader: Reader) -> list[Object]:
-    """What a config's spec is made of, weakest first. Empty if it stands alone."""
-    if binding.is_generated(addon, config):
-        return profiles.selecting(addon, cluster, reader)
-    if inherits(addon, config):
-        return [*profiles.selecting(addon, cluster, reader), profiles.as_layer(addon, config)]
+def layers(target: Target) -> list[Object]:
+    """What its config's spec is made of, weakest first. Empty if that stands alone."""
+    if target.has_copy:
+        return target.profiles
+    if target.inherits:
+        return [*target.profiles, profiles.as_layer(target.addon, target.config)]
     return []
 
 
-def sources(addon: Addon, config: Object, cluster: Object, reader: Reader) -> Sources:
+def sources(target: Target) -> Sources:
     """Their config has the spec that is rendered. Raises `Unrenderable`."""
-    if not inherits(addon, config):
-        return Sources(config, cluster, reader, addon.settings_path)
-    if addon.is_of_family and not reader.serves(addon.views.profiles):
-        cause = f"needs each {addon.profile_kind.name}, and those cannot be read"
+    addon, config = target.addon, target.config
+    if not target.inherits:
+        return _sources(target, config)
+    if addon.model.is_optional and not target.reader.serves(addon.views.profiles):
+        cause = f"needs each {addon.model.profile_kind.name}, and those cannot be read"
         raise Unrenderable(config, (), cause, Reason.MISSING_REFERENCE)
-    found = layers(addon, config, cluster, reader)
-    effective = config | {"spec": profiles.spec(addon, found, reader)}
-    return Sources(effective, cluster, reader, addon.settings_path, [profiles.fields(each) for each in found])
+    found = layers(target)
+    effective = config | {"spec": profiles.spec(addon, found, target.reader)}
+    return _sources(target, effective, [profiles.fields(each) for each in found])
 
 
-def hidden(addon: Addon, config: Object, cluster: Object, sources: Sources) -> Iterator[Finding]:
+def _sources(target: Target, config: Object, layers: Sequence[Source] = ()) -> Sources:
+    return Sources(config, target.cluster, target.reader, target.addon.model.renderer.settings_path, layers)
+
+
+def hidden(target: Target, sources: Sources) -> Iterator[Finding]:
     """Raises `Unrenderable` if a config would drop the profiles' proxy or CA, and does not say so.
 
     It is a warning where a neighbour writes those values whatever we do.
     """
-    reader = sources.reader
-    if wire.INHERIT in config["spec"] or addon.is_of_family or binding.is_generated(addon, config):
+    addon, config, reader = target.addon, target.config, target.reader
+    if wire.INHERIT in config["spec"] or target.inherits or target.has_copy or not target.profiles:
         return
-    selecting = profiles.selecting(addon, cluster, reader) if profiles.shapes(addon, reader) else []
-    for what, (names, reference) in _AT_STAKE.items() if selecting else ():
-        paths = [("sources", reference), *((*addon.settings_path[1:], name) for name in names)]
+    own_path = addon.model.renderer.settings_path[1:]
+    for what, (names, reference) in _AT_STAKE.items():
+        paths = [("sources", reference), *((*own_path, name) for name in names)]
         # An httpProxy alone is no replacement: registries are reached by HTTPS.
         if _giving([config], [each for each in paths if each[-1] != wire.HTTP_PROXY]):
             continue
-        if _giving(selecting, [_TOPOLOGY]) and _in_topology(addon, config, cluster, reader, names):
+        if _giving(target.profiles, [_TOPOLOGY]) and _in_topology(target, names):
             paths.append(_TOPOLOGY)
-        giving = _giving(selecting, paths)
-        if not giving or _has_the_same(addon, cluster, sources, names):
+        giving = _giving(target.profiles, paths)
+        if not giving or _has_the_same(target, sources, names):
             continue
         cause = f"hides the {what} of {objects.title(giving)}"
         if not addon.neighbour.is_present(reader):
@@ -78,11 +76,11 @@ def hidden(addon: Addon, config: Object, cluster: Object, sources: Sources) -> I
         yield problems.finding(config, ("spec",), cause)
 
 
-def _has_the_same(addon: Addon, cluster: Object, own: Sources, names: Sequence[str]) -> bool:
+def _has_the_same(target: Target, own: Sources, names: Sequence[str]) -> bool:
     """Whether the profiles would change none of these settings, as when the Cluster itself has them."""
     inheriting = own.config | {"spec": own.config["spec"] | {wire.INHERIT: True}}
     try:
-        layered = sources(addon, inheriting, cluster, own.reader)
+        layered = sources(target.with_config(inheriting))
         return all(_text(layered.first(name)) == _text(own.taken.get(name)) for name in names)
     except Unrenderable:
         return False
@@ -93,9 +91,9 @@ def _text(setting: Setting | None) -> bytes:
     return value.encode(errors="replace") if isinstance(value, str) else value
 
 
-def _in_topology(addon: Addon, config: Object, cluster: Object, reader: Reader, names: Sequence[str]) -> bool:
-    asking = config | {"spec": {"sources": {"topology": True}}}
-    return any(map(Sources(asking, cluster, reader, addon.settings_path).origins, names))
+def _in_topology(target: Target, names: Sequence[str]) -> bool:
+    asking = target.config | {"spec": {"sources": {"topology": True}}}
+    return any(map(_sources(target, asking).origins, names))
 
 
 def _giving(selecting: Sequence[Object], paths: Sequence[tuple[str, ...]]) -> Object | None:

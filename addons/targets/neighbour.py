@@ -7,7 +7,7 @@ from addons.core.views import View
 
 
 class Neighbour:
-    """This one is nobody. An addon that has a neighbour overrides what applies."""
+    """A controller that serves the same configs. The base class stands for there being none."""
 
     name = ""
     # The Lease that it leads by, which we must never take.

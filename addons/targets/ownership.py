@@ -79,7 +79,9 @@ def is_foreign(addon: Addon, obj: Object, cluster: Object) -> bool:
     """Whether an object that has the name of one of a Cluster's must be left to whoever made it."""
     if addon.owns(obj):
         return False
-    if is_owned(obj, cluster) and (addon.adopts or wire.REVISION_ANNOTATION in objects.annotations(obj)):
+    if is_owned(obj, cluster) and (
+        addon.model.adopts or wire.REVISION_ANNOTATION in objects.annotations(obj)
+    ):
         return False
     # Cluster a-b with the addon c meets cluster a with the addon b-c.
-    return not addon.adopts or wire.ADDON_LABEL in objects.labels(obj)
+    return not addon.model.adopts or wire.ADDON_LABEL in objects.labels(obj)

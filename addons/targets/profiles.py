@@ -24,18 +24,14 @@ _REMEMBERED_STACKS = 32
 
 def selecting(addon: Addon, cluster: Object, reader: Reader) -> list[Object]:
     """The profiles that select a Cluster, weakest first."""
-    likely = selection.profiles_for(cluster, reader.store(addon.views.profiles), _named(addon), reader)
+    likely = selection.profiles_for(cluster, reader.store(addon.views.profiles), addon.name, reader)
     found = [each for each in likely if selects(addon, each, cluster, reader)]
     return sorted(found, key=lambda profile: (profile["spec"]["priority"], objects.name(profile)))
 
 
 def shapes(addon: Addon, reader: Reader) -> list[selection.Shape]:
     """Empty if it has no profile."""
-    return selection.shapes(reader.store(addon.views.profiles), _named(addon))
-
-
-def _named(addon: Addon) -> str:
-    return addon.name if addon.is_of_family else ""
+    return selection.shapes(reader.store(addon.views.profiles), addon.name)
 
 
 def selects(addon: Addon, profile: Object, cluster: Object, reader: Reader) -> bool:
@@ -93,23 +89,25 @@ def spec(addon: Addon, profiles: Sequence[Object], reader: Reader) -> Object:
 
 @functools.lru_cache(_REMEMBERED_STACKS)
 def _added_up(addon: Addon, stack: _Stack) -> tuple[Object, Object, list[Problem]]:
-    addon.require_affordable([fields(each) for each in stack.layers])
+    addon.model.renderer.require_affordable([fields(each) for each in stack.layers])
     layered: Object = {}
     for profile in stack.layers:
         require_sound(addon, profile)
-        layered = _layer(layered, _template(profile), addon.spec_schema)
-    result: Object = schema.with_defaults(layered, addon.spec_schema)
-    return layered, result, schema.validate(result, addon.spec_schema)
+        layered = _layer(layered, _template(profile), addon.model.spec_schema)
+    result: Object = schema.with_defaults(layered, addon.model.spec_schema)
+    return layered, result, schema.validate(result, addon.model.spec_schema)
 
 
 def require_sound(addon: Addon, layer: Object) -> None:
     for problem in (
-        nulls.blanks(layer["spec"], addon.profile_kind) if addon.profile_kind.describes(layer) else ()
+        nulls.blanks(layer["spec"], addon.model.profile_kind)
+        if addon.model.profile_kind.describes(layer)
+        else ()
     ):
         raise Unrenderable(layer, problem.path, problem.cause)
     require_valid_selectors(layer)
-    if addon.template_problems and addon.profile_kind.describes(layer):
-        for problem in addon.template_problems(_template(layer)):
+    if addon.model.profile_kind.describes(layer):
+        for problem in addon.model.renderer.template_problems(_template(layer)):
             raise Unrenderable(layer, (*_TEMPLATE, *problem.path), problem.cause)
 
 
@@ -118,16 +116,10 @@ def require_valid_selectors(profile: Object) -> None:
         raise Unrenderable(profile, tuple(fault["path"]), fault["cause"])
 
 
-def give(addon: Addon, generated: Object, cluster: Object, reader: Reader) -> bool:
-    """Whether a generated config is what the Cluster's profiles add up to now."""
-    found = selecting(addon, cluster, reader)
-    return bool(found) and spec(addon, found, reader) == generated["spec"]
-
-
 def as_layer(addon: Addon, config: Object) -> Object:
     """A config as the strongest layer. The server hides whether a default was written out, so none counts."""
-    defaults = schema.with_defaults({}, addon.spec_schema)
-    written = _unlike(objects.pick(config["spec"], addon.spec_schema["properties"]), defaults)
+    defaults = schema.with_defaults({}, addon.model.spec_schema)
+    written = _unlike(objects.pick(config["spec"], addon.model.spec_schema["properties"]), defaults)
     return config | {"spec": memo.shared(written)}
 
 

@@ -65,6 +65,7 @@ NAMESPACES = View(
 class Shape(NamedTuple):
     """The labels that a profile asks certain values of. A fleet has few shapes, however many profiles."""
 
+    # Empty for a kind that serves only one.
     addon: str
     cluster_keys: tuple[str, ...]
     # None if it does not look at namespaces.
@@ -96,9 +97,8 @@ def by_demand(profile: Object) -> Iterator[tuple[Shape, tuple[str, ...]]]:
 
 
 def shapes(profiles: Store | None, addon: str) -> list[Shape]:
-    """`addon` is empty for a kind that has only one."""
     found = profiles.values(by_shape) if profiles else ()
-    return [each for each in found if isinstance(each, Shape) and each.addon == addon]
+    return [each for each in found if isinstance(each, Shape) and each.addon in ("", addon)]
 
 
 def profiles_for(cluster: Object, profiles: Store | None, addon: str, reader: Reader) -> Iterator[Object]:

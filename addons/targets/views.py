@@ -2,18 +2,15 @@
 
 import functools
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from addons.api import wire
 from addons.core import content, memo, objects
-from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
+from addons.core.objects import CLUSTER, CRD, SECRET, Key, Kind, Object
 from addons.core.views import View
 from addons.manifests import applying, nulls
 from addons.sources import bypass, topology
-from addons.targets import links, selection
-
-if TYPE_CHECKING:
-    from addons.targets.addon import Addon
+from addons.targets import selection
 
 # The API server goes on pruning by a CRD's old schema for a moment after it has announced the new one.
 CRD_SETTLE_SECONDS = 2
@@ -23,11 +20,9 @@ OTHERS_BYTES = "othersBytes"
 
 
 def addon_of(obj: Object) -> list[str]:
-    """The addon that a family's config or profile names, or that a Secret of ours is marked with."""
-    if SECRET.describes(obj):
-        return marked_for(obj)
+    """The addon that a config or a profile names, or that an object of ours is marked with."""
     name = objects.dig(obj, "spec", wire.ADDON)
-    return [name] if name else []
+    return [name] if name else marked_for(obj)
 
 
 def marked_for(obj: Object) -> list[str]:
@@ -46,30 +41,42 @@ def revision_of(secret: Object) -> list[tuple[str, Key]]:
 
 
 class Views:
-    def __init__(self, addon: "Addon") -> None:
-        self._addon = addon
-        self._annotations = (wire.PAUSED_ANNOTATION, wire.MOVE_ANNOTATION, *addon.neighbour.annotations)
-        config, profile = addon.config_kind, addon.profile_kind
-        # A family's kinds may be missing, and it costs nothing until somebody uses it.
-        family = addon.is_of_family
-        by_addon = (addon_of,) if family else ()
+    """Those of one config model."""
+
+    def __init__(
+        self,
+        config: Kind,
+        profile: Kind,
+        *,
+        by_target: Callable[[Object], list[tuple[str, Key]]],
+        annotations: tuple[str, ...],
+        cluster_fields: tuple[tuple[str, ...], ...] | None,
+        needed_by: Callable[[Object], bool] | None,
+    ) -> None:
+        """With `needed_by` the kinds may be missing, and no Cluster is watched until an object needs it."""
+        # The index behind `cluster_to_config`.
+        self.by_target = by_target
+        self._annotations = (wire.PAUSED_ANNOTATION, wire.MOVE_ANNOTATION, *annotations)
+        self._cluster_fields = cluster_fields
+        self._is_optional = optional = needed_by is not None
+        by_addon = (addon_of,) if optional else ()
         self.configs = View(
             config,
             self._config,
-            indexes=(self.by_cluster, *by_addon),
-            optional_crd=config.crd_name if family else "",
-            all_or_none=family,
+            indexes=(by_target, *by_addon),
+            optional_crd=config.crd_name if optional else "",
+            all_or_none=optional,
         )
         self.profiles = View(
             profile,
             self._profile,
             indexes=(selection.by_shape, selection.by_demand, *by_addon),
             optional_crd=profile.crd_name,
-            all_or_none=family,
+            all_or_none=optional,
         )
         # Stored revisions count, since a rollout may have to return or release what is left of an addon.
-        after = (self.configs, self.profiles, REVISIONS) if family else ()
-        waking: Object = {"after": after, "needed_by": self._is_members}
+        after = (self.configs, self.profiles, REVISIONS)
+        waking: Object = {"after": after, "needed_by": needed_by} if needed_by else {}
         self.clusters = View(
             CLUSTER,
             self._cluster,
@@ -77,36 +84,25 @@ class Views:
             sharded=True,
             **waking,
         )
-        self.config_crd = View(CRD, _crd, name=config.crd_name, all_or_none=family, **waking)
-        self.crds = (self.config_crd, View(CRD, name=profile.crd_name, all_or_none=family, **waking))
+        self.config_crd = View(CRD, _crd, name=config.crd_name, all_or_none=optional, **waking)
+        self.crds = (self.config_crd, View(CRD, name=profile.crd_name, all_or_none=optional, **waking))
         self.secrets, self.revisions = SECRETS, REVISIONS
-
-    def by_cluster(self, config: Object) -> list[Key]:
-        """The index behind `cluster_to_config`."""
-        addon = self._addon.named(config["spec"].get(wire.ADDON, "") if self._addon.is_of_family else "")
-        return links.clusters(addon, config)
-
-    def _is_members(self, obj: Object) -> bool:
-        return not SECRET.describes(obj) or self._addon.taken.isdisjoint(addon_of(obj))
 
     def _config(self, obj: Object) -> Object:
         metadata = ("labels", "ownerReferences", "finalizers", "generation", "creationTimestamp")
         kept = objects.trim(obj, *metadata, annotation_keys=(*self._annotations, wire.PROFILES_ANNOTATION))
+        # Only the shared kinds hold users' own values, in which a null means something.
+        spec = nulls.spec_as_written(obj, self.configs.kind) if self._is_optional else obj.get("spec")
         # A fleet has few distinct specs, and each would be the largest part of its cluster in memory.
-        spec = (
-            nulls.spec_as_written(obj, self._addon.config_kind)
-            if self._addon.is_of_family
-            else obj.get("spec")
-        )
         return kept | {"spec": memo.shared(spec)} | objects.pick(obj, ["status"])
 
     def _profile(self, obj: Object) -> Object:
-        kind = self._addon.profile_kind
+        kind = self.profiles.kind
         spec = memo.shared(selection.guarded(nulls.spec_as_written(obj, kind), kind))
         return objects.trim(obj, "generation") | {"spec": spec} | objects.pick(obj, ["status"])
 
     def _cluster(self, obj: Object) -> Object:
-        if self._addon.cluster_fields is None:
+        if self._cluster_fields is None:
             return _whole_cluster(obj)
         annotations = (*self._annotations, wire.ROLLOUT_ANNOTATION, *wire.SETTING_ANNOTATIONS.values())
         kept = objects.trim(obj, "labels", annotation_keys=annotations)
@@ -114,7 +110,7 @@ class Views:
         if found := kept["metadata"].pop("annotations", None):
             kept["metadata"]["annotations"] = memo.sharing_texts(found)
         spec: Object = {}
-        for *parents, field in (("paused",), *bypass.FIELDS, *self._addon.cluster_fields):
+        for *parents, field in (("paused",), *bypass.FIELDS, *self._cluster_fields):
             if value := objects.dig(obj, "spec", *parents, field):
                 functools.reduce(lambda at, step: at.setdefault(step, {}), parents, spec)[field] = value
         if variables := topology.relevant_variables(obj):
@@ -154,6 +150,8 @@ def _secret(obj: Object) -> Object:
     return kept
 
 
+# For the commands, to list the Clusters whatever addons they have.
+CLUSTERS = View(CLUSTER)
 # All addons share these, so each sees a name that another has taken.
 SECRETS = View(SECRET, _secret, labelled=wire.ADDON_LABEL, indexes=(addon_of,))
 REVISIONS = View(

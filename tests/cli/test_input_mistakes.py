@@ -50,7 +50,7 @@ SAMPLES = {
 
 
 def render(path):
-    report = rendered.render(Inputs(catalog.addons(honor_skip_tls_verify=False), [str(path)], "default"))
+    report = rendered.render(Inputs(catalog.models(honor_skip_tls_verify=False), [str(path)], "default"))
     found = [yaml.safe_load(secrets.text(each, wire.VALUES_KEY)) for each in report.objects]
     return found, [str(each).removeprefix(f"{path}:") for each in report.warnings + report.errors]
 
@@ -150,7 +150,7 @@ def test_every_selector_follows_the_rules_of_kubernetes(tmp_path, key, value, is
         metadata, spec = {"name": f"n{number}"}, {"clusterSelector": {}} | spec
         written.append({"apiVersion": version, "kind": kind, "metadata": metadata, "spec": spec})
     (tmp_path / "input.yaml").write_text(yaml.safe_dump_all(written))
-    inputs = Inputs(catalog.addons(honor_skip_tls_verify=False), [str(tmp_path)], "default")
+    inputs = Inputs(catalog.models(honor_skip_tls_verify=False), [str(tmp_path)], "default")
     assert len(inputs.entries) == len(specs) * is_valid
 
 

@@ -5,7 +5,6 @@ import jsonpatch
 import pytest
 from hypothesis import strategies
 
-from addons.controllers.config import ConfigController
 from addons.core import decision, objects, plan
 from addons.core.objects import with_metadata
 from addons.installers.carvel.views import INSTALLS
@@ -14,7 +13,6 @@ from tests.support import fleet, offline
 from tests.support.fleet import CLUSTER_LABEL, PAUSED, T
 from tests.support.offline import KAPP
 
-CONTROLLER = ConfigController(KAPP)
 CLUSTER = offline.stored(fleet.cluster("one"))
 OWNER = fleet.owner(CLUSTER)
 STALE = OWNER | {"uid": "from-a-backup"}
@@ -31,7 +29,7 @@ OWN, STATUS = "patch KappControllerConfig", "status KappControllerConfig"
 
 def settled(spec=None):
     world = offline.world(CLUSTER, CONFIG | {"spec": spec or {}})
-    offline.reconcile(world, CONTROLLER, CONFIG)
+    offline.reconcile_config(world, CONFIG)
     return world
 
 
@@ -116,7 +114,7 @@ PLANS = {
         "Rendered",
     ),
     "stamps beside tanzu": (TANZU_READY, [CLUSTER, SECRET, offline.TANZU_CRD], "UPDATE", [PATCH], "Rendered"),
-    "crd going": (READY, [CLUSTER, CRD_GOING], "IGNORE", [], None),
+    "crd going": (READY, [CLUSTER, CRD_GOING], "UPDATE", [], None),
     "finalize while the crd goes": (DELETING, [CLUSTER, SECRET, CRD_GOING], "CLEANUP", [OWN], None),
     "too large": (
         CONFIG | {"spec": fleet.settings(noProxy="a" * 2**20)},
@@ -172,7 +170,7 @@ PLANS = {
         [],
         None,
     ),
-    "cluster deleting": (READY, [with_metadata(CLUSTER, deletionTimestamp=GONE)], "IGNORE", [], None),
+    "cluster deleting": (READY, [with_metadata(CLUSTER, deletionTimestamp=GONE)], "UPDATE", [], None),
     "config deleting": (with_metadata(DELETING, finalizers=["other"]), [CLUSTER], "IGNORE", [], None),
     "config paused": (with_metadata(CONFIG, annotations={PAUSED: ""}), [CLUSTER], "INIT", [STATUS], "Paused"),
     "cluster annotated": (
@@ -250,7 +248,7 @@ PLANS = {
 
 @pytest.mark.parametrize(("config", "others", "action", "writes", "reason"), PLANS.values(), ids=PLANS)
 def test_plan(config, others, action, writes, reason):
-    step = offline.reconcile(offline.world(config, *others), CONTROLLER, config)
+    step = offline.reconcile_config(offline.world(config, *others), config)
     assert (step.decision.action, offline.summary(step)) == (action, writes)
     assert [each.label for each in step.plan.samples if each.gauge.name == "addons_configs"] == [
         reason
@@ -261,7 +259,8 @@ def test_plan(config, others, action, writes, reason):
 
 def test_a_standby_sees_the_same_drift():
     world = offline.world(READY, CLUSTER)
-    decided, planned = decision.step(CONTROLLER, offline.stored(READY), world, leading=False)
+    controller, key = offline.job(world, READY)
+    decided, planned = decision.step(controller, controller.subject(key, world), world, leading=False)
     assert (decided.action, [write.verb for write in planned.writes]) == ("OBSERVE", ["create"])
 
 
@@ -272,7 +271,7 @@ def test_secret_ref_is_never_cleared_and_a_pause_leaves_no_trace():
         (fleet.cluster("one", cidr=None), [("Ready", "InvalidInput"), ("Stalled", "InvalidInput")]),
     ]:
         world.put(offline.stored(cluster))
-        offline.reconcile(world, CONTROLLER, CONFIG)
+        offline.reconcile_config(world, CONFIG)
         status = offline.now_in(world, CONFIG)["status"]
         assert [(each["type"], each["reason"]) for each in status["conditions"]] == states
         assert status["secretRef"] == "one-kapp-controller-data-values"
@@ -299,13 +298,13 @@ def test_the_strongest_link_wins_then_the_oldest_then_the_first_by_name():
     ]
     template = claim("template", 10, ownerReferences=[OWNER], annotations={T + "template-config": "false"})
     world = offline.world(*reversed(ranked), template, fleet.bootstrap(CLUSTER, "bootstrapped"))
-    assert binding.cluster_to_config(KAPP, objects.Key("fleet", "two"), world) is None
+    assert binding.cluster_to_config(offline.KAPP_ADDON, objects.Key("fleet", "two"), world) is None
     for config in ranked:
-        assert objects.name(binding.cluster_to_config(KAPP, objects.key(CLUSTER), world)) == objects.name(
-            config
-        )
+        assert objects.name(
+            binding.cluster_to_config(offline.KAPP_ADDON, objects.key(CLUSTER), world)
+        ) == objects.name(config)
         world.set(KAPP.config_kind, objects.key(config), None)
-    assert binding.cluster_to_config(KAPP, objects.key(CLUSTER), world) is None
+    assert binding.cluster_to_config(offline.KAPP_ADDON, objects.key(CLUSTER), world) is None
 
 
 MANAGED = with_metadata(CLUSTER, labels={fleet.TKR: "v1"})
@@ -327,10 +326,10 @@ ANOTHERS = fleet.config("a", ownerReferences=[OWNER | {"name": "two", "uid": "tw
 )
 def test_a_cluster_that_tanzu_manages_gets_only_what_tanzu_would_render(config, others, written):
     world = offline.world(config, *others)
-    step = offline.reconcile(world, CONTROLLER, config)
+    step = offline.reconcile_config(world, config)
     assert (CREATE in offline.summary(step)) == written
     assert step.plan.result.reason == ("Rendered" if written else "Conflict")
-    assert bool(binding.cluster_to_config(KAPP, objects.key(CLUSTER), world)) == written
+    assert bool(binding.cluster_to_config(offline.KAPP_ADDON, objects.key(CLUSTER), world)) == written
 
 
 @pytest.mark.parametrize(
@@ -344,7 +343,7 @@ def test_a_cluster_that_tanzu_manages_gets_only_what_tanzu_would_render(config, 
 )
 def test_an_install_that_cannot_be_made_leaves_all_else_working(spec, others, options, reason):
     world = offline.world(CLUSTER, CONFIG | {"spec": spec}, *others, **options)
-    step = offline.reconcile(world, CONTROLLER, CONFIG)
+    step = offline.reconcile_config(world, CONFIG)
     assert not any(write.view is INSTALLS for write in step.plan.writes)
     config = offline.now_in(world, CONFIG)
     assert (fleet.condition(config)["status"], fleet.condition(config, "Installed")["reason"]) == (
@@ -356,7 +355,7 @@ def test_an_install_that_cannot_be_made_leaves_all_else_working(spec, others, op
 def test_leaving_carvel_removes_the_overlay_and_the_install():
     world = settled(INSTALL)
     world.put(offline.stored(offline.now_in(world, CONFIG) | {"spec": {}}))
-    step = offline.reconcile(world, CONTROLLER, CONFIG)
+    step = offline.reconcile_config(world, CONFIG)
     assert offline.summary(step) == [PATCH, DELETE, "delete PackageInstall", DELETE, DELETE, STATUS]
     assert not fleet.condition(offline.now_in(world, CONFIG), "Installed")
 
@@ -380,14 +379,14 @@ def test_a_patch_always_reaches_what_was_planned(before, after):
 
 def test_an_edit_of_a_paused_config_is_not_ready():
     cluster = fleet.cluster("one")
-    config, controller = fleet.config_for(cluster), ConfigController(offline.KAPP)
+    config = fleet.config_for(cluster)
     world = offline.world(cluster, config)
-    offline.reconcile(world, controller, config)
+    offline.reconcile_config(world, config)
     for generation, ready in ((1, "True"), (2, "False")):
         stored = offline.now_in(world, config)
         world.put(
             stored
             | {"metadata": stored["metadata"] | {"generation": generation, "annotations": {fleet.PAUSED: ""}}}
         )
-        offline.reconcile(world, controller, config)
+        offline.reconcile_config(world, config)
         assert fleet.condition(offline.now_in(world, config))["status"] == ready

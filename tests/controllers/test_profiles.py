@@ -2,27 +2,43 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from addons.controllers.generating import GeneratedConfigController
-from addons.controllers.profile_status import ProfileStatusController, TallyController
+from addons.controllers import parts
+from addons.controllers.profile_status import ProfileStatusController
 from addons.core import objects
 from addons.core.objects import key, name, with_metadata
+from addons.core.plan import Verb
 from addons.manifests import schema
 from addons.preview import forecast
 from addons.report import status
 from addons.sandbox.api import ref
 from addons.targets import profiles, triggers
+from addons.targets.target import target_key
 from tests.support import fleet, offline
 from tests.support.offline import KAPP
 
-GENERATOR = GeneratedConfigController(KAPP)
+TARGETS = parts.controllers(KAPP)[0]
 CLUSTER = offline.stored(fleet.cluster("one", labels={"site": "dc1"}))
+TARGET = target_key("kapp-controller", key(CLUSTER))
 ALL = fleet.profile("all", {"namespace": "all"})
 CREATE, PATCH, DELETE = (f"{verb} KappControllerConfig" for verb in ("create", "patch", "delete"))
 
 
+def generate(world):
+    """The first step's writes to the generated config, after which it needs no other."""
+
+    def step():
+        planned = world.step(TARGETS, TARGET).plan
+        writes = (each for each in planned.writes if each.verb is not Verb.STATUS)
+        return [each for each in writes if name(each.target) == name(fleet.generated_for(CLUSTER))]
+
+    world.play(writes := step())
+    assert not step()
+    return [f"{each.verb} {each.target['kind']}" for each in writes]
+
+
 def generated(*profiles):
     world = offline.world(CLUSTER, *profiles)
-    offline.reconcile(world, GENERATOR, CLUSTER)
+    generate(world)
     return offline.now_in(world, fleet.generated_for(CLUSTER))
 
 
@@ -61,7 +77,7 @@ PLANS = {
     "no longer selected": ([GENERATED], [DELETE]),
     "own config first": ([ALL, fleet.config_for(CLUSTER)], []),
     "own config later": ([ALL, GENERATED, fleet.config_for(CLUSTER)], [DELETE]),
-    "detached by dropping its label": ([fleet.profile("all", {}), with_metadata(GENERATED, labels={})], []),
+    "detached by dropping its label": ([OTHER, with_metadata(GENERATED, labels={}, annotations={})], []),
     "tanzu's": ([ALL, with_metadata(CLUSTER, labels={fleet.TKR: "v1"})], []),
     "paused": ([GENERATED, with_metadata(CLUSTER, annotations={fleet.PAUSED: ""})], []),
     "beside tanzu": ([ALL, offline.TANZU_CRD], [CREATE]),
@@ -82,7 +98,7 @@ PLANS = {
 
 @pytest.mark.parametrize(("others", "writes"), PLANS.values(), ids=PLANS)
 def test_plan(others, writes):
-    assert offline.summary(offline.reconcile(offline.world(CLUSTER, *others), GENERATOR, CLUSTER)) == writes
+    assert generate(offline.world(CLUSTER, *others)) == writes
 
 
 def test_layers_go_by_priority_then_name_and_defaults_come_last():
@@ -107,9 +123,8 @@ def test_an_empty_node_selector_overrides_a_weaker_one():
 
 
 def count(world, profile):
-    tallier = TallyController(KAPP)
-    for each in tallier.keys(world):
-        world.post(world.step(tallier, each).plan.notes)
+    for each in TARGETS.keys(world):
+        world.post(world.step(TARGETS, each).plan.notes)
     offline.reconcile(world, ProfileStatusController(KAPP), profile)
 
 
@@ -123,8 +138,8 @@ def count(world, profile):
 def test_a_profile_that_gives_no_valid_config_says_so_and_changes_nothing(template, others, message):
     profile = fleet.profile("all", template)
     world = offline.world(CLUSTER, GENERATED, profile, *others)
-    step = offline.reconcile(world, GENERATOR, CLUSTER)
-    assert not step.plan.writes
+    assert not generate(world)
+    step = world.step(TARGETS, TARGET)
     assert step.plan.events[0].message.startswith(f"KappControllerProfile all: {message}")
     count(world, profile)
     assert message in fleet.condition(offline.now_in(world, profile))["message"]
@@ -144,7 +159,7 @@ def test_a_paused_cluster_that_a_profile_selects_is_reported_as_paused():
 
 def test_a_taken_name_is_a_conflict_in_the_metrics_and_in_status():
     world = offline.world(ALL, CLUSTER, fleet.config("one-kapp-controller-profile"))
-    assert [each.label for each in offline.reconcile(world, GENERATOR, CLUSTER).plan.samples] == ["Conflict"]
+    assert [each.label for each in offline.reconcile(world, TARGETS, TARGET).plan.samples] == ["Conflict"]
     assert [row.reason for row in status.rows(forecast.forecast([KAPP], world)) if row.cluster] == [
         "Conflict"
     ]
@@ -194,9 +209,13 @@ def test_the_indexes_find_what_a_walk_of_the_fleet_would(asked, labelled):
     ]
     world = offline.world(*every, *clusters, *spaces)
     for cluster in clusters:
-        selecting = [each for each in every if profiles.selects(KAPP, each, cluster, world)]
-        assert list(map(name, profiles.selecting(KAPP, cluster, world))) == list(map(name, selecting))
-        assert all(key(cluster) in set(triggers.selected_by(KAPP)(each, world)) for each in selecting)
+        selecting = [each for each in every if profiles.selects(offline.KAPP_ADDON, each, cluster, world)]
+        assert list(map(name, profiles.selecting(offline.KAPP_ADDON, cluster, world))) == list(
+            map(name, selecting)
+        )
+        assert all(
+            key(cluster) in set(triggers.of_profile(offline.KAPP_ADDON, each, world)) for each in selecting
+        )
 
 
 def test_the_template_is_the_configs_spec_without_defaults():

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from addons.controllers import family
-from addons.controllers.config import ConfigController
 from addons.core import objects
 from tests.support import fleet, offline, templated
 from tests.support.templated import cel
@@ -23,15 +21,17 @@ def profile(addon, name, number, **template):
 
 def settle(addon, *contents):
     world = offline.world(*contents)
-    [config] = addon.configs(world)
-    offline.reconcile(world, family.controller(addon, ConfigController), config)
+    [config] = world.all(addon.views.configs)
+    offline.reconcile_config(world, config)
     return world, offline.now_in(world, config)
 
 
 def moved(addon, source, *, release=False):
     """The Cluster, its config and its Secrets, as they arrive."""
     own = fleet.config_for(CLUSTER, {"inheritProfiles": True})
-    world, config = settle(addon, CLUSTER, own if addon.name else templated.config_of(CLUSTER), *source)
+    world, config = settle(
+        addon, CLUSTER, own if addon is offline.KAPP else templated.config_of(CLUSTER), *source
+    )
     del (config := dict(config))["status"]
     if release:
         record = objects.annotations(config)[RECORD].rpartition("/")[0]

@@ -2,14 +2,11 @@
 
 import pytest
 
-from addons.controllers.config import ConfigController
-from addons.controllers.member import MemberController
 from addons.core import objects
 from addons.core.objects import SECRET, with_metadata
 from addons.installers.carvel import wire
 from addons.manifests import schema
 from addons.rollout import wire as rollout_wire
-from addons.rollout.gate import RolloutGate
 from addons.sandbox.api import ref
 from tests.support import carvel, fleet, offline, staging
 from tests.support.offline import KAPP
@@ -35,10 +32,8 @@ class Site:
         return self.settle()
 
     def settle(self):
-        self.world.play(
-            self.world.step(ConfigController(KAPP, RolloutGate()), objects.key(CONFIG)).plan.writes
-        )
-        offline.reconcile(self.world, ConfigController(KAPP, RolloutGate()), CONFIG)
+        self.world.play(self.world.step(*offline.job(self.world, CONFIG)).plan.writes)
+        offline.reconcile_config(self.world, CONFIG)
         return self
 
     def runs(self, version):
@@ -120,7 +115,7 @@ def test_a_new_or_changed_range_is_refused_and_the_cluster_keeps_what_it_has(bef
     assert ready["reason"] == "InvalidInput"
     assert "spec.install.version: must be one exact version" in ready["message"]
     assert (site.install, site.condition("Installed")["status"]) == (install, "True")
-    (seat,) = site.world.step(MemberController(KAPP), objects.key(CLUSTER)).plan.notes
+    (seat,) = site.world.step(*offline.job(site.world, CONFIG)).plan.notes
     assert "must be one exact version" in str(seat.obj)
 
 

@@ -12,7 +12,6 @@ from addons.core.problems import UserError
 from addons.manifests import schema
 from addons.report import requests, rollout_status
 from addons.rollout import wire
-from addons.rollout.gate import RolloutGate
 from tests.support import carvel, fleet, offline, staging
 from tests.support.offline import KAPP, TEMPLATED
 from tests.support.templated import cel, config_of, profile, secret_of
@@ -27,8 +26,7 @@ class Fleet:
         self.world = offline.world(CANARY, OTHER, *contents)
         self.rollouts = RolloutController([KAPP, TEMPLATED])
         self.controllers = [
-            *(each for addon in (KAPP, TEMPLATED) for each in parts.controllers(addon, RolloutGate())[:2]),
-            *self.rollouts.members.values(),
+            *(each for addon in (KAPP, TEMPLATED) for each in parts.controllers(addon)[:2]),
             self.rollouts,
         ]
         self.notes = {}
@@ -181,7 +179,7 @@ def test_a_teams_own_addon_is_staged_and_concerns_no_other_cluster():
     made = Fleet(config_of(OTHER, values={"v": 1}), paused=True)
     made.put(config_of(OTHER, values={"v": 2}))
     assert (made.reason, fleet.values_in(made.get(secret_of(OTHER)))) == ("Paused", {"v": 1})
-    assert [key.name for key in made.rollouts.members[TEMPLATED].keys(made.world)] == ["other/app"]
+    assert [key.name for key in parts.controllers(TEMPLATED)[0].keys(made.world)] == ["other/app"]
 
 
 def test_values_may_become_empty():

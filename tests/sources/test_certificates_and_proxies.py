@@ -30,7 +30,7 @@ AS_WRITTEN = object()
 
 
 def render_file(path):
-    report = rendered.render(Inputs(catalog.addons(honor_skip_tls_verify=False), [str(path)], "default"))
+    report = rendered.render(Inputs(catalog.models(honor_skip_tls_verify=False), [str(path)], "default"))
     found = [yaml.safe_load(secrets.text(each, wire.VALUES_KEY)) for each in report.objects]
     config = found[0]["kappController"].get("config", {}) if found else None
     return config, [str(each).removeprefix(f"{path}:") for each in report.warnings + report.errors]

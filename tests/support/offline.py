@@ -2,17 +2,23 @@
 
 import contextlib
 import datetime
+import functools
 import io
 import types
 import uuid
 
 from addons.cli import catalog, main
+from addons.controllers import parts
 from addons.core import objects
 from addons.core.objects import Kind
 from addons.core.snapshot import Snapshot
 from addons.manifests import schema
+from addons.targets import binding
+from addons.targets.addon import Addon, addon_for
+from addons.targets.target import target_key
 
-KAPP, TEMPLATED = catalog.addons(install_packages=("kc",))
+KAPP, TEMPLATED = catalog.models(install_packages=("kc",))
+KAPP_ADDON = Addon("kapp-controller", KAPP)
 NOW = datetime.datetime(2030, 1, 1, tzinfo=datetime.UTC)
 TANZU_CRD = {
     "apiVersion": "apiextensions.k8s.io/v1",
@@ -51,13 +57,31 @@ def now_in(snapshot, obj):
     return snapshot.whole(Kind(objects.group_of(obj), obj["kind"]), objects.key(obj))
 
 
+def job(snapshot, config):
+    """The controller that has a config, and its key for that."""
+    model = KAPP if KAPP.config_kind.describes(config) else TEMPLATED
+    targets, unused, _ = _controllers(model)
+    addon, config = addon_for(model, config), snapshot.get(model.views.configs, objects.key(config))
+    if not binding.is_winner(addon, config, snapshot):
+        return unused, objects.key(config)
+    return targets, target_key(addon.name, binding.link(addon, config, snapshot).cluster)
+
+
+_controllers = functools.cache(parts.controllers)
+
+
 def reconcile(snapshot, controller, obj):
     """One reconcile's step, after it has been played out and a second has been seen to write nothing."""
-    step = snapshot.step(controller, objects.key(obj))
+    key = obj if isinstance(obj, objects.Key) else objects.key(obj)
+    step = snapshot.step(controller, key)
     snapshot.play(step.plan.writes)
-    again = snapshot.step(controller, objects.key(obj))
+    again = snapshot.step(controller, key)
     assert again is None or not again.plan.writes
     return step
+
+
+def reconcile_config(snapshot, config):
+    return reconcile(snapshot, *job(snapshot, config))
 
 
 def summary(step):

@@ -19,6 +19,7 @@ from addons.installers.carvel.views import APPS, INSTALLS
 from addons.targets import ownership, triggers
 from addons.targets.addon import Addon
 from addons.targets.install import Install
+from addons.targets.model import ConfigModel
 
 # A PackageInstall that is not ours is not watched either.
 _UNWATCHED_SECONDS = 60
@@ -42,9 +43,10 @@ class Carvel:
         verbs = ("get", "create", "patch", "delete")
         return (Grant(wire.PACKAGE_INSTALL, verbs),) if self.allowed.may_install else ()
 
-    def watches(self, addon: Addon) -> Iterator[Watch]:
+    def watches(self, model: ConfigModel) -> Iterator[Watch]:
         for view in self.views:
-            yield Watch(view, triggers.named_after(addon, wire.PART), owned=view in self.written)
+            keys = triggers.targets(model, triggers.named_after(wire.PART))
+            yield Watch(view, keys, owned=view in self.written)
 
     def kept(self, addon: Addon, cluster: Object, reader: Reader) -> dict[View, Object]:
         key = addon.key(objects.key(cluster), wire.PART)

@@ -16,7 +16,7 @@ from addons.renderers.template.budget import EXHAUSTED, Budget
 from addons.renderers.template.facts import VARIABLES
 from addons.renderers.template.slips import EXPRESSION as EXPRESSION
 from addons.sources.settings import Source, Sources
-from addons.targets.addon import Addon
+from addons.targets.renderer import AllProfiles
 
 VALUES, LABELS = "values", "secretLabels"
 _MOST_EXPRESSIONS = 256
@@ -81,12 +81,14 @@ def template_problems(template: Object) -> Iterator[Problem]:
             yield Problem((LABELS, key), f"labels under {_OUR_LABELS} are the controller's own")
 
 
-def layer_warnings(addon: Addon, sources: Sources) -> Iterator[Finding]:
+def layer_warnings(sources: Sources, profiles: AllProfiles) -> Iterator[Finding]:
     for layer in sources.layers:
         values = objects.dig(layer.obj, *map(str, layer.path), VALUES)
         doubts, readers = _reviewed(_Values(id(values), layer is not sources.layers[-1], values))
         unfed = [
-            Problem(at, cause) for name, at in readers.items() if (cause := _unfed(name, addon, sources))
+            Problem(at, cause)
+            for name, at in readers.items()
+            if (cause := _unfed(name, layer, sources, profiles))
         ]
         yield from (Finding(layer.obj, each.under(*layer.path)) for each in (*doubts, *unfed))
 
@@ -117,16 +119,17 @@ def _reviewed(layer: _Values) -> tuple[list[Problem], dict[str, FieldPath]]:
     return doubts, readers
 
 
-def _unfed(variable: str, addon: Addon, sources: Sources) -> str | None:
+def _unfed(variable: str, layer: Source, sources: Sources, profiles: AllProfiles) -> str | None:
     """A profile may well read a proxy that another gives to only some Clusters."""
     settings, field = _SOURCED[variable]
     if not sources.taken.keys().isdisjoint(settings):
         return None
-    for profile in addon.profiles(sources.reader):
+    for profile in profiles():
         given = objects.dig(profile, "spec", "template", "sources") or {}
         if given.get(field) or given.get("topology"):
             return None
-    return f"reads {variable}, which is empty: no profile of {addon.name} has sources.{field} or topology"
+    addon = layer.obj["spec"][wire.ADDON]
+    return f"reads {variable}, which is empty: no profile of {addon} has sources.{field} or topology"
 
 
 def _expressions(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any]]:

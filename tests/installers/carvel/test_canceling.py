@@ -2,13 +2,14 @@
 
 import pytest
 
-from addons.controllers.config import ConfigController
-from addons.controllers.upkeep import UpkeepController
+from addons.controllers import parts
 from addons.core import objects
 from addons.core.objects import with_metadata
 from addons.delivery import steps
+from addons.delivery.gate import Case
 from addons.delivery.observed import Observed
 from addons.sandbox.api import ref
+from addons.targets.target import Target
 from tests.support import carvel, fleet, offline
 from tests.support.carvel import FAILED, RECONCILING, STOPPED, SUCCEEDED
 from tests.support.offline import KAPP
@@ -18,7 +19,7 @@ CONFIG = fleet.config_for(CLUSTER, carvel.spec(), owned=True)
 INSTALL, APP = (ref(*kind, "one-kapp-controller-addon", "fleet") for kind in (carvel.INSTALL, carvel.APP))
 MARK = "addons.internal/canceled"
 CANCELED, PAUSED, OURS = {"canceled": True}, {"paused": True}, {"canceled": True, MARK: ""}
-CANCELING = UpkeepController(KAPP)
+TARGETS = parts.controllers(KAPP)[0]
 
 
 def app(type_, *, behind=False, description="", **spec):
@@ -31,7 +32,7 @@ OVERTAKEN = app(RECONCILING, behind=True)
 
 def world_with(stops, its_app, *, passed_on=True):
     world = offline.world(CLUSTER, CONFIG, carvel.kubeconfig_of(CLUSTER))
-    offline.reconcile(world, ConfigController(KAPP), CONFIG)
+    offline.reconcile_config(world, CONFIG)
     install = objects.with_annotations(offline.now_in(world, INSTALL), {MARK: stops.get(MARK)})
     spec = install["spec"] | objects.pick(stops, ("paused", "canceled"))
     status = {"observedGeneration": 5 if passed_on else 4}
@@ -43,9 +44,9 @@ def world_with(stops, its_app, *, passed_on=True):
 
 
 def stops_after_a_start(world):
-    for key in CANCELING.keys(world):
-        assert key == objects.key(CLUSTER)
-        assert offline.summary(offline.reconcile(world, CANCELING, CLUSTER)) == ["patch PackageInstall"]
+    [key] = TARGETS.keys(world)
+    world.play(world.step(TARGETS, key).plan.writes)
+    offline.reconcile(world, TARGETS, key)
     install = offline.now_in(world, INSTALL)
     return objects.pick(install["spec"] | objects.annotations(install), ("paused", "canceled", MARK))
 
@@ -83,7 +84,8 @@ CASES = {
 
 
 def case_in(world):
-    return steps.case(CONFIG, Observed(KAPP, CLUSTER, world), None)
+    target = Target(offline.KAPP_ADDON, CLUSTER, CONFIG, world)
+    return steps.observe(Case(target, Observed(target.addon, CLUSTER, world), None, None))
 
 
 @pytest.mark.parametrize(("stops", "its_app", "reason", "busy", "after"), CASES.values(), ids=CASES)
@@ -91,8 +93,6 @@ def test_each_state_is_reported_and_leads_on(stops, its_app, reason, busy, after
     world = world_with(stops, its_app)
     case = case_in(world)
     assert (case.installed.reason, case.busy) == (reason, busy)
-    step = offline.reconcile(world, ConfigController(KAPP), CONFIG)
-    assert "patch PackageInstall" not in offline.summary(step)
     assert stops_after_a_start(world) == after
 
 
@@ -114,4 +114,5 @@ def test_an_install_that_is_not_ours_to_change_is_not_left_canceled(stops, accid
     else:
         install = offline.now_in(world, INSTALL)
         world.put(install | {"spec": install["spec"] | {"packageRef": {"refName": "other"}}})
+        world.put(offline.stored(CONFIG | {"spec": {"install": {"package": "other", "version": "1.0.0"}}}))
     assert stops_after_a_start(world) == {}

@@ -7,11 +7,13 @@ from hypothesis import strategies
 
 from addons.api.errors import Unrenderable
 from addons.cli import catalog
-from addons.controllers import results
 from addons.core import objects, redaction
 from addons.manifests import documents
 from addons.sandbox import pki
 from addons.sources import proxies
+from addons.targets import render as targets
+from addons.targets.addon import Addon
+from addons.targets.target import Target
 from tests.support import fleet, offline
 from tests.support.fleet import T
 
@@ -26,12 +28,10 @@ def render(spec=None, *others, honor=False, **cluster_options):
     cluster = fleet.cluster("one", **cluster_options)
     config = fleet.config_for(cluster, spec)
     world = offline.world(cluster, config, *others)
-    addon, _ = catalog.addons(honor_skip_tls_verify=honor)
-    pair = (
-        world.get(addon.views.configs, objects.key(config)),
-        world.get(addon.views.clusters, objects.key(cluster)),
-    )
-    return results.render(addon, *pair, world)
+    model, _ = catalog.models(honor_skip_tls_verify=honor)
+    config = world.get(model.views.configs, objects.key(config))
+    cluster = world.get(model.views.clusters, objects.key(cluster))
+    return targets.render(Target(Addon(model.addon, model), cluster, config, world))
 
 
 def render_with(spec, variables, *others, **options):

@@ -7,12 +7,13 @@ import collections
 import math
 
 from addons.controllers import parts
+from addons.controllers.config import ConfigController
 from addons.controllers.rollout import RolloutController
-from addons.core import decision, objects
-from addons.core.plan import Again, Postponed, Retry, Stalled
+from addons.controllers.target import TargetController
+from addons.core import decision, objects, plan
+from addons.core.plan import Plan, Postponed, Retry
 from addons.core.reader import Backlog
 from addons.core.snapshot import Snapshot
-from addons.rollout.gate import RolloutGate
 from tests.rollout.simulation.server import kind_of
 from tests.support.offline import TEMPLATED
 
@@ -21,10 +22,9 @@ _RETRY_SECONDS = 2
 
 
 def controllers():
-    rollouts = RolloutController([TEMPLATED])
-    # A shard has no controllers that count for the profiles, and those would only cost time.
-    delivering = parts.controllers(TEMPLATED, RolloutGate(), sharded=True)
-    return [*delivering, *rollouts.members.values(), rollouts]
+    # The profiles' statuses would only cost time.
+    targets = TargetController(TEMPLATED, parts.gates())
+    return [targets, ConfigController(TEMPLATED), RolloutController([TEMPLATED])]
 
 
 class Process(Snapshot):
@@ -66,33 +66,31 @@ class Process(Snapshot):
         step = self.step(*job)
         if step and step.unplanned:
             decision.step(job[0], step.obj, self)
-        refused = self._apply(step, most_writes) if step else False
-        outcome = Retry("refused") if refused else step and step.plan.outcome
-        standing = self._facts.get(job, {}) if isinstance(outcome, Postponed) else {}
-        self._facts[job] = standing | self._asked
-        if isinstance(outcome, Retry):
+        planned = self._apply(step, most_writes) if step else Plan()
+        postponed, retrying = isinstance(planned.outcome, Postponed), isinstance(planned.outcome, Retry)
+        self._facts[job] = (self._facts.get(job, {}) if postponed else {}) | self._asked
+        if retrying and not planned.notes:
             self._failing.add(job)
-            self._wake(job, _RETRY_SECONDS)
-        elif not isinstance(outcome, Postponed):
+        elif planned.notes or not postponed:
             self._failing.discard(job)
-            self._post(job, step.plan.notes if step else ())
-        if isinstance(outcome, Again):
-            self._wake(job, outcome.seconds)
-        elif isinstance(outcome, Stalled) and outcome.again:
-            self._wake(job, outcome.again)
+            self._post(job, planned.notes)
+        if retrying:
+            self._wake(job, _RETRY_SECONDS)
+        if (seconds := plan.delay(planned.outcome)) is not None:
+            self._wake(job, seconds)
         self._job = None
 
     def _apply(self, step, most_writes):
-        """Returns whether a write was refused."""
+        """Returns the plan that was carried out, or the one that reports a refusal."""
         controller = self._job[0]
         for write in step.plan.writes[:most_writes]:
             if self._refuses(write.target):
                 failure = controller.failed(step.obj, self, step.plan, write, "a webhook denied it")
                 for each in decision.with_status(controller, step.obj, self, failure).writes:
                     self._server.play(each)
-                return True
+                return Plan(notes=failure.notes, outcome=Retry("refused", plan.delay(failure.outcome) or 0))
             self._server.play(write)
-        return False
+        return step.plan
 
     def _post(self, job, notes):
         posted = {(note.view, objects.key(note.obj)): note.obj for note in notes}

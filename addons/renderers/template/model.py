@@ -1,25 +1,27 @@
-"""Every addon that AddonProfiles describe, as one family."""
+"""The kinds that all other addons share, with the renderer of templates."""
 
 from collections.abc import Iterable
 
 from addons.core.objects import Kind
 from addons.renderers.template import checks, values
-from addons.targets.addon import Addon
+from addons.targets.model import SharedKinds
+from addons.targets.renderer import Renderer
 
 CONFIG = Kind("addons.internal", "AddonConfig", "v1alpha1")
 PROFILE = Kind("addons.internal", "AddonProfile", "v1alpha1", namespaced=False)
 
 
-def addon(*, taken: Iterable[str]) -> Addon:
-    return Addon(
-        name="",
-        config_kind=CONFIG,
-        profile_kind=PROFILE,
+def model(*, taken: Iterable[str]) -> SharedKinds:
+    renderer = Renderer(
         render=values.render,
         cluster_fields=None,
         layer_warnings=checks.layer_warnings,
         template_problems=checks.template_problems,
         require_affordable=checks.budget_after,
-        adopts=False,
+    )
+    return SharedKinds(
+        config_kind=CONFIG,
+        profile_kind=PROFILE,
+        renderer=renderer,
         taken=frozenset(taken),
     )

@@ -9,9 +9,9 @@ from addons.core.plan import Write
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.delivery.observed import Observed
-from addons.targets import binding, layering
 from addons.targets.addon import Addon
 from addons.targets.rendering import Rendering
+from addons.targets.target import Target
 
 # `kubectl delete --all` goes one object at a time, and no state on the way is one that anybody wants.
 _BURST_SECONDS = 3
@@ -37,18 +37,17 @@ def alters(observed: Observed, writes: Iterable[Write]) -> bool:
     )
 
 
-def for_values(
-    addon: Addon, config: Object, rendering: Rendering, reader: Reader, *, pending: bool = True
-) -> float:
+def for_values(target: Target, rendering: Rendering, *, pending: bool = True) -> float:
     """Seconds to leave a Cluster's Secrets and install alone, if a change to them is `pending`.
 
     Ask at every reconcile, so that repairs need not wait.
     """
+    addon, config, reader = target.addon, target.config, target.reader
     # Twice as long for profiles, so that a generated config has followed them by then.
     for_profiles = 2 * _BURST_SECONDS - reader.since_removal(addon.views.profiles)
     burst = max(for_removals(addon.views.configs, reader), for_profiles)
-    seconds = burst if _is_heir(addon, config, reader, waiting=pending and burst > 0) else 0
-    if layering.inherits(addon, config):
+    seconds = burst if _is_heir(target, waiting=pending and burst > 0) else 0
+    if target.inherits:
         seconds = max(seconds, for_removals(addon.views.profiles, reader))
     if addon.neighbour.is_present(reader) and addon.neighbour.renders(config):
         edit = objects.generation(config), hash(rendering.values)
@@ -56,15 +55,16 @@ def for_values(
     return seconds if pending else 0
 
 
-def _is_heir(addon: Addon, config: Object, reader: Reader, *, waiting: bool) -> bool:
+def _is_heir(target: Target, *, waiting: bool) -> bool:
     """Whether it takes over from a config that has gone, and so may be the next to go."""
-    if addon.neighbour.is_present(reader):
+    reader = target.reader
+    if target.addon.neighbour.is_present(reader):
         # Its CRD keeps no condition. An heir is one whose change has waited for as long as it has won.
         won = reader.age("won")
         return waiting and won - reader.age("waiting") < _AT_ONCE_SECONDS
-    status = config.get("status") or {}
+    status = target.config.get("status") or {}
     lost = objects.dig(conditions.get(status, wire.READY), "reason") == wire.Reason.CONFLICT
-    return lost or (binding.is_generated(addon, config) and "secretRef" not in status)
+    return lost or (target.has_copy and "secretRef" not in status)
 
 
 def crd_going(addon: Addon, reader: Reader, *, live: bool = False) -> str | None:

@@ -1,0 +1,67 @@
+"""A target is one addon on one Cluster. It is what the target controller reconciles."""
+
+import dataclasses
+import functools
+
+from addons.core import objects
+from addons.core.objects import Key, Object
+from addons.core.reader import Reader
+from addons.targets import binding, profiles
+from addons.targets.addon import Addon
+
+
+@dataclasses.dataclass(frozen=True)
+class Target:
+    """It lasts for one reconcile, as its reader does."""
+
+    addon: Addon
+    cluster: Object
+    # The one whose values the Cluster gets. Empty if there is none.
+    config: Object
+    reader: Reader
+
+    @property
+    def cluster_key(self) -> Key:
+        return objects.key(self.cluster)
+
+    @property
+    def key(self) -> Key:
+        return target_key(self.addon.name, self.cluster_key)
+
+    @functools.cached_property
+    def profiles(self) -> list[Object]:
+        """Those that select the Cluster, weakest first."""
+        return profiles.selecting(self.addon, self.cluster, self.reader)
+
+    @property
+    def pause(self) -> str | None:
+        return binding.pause(self.addon, self.config, self.cluster)
+
+    @property
+    def has_copy(self) -> bool:
+        """Whether its config is a generated copy of what the profiles add up to."""
+        return bool(self.config) and self.addon.model.is_copy(self.config)
+
+    @property
+    def inherits(self) -> bool:
+        """Whether its config lies over the profiles."""
+        return bool(self.config) and self.addon.model.inherits(self.config)
+
+    def with_config(self, config: Object) -> "Target":
+        return dataclasses.replace(self, config=config)
+
+
+def target_key(addon: str, cluster: Key) -> Key:
+    """For the queue, the log and the boards: `<namespace>/<cluster>/<addon>`."""
+    return Key(cluster.namespace, f"{cluster.name}/{addon}")
+
+
+def split_key(key: Key) -> tuple[str, Key]:
+    """The addon and the Cluster."""
+    cluster, _, addon = key.name.partition("/")
+    return addon, Key(key.namespace, cluster)
+
+
+def flow_of(addon: str) -> str:
+    """An addon's targets share one turn at the workers, so that a costly addon starves no other."""
+    return f"addon/{addon}"
