@@ -38,8 +38,8 @@ def pytest_configure(config):
 
 def pytest_report_header():
     if paths.REAL_CRDS.is_dir():
-        return f"CRDs: ours, and the real ones in {paths.REAL_CRDS}"
-    return f"CRDs: ours only; no test runs under the real ones, because {paths.REAL_CRDS} is absent"
+        return f"Other projects' CRDs: the real ones in {paths.REAL_CRDS}"
+    return f"Other projects' CRDs: stand-ins, because {paths.REAL_CRDS} is absent"
 
 
 @pytest.fixture

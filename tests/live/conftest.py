@@ -17,19 +17,12 @@ _LOGS = pytest.StashKey[list]()
 _LOG_LINES = 200
 
 
-def _flavours_of(node):
-    marker = node.get_closest_marker("flavours")
-    return [flavour for flavour in FLAVOURS if not marker or flavour in marker.args]
-
-
 def pytest_generate_tests(metafunc):
     if "flavour" in metafunc.fixturenames:
-        metafunc.parametrize("flavour", _flavours_of(metafunc.definition))
-
-
-def pytest_collection_modifyitems(items):
-    # pytest would report a test whose only flavour is absent as skipped; the header has said it already.
-    items[:] = [item for item in items if _flavours_of(item)]
+        marker = metafunc.definition.get_closest_marker("flavours")
+        flavours = marker.args if marker else FLAVOURS
+        assert set(flavours) <= set(FLAVOURS), f"the flavours are {FLAVOURS}"
+        metafunc.parametrize("flavour", flavours)
 
 
 @pytest.hookimpl(wrapper=True)

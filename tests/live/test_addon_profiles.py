@@ -13,13 +13,12 @@ from tests.support.templated import PROXY_SOURCE, cel, config_of, profile, secre
 from tests.support.waiting import consistently, eventually
 
 PACKAGE = "--install-packages=external-dns.corp.example"
-HELM_RELEASES = paths.REAL_CRDS / "helm.toolkit.fluxcd.io_helmreleases.yaml"
 
 
 @pytest.fixture(scope="module")
 def running():
     with Plane(garbage_collector=False) as plane:
-        plane.install_crds(*paths.CARVEL_CRDS, *filter(lambda path: path.exists(), [HELM_RELEASES]))
+        plane.install_crds(*paths.CARVEL_CRDS, paths.their_crd("helm.toolkit.fluxcd.io_helmreleases"))
         with plane.components("install"), Controller(plane, PACKAGE, webhooks=True) as controller:
             yield plane, controller.wait_ready()
             assert "Traceback" not in controller.output()
@@ -42,9 +41,8 @@ def command(plane, name, *arguments):
 def applied(api, example, namespace):
     """Creates an example, waits for its golden values, and returns its objects by kind and name."""
     found = templated.example(example, namespace)
-    served = [each for each in found if each["kind"] != "HelmRelease" or HELM_RELEASES.exists()]
     # A config goes first, or the controller may have made one of that name.
-    for obj in sorted(served, key=lambda each: each["kind"] != "AddonConfig"):
+    for obj in sorted(found, key=lambda each: each["kind"] != "AddonConfig"):
         api.request(
             "POST",
             api.collection_path(obj["apiVersion"], obj["kind"], objects.namespace(obj))

@@ -49,7 +49,7 @@ def test_one_winner_and_the_next_takes_over(controller, api, namespace, flavour)
     assert objects.owners(api.get(loser)) == ([fleet.owner(cluster)] if flavour == "ours" else [])
 
 
-@pytest.mark.flavours("real")
+@pytest.mark.flavours("theirs")
 def test_a_spare_never_outranks_the_config_that_tanzu_serves(controller, api, namespace):
     cluster = api.create(fleet.cluster("one", namespace))
     spare = claim(api, namespace, "a-spare", 5, labels={CLUSTER_LABEL: "one"})
@@ -66,7 +66,7 @@ def test_a_template_is_never_touched(controller, api, namespace):
     assert (api.get(template), api.find(fleet.secret_of(cluster))) == (template, None)
 
 
-@pytest.mark.flavours("real")
+@pytest.mark.flavours("theirs")
 def test_a_cluster_bootstrap_outranks_an_owner_and_can_be_repointed(controller, api, namespace):
     cluster, first = fleet.settled_pair(api, namespace)
     second = claim(api, namespace, "second", 6)

@@ -146,7 +146,7 @@ def test_diff_foresees_what_kubectl_apply_does(controller, plane, api, namespace
 
 def test_trouble_is_exit_status_2(api, namespace, flavour, addons, manifest):
     cluster, _ = as_tanzu_left_it(api, namespace, "one")
-    missing = "is refused beside Tanzu" if flavour == "real" else "corp-ca does not exist"
+    missing = "is refused beside Tanzu" if flavour == "theirs" else "corp-ca does not exist"
     for arguments, message in [
         (["-A"], "grant that permission"),
         (["--context", "nope"], "cannot use the kubeconfig"),
@@ -313,7 +313,7 @@ def test_files_that_reach_out_of_sight(
     eventually(lambda: fleet.concurrency(api, near) == 9)
 
 
-@pytest.mark.flavours("real")
+@pytest.mark.flavours("theirs")
 def test_two_owned_configs_beside_tanzu_flap(api, namespace, admin):
     cluster, _ = as_tanzu_left_it(api, namespace, "one")
     spare = api.create(fleet.config("spare", namespace, ownerReferences=[fleet.owner(cluster)]))

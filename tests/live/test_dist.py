@@ -308,8 +308,7 @@ def test_helm_installs_upgrades_and_uninstalls_in_another_namespace(chart, empty
 
 def test_beside_tanzu_helm_does_not_touch_its_crd(chart, empty_plane):
     plane = empty_plane
-    theirs = paths.REAL_CRDS / "run.tanzu.vmware.com_kappcontrollerconfigs.yaml"
-    plane.install_crds(theirs if paths.REAL_CRDS.is_dir() else paths.CRDS / "kappcontrollerconfigs.yaml")
+    plane.install_crds(paths.their_crd("run.tanzu.vmware.com_kappcontrollerconfigs"))
     before = plane.api.get(ref(objects.CRD.api_version, objects.CRD.name, CONFIG_CRD))
 
     with pytest.raises(helm.HelmError, match=f"{CONFIG_CRD}.* cannot be imported"):

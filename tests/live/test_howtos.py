@@ -45,7 +45,7 @@ def shell(tmp_path):
     return run
 
 
-@pytest.mark.flavours("real")
+@pytest.mark.flavours("theirs")
 def test_beside_tanzu_and_after_it(flavour, new_plane, start_controller, shell):
     ask, install, replace = docs.blocks("how-to/tanzu.md", "sh")
     plane = new_plane(flavour, garbage_collector=False)

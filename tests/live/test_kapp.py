@@ -155,7 +155,7 @@ def test_a_deleted_secret_returns_with_the_label_that_tanzu_looks_for(api, names
     assert (fleet.text_in(secret), objects.labels(secret)[T + "cluster-name"]) == (DEFAULTS, "one")
 
 
-@pytest.mark.flavours("real")
+@pytest.mark.flavours("theirs")
 def test_tanzus_secret_is_adopted_in_place_and_its_writes_cause_none_of_ours(plane, api, namespace):
     cluster = api.create(fleet.cluster("one", namespace))
     owners = [fleet.owner(cluster, apiVersion="cluster.x-k8s.io/v1beta1")]

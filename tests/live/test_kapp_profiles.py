@@ -88,7 +88,7 @@ def test_topology_variables_and_their_secret_are_followed(controller, api, names
     eventually(lambda: (setting(api, cluster, "httpProxy"), setting(api, cluster, "caCerts")) == ("b:2", B))
 
 
-@pytest.mark.flavours("ours", "real")
+@pytest.mark.flavours("ours", "theirs")
 def test_the_life_of_a_profile(controller, plane, api, namespace):
     def counts():
         return [api.get(profile)["status"][f"{each}Clusters"] for each in ("matched", "ready", "ownConfig")]
@@ -140,7 +140,7 @@ def test_a_namespace_selector_follows_the_namespaces_labels(controller, api, nam
     eventually(lambda: fleet.concurrency(api, cluster) == 4)
 
 
-@pytest.mark.flavours("real")
+@pytest.mark.flavours("theirs")
 def test_a_profile_that_would_change_the_bytes_is_refused_beside_tanzu(controller, api, namespace):
     cluster = api.create(fleet.cluster("one", namespace))
     profile = api.create(fleet.profile("all", {"nodeSelector": {}}))

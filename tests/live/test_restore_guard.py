@@ -47,7 +47,7 @@ def test_deleting_configs_and_then_profiles_changes_no_values(controller, api, n
     assert proxied(api, [cluster])
 
 
-@pytest.mark.flavours("real")
+@pytest.mark.flavours("theirs")
 def test_deleting_rival_configs_changes_no_values_where_no_condition_is_kept(controller, api, namespace):
     cluster = api.create(fleet.cluster("one", namespace))
     # It has been served before, so its status cannot show that it has lost since.
@@ -159,7 +159,7 @@ def test_a_secret_without_our_label_keeps_its_values_too(controller, api, namesp
     eventually(lambda: fleet.text(api, alone) == DEFAULTS)
 
 
-@pytest.mark.flavours("real")
+@pytest.mark.flavours("theirs")
 def test_tanzu_gets_its_turn_after_an_edit_and_repairs_do_not_wait(controller, plane, api, namespace):
     def tanzu_writes(number):
         text = DEFAULTS.replace("concurrency: 4", f"concurrency: {number}")

@@ -39,7 +39,7 @@ def test_a_permanent_error_waits_for_a_changed_input(plane, api, namespace, star
     assert controller.metric("workqueue_retries_total") == 0
 
 
-@pytest.mark.flavours("ours", "real")
+@pytest.mark.flavours("ours", "theirs")
 def test_resyncs_cost_no_request_and_no_log_line(plane, api, namespace, start_controller):
     _, broken = fleet.create_pair(api, namespace, "broken", cidr=None)
     orphan = api.create(fleet.config("orphan", namespace))

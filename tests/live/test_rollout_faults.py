@@ -8,7 +8,7 @@ from addons.core import objects
 from addons.sandbox.api import ref
 from tests.support import fleet, moving, paths, staging
 from tests.support.carvel import kubeconfig_of
-from tests.support.plane import OURS, REAL, Plane
+from tests.support.plane import OURS, THEIRS, Plane
 from tests.support.staging import APPROVED, AVAILABLE, CANARY, EVERYONE, Stage
 from tests.support.waiting import consistently, eventually
 
@@ -182,7 +182,7 @@ def test_a_shard_holds_and_says_so(api, namespace, start):
     stage.stays("second")
 
 
-@pytest.mark.flavours(REAL)
+@pytest.mark.flavours(THEIRS)
 def test_beside_tanzu_it_says_that_it_cannot_govern(api, namespace, controller):
     rollout = api.create(staging.rollout(namespace))
     assert "beside Tanzu" in eventually(lambda: fleet.condition(api.get(rollout))["message"])

@@ -2,14 +2,22 @@
 
 import pathlib
 
+from addons.sandbox import controlplane
+
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 CRDS = ROOT / "crds"
 DEPLOY = ROOT / "deploy"
-# Other projects' CRDs are not ours to ship, so they are used only where someone has put them here.
+# Other projects' CRDs are not ours to ship. Where nobody has put them here, small ones of ours stand in.
 REAL_CRDS = ROOT.parent / "shared" / "crds"
+STAND_IN_CRDS = ROOT / "testdata" / "crds"
 
-CARVEL_CRDS = (
-    [REAL_CRDS / "packaging.carvel.dev_packageinstalls.yaml", REAL_CRDS / "kappctrl.k14s.io_apps.yaml"]
-    if REAL_CRDS.is_dir()
-    else [ROOT / "testdata/carvel-crds.yaml"]
-)
+
+def their_crd(name, stand_in=None):
+    """The file of another project's CRD: the real one, or else its stand-in."""
+    real = REAL_CRDS / f"{name}.yaml"
+    return real if real.exists() else stand_in or STAND_IN_CRDS / real.name
+
+
+CLUSTER_CRD = their_crd("cluster.x-k8s.io_clusters", controlplane.CLUSTER_CRD)
+CARVEL_CRDS = [their_crd("packaging.carvel.dev_packageinstalls"), their_crd("kappctrl.k14s.io_apps")]
+THEIR_CRDS = [CLUSTER_CRD, *(their_crd(file.stem) for file in sorted(STAND_IN_CRDS.glob("*.yaml")))]

@@ -11,8 +11,8 @@ from addons.sandbox import api, binaries, controlplane
 from tests.support import audit, client, manifests, paths, waiting
 
 OURS = "ours"
-REAL = "real"
-FLAVOURS = (OURS, REAL) if paths.REAL_CRDS.is_dir() else (OURS,)
+THEIRS = "theirs"
+FLAVOURS = (OURS, THEIRS)
 
 _CONTROLLER_MANAGER = "kube-controller-manager"
 _TOKEN_SECONDS = 24 * 3600
@@ -42,7 +42,7 @@ _SWEPT = (
 
 
 class Plane(controlplane.ControlPlane):
-    """The flavour "ours" has crds/ and the sandbox's Cluster; "real" has the other projects' own CRDs.
+    """The flavour "ours" has crds/ and the sandbox's Cluster; "theirs" is beside Tanzu, with their CRDs.
 
     `controller_kubeconfig` logs in with `controller_token`, as the ServiceAccount of deploy/.
     The file `audit_log` gets a JSON line for each request, without bodies.
@@ -67,8 +67,8 @@ class Plane(controlplane.ControlPlane):
         with contextlib.ExitStack() as undo:
             super().__enter__()
             undo.push(super().__exit__)
-            if self.flavour == REAL:
-                self.install_crds(paths.REAL_CRDS)
+            if self.flavour == THEIRS:
+                self.install_crds(*paths.THEIR_CRDS)
                 self.kubectl("apply", "-k", paths.DEPLOY / "tanzu")
                 self.wait_for_crds()
             else:

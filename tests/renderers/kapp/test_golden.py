@@ -5,17 +5,14 @@ import json
 import shutil
 
 import pytest
+import yaml
 
 from tests.support import offline, paths
 
 CASES = sorted(path.parent for path in (paths.ROOT / "testdata").glob("*/*/input.yaml"))
 # Tanzu's controller or an earlier release gave these outputs, so today's code has no say in them.
 RECORDED = ("tanzu", "scalars", "release")
-REFERENCE = [
-    json.loads(line)
-    for path in sorted((paths.REAL_CRDS.parent / "golden").glob("*.jsonl"))
-    for line in path.read_bytes().splitlines()
-]
+FROM_TANZU = [case for case in CASES if case.parent.name in ("tanzu", "scalars")]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.name}")
@@ -47,13 +44,12 @@ def test_update_rewrites_only_our_own_cases(folder, stale, tmp_path, monkeypatch
     assert outputs == ({"values.yaml": (original / "values.yaml").read_text()} if ours else {stale: "stale"})
 
 
-if REFERENCE:
-    # `--update` cannot rewrite these, so it cannot hide a departure from Tanzu's bytes.
-    @pytest.mark.parametrize("case", REFERENCE, ids=lambda case: case["name"])
-    def test_reference_output(case, tmp_path):
-        path = tmp_path / "pair.json"
-        path.write_text(
-            json.dumps({"apiVersion": "v1", "kind": "List", "items": [case["cluster"], case["config"]]})
-        )
-        done = offline.addons("render", "--values", path)
-        assert (done.returncode, done.stdout) == ((1, "") if "error" in case else (0, case["values"]))
+@pytest.mark.parametrize("case", FROM_TANZU, ids=lambda case: case.name)
+def test_the_input_as_json_gives_tanzus_bytes_too(case, tmp_path):
+    items = list(yaml.safe_load_all((case / "input.yaml").read_bytes()))
+    path = tmp_path / "pair.json"
+    path.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
+    done = offline.addons("render", "--values", path)
+    values = case / "values.yaml"
+    expected = (0, values.read_bytes()) if values.exists() else (1, b"")
+    assert (done.returncode, done.stdout.encode()) == expected
