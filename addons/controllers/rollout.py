@@ -1,4 +1,4 @@
-"""The AddonRollout controller: takes one consistent look at the members, and hands out permits."""
+"""The AddonRollout controller: takes one consistent look at the members, and promotes them in turn."""
 
 import dataclasses
 import itertools
@@ -17,11 +17,11 @@ from addons.rollout import (
     policy,
     progress,
     run,
-    seats,
     status,
     tally,
     validation,
     views,
+    wave_tallies,
     wire,
 )
 from addons.rollout.members import UNTOLD, Phase
@@ -67,7 +67,7 @@ class RolloutController(Controller):
         self._sharded = sharded
         self._workload_checks = workload_checks
         self.watches = (
-            Watch(views.SEATS.view, _rollouts_of, delay=_SOON),
+            Watch(views.MEMBERS.view, _rollouts_of, delay=_SOON),
             Watch(views.CLUSTERS, triggers.every(self.view), delay=_SOON),
             *(Watch(view, triggers.every(self.view)) for model in models for view in model.neighbour.signs),
         )
@@ -87,7 +87,7 @@ class RolloutController(Controller):
             return Plan(outcome=Postponed(wait))
 
         state = _requested(rollout, before, reader.now.timestamp())
-        # The members must hear of a request before anything is decided from their seats.
+        # The members must hear of a request before anything is decided from their statuses.
         found = self._progress(rollout, rules, state, reader) if state == before else []
         runs = {**state.runs, **{each.addon: each.run for each in found}}
         kept = {addon: each for addon, each in runs.items() if self._is_kept(addon, each, reader)}
@@ -111,7 +111,7 @@ class RolloutController(Controller):
             planned,
             writes=writes,
             events=events,
-            notes=tuple(_permits(found, reader)),
+            notes=tuple(_promotions(found, reader)),
             outcome=Again(again) if again else Done(),
         )
 
@@ -131,7 +131,7 @@ class RolloutController(Controller):
             )
         if self._is_behind(reader) or (self._sharded and waited < _SHARD_RELEASE_SECONDS):
             return Plan(outcome=Again(_SOON))
-        for member in views.SEATS.group(reader, objects.name(rollout), lambda seat: seat.member):
+        for member in views.MEMBERS.group(reader, objects.name(rollout), lambda entry: entry.member):
             cause = f"its deletion waits for Cluster {member.cluster}: {member.note or 'see its Events'}"
             waiting = problems.finding(rollout, (), cause)
             return Plan(events=(plan.Event(rollout, Reason.PAUSED, cause),), outcome=Stalled(waiting))
@@ -156,9 +156,9 @@ class RolloutController(Controller):
         return any(reader.backlog(name).busy for name in names)
 
     def _unsteady(self, rules: Policy, reader: Reader) -> float:
-        """Seconds to wait until the seats are all of one moment, and no passing one."""
+        """Seconds to wait until the statuses are all of one moment, and no passing one."""
         paused = sum(
-            len(views.SEATS.group(reader, (rules.name, addon.name, wave.name, Phase.PAUSED), id))
+            len(views.MEMBERS.group(reader, (rules.name, addon.name, wave.name, Phase.PAUSED), id))
             for addon in addons_in_use(self._models, reader)
             for wave in rules.waves
         )
@@ -175,9 +175,9 @@ class RolloutController(Controller):
             if cause := in_use and _unseen(addon, known, reader):
                 found.append(progress.unseen(addon.name, known, cause))
                 continue
-            failing = list(seats.failing(addon, rules, reader))
+            failing = list(wave_tallies.failing(addon, rules, reader))
             arriving = list(copies.awaiting(self._copiers, rules.name, addon.name, reader))
-            tallies = seats.tallies(rollout, rules, addon.name, known, reader, failing, arriving)
+            tallies = wave_tallies.tallies(rollout, rules, addon.name, known, reader, failing, arriving)
             if not state.uid and (under_way := taken_over(rules, tallies, reader.now.timestamp())).open:
                 found.append(progress.taking_over(addon.name, under_way, tallies))
             # Of the shared kinds, only the addons that its clusters have.
@@ -197,10 +197,10 @@ class RolloutController(Controller):
             if rules.covers(addon.name) and addon.neighbour.is_present(reader):
                 cause = f"It cannot govern {addon.name} beside {addon.neighbour.name}, which writes anyway."
                 return Condition(READY, False, Reason.UNSUPPORTED, cause)
-        taken = views.SEATS.group(reader, ("rival", rules.name), lambda seat: seat)
+        taken = views.MEMBERS.group(reader, ("rival", rules.name), lambda entry: entry)
         remark = "".join(
-            f" Of the clusters that it selects, {len(taken)} belong to others, such as {seat.rollout}."
-            for seat in itertools.islice(taken, 1)
+            f" Of the clusters that it selects, {len(taken)} belong to others, such as {entry.rollout}."
+            for entry in itertools.islice(taken, 1)
         )
         known = {addon.name for addon in addons} | {each.addon for each in found}
         in_checks = [name for check in rules.checks for name in check.addons]
@@ -240,7 +240,9 @@ def _governed(
             in_use | {each for each in running if model.serves(each) and model.is_chosen(each)}
         ):
             # It still holds the clusters of an addon that it no longer names.
-            holds = rules.covers(name) or name in running or views.SEATS.group(reader, (rules.name, name), id)
+            holds = (
+                rules.covers(name) or name in running or views.MEMBERS.group(reader, (rules.name, name), id)
+            )
             if holds and not model.neighbour.is_present(reader):
                 found.append((Addon(name, model), name in in_use))
     return found
@@ -254,8 +256,8 @@ def _unseen(addon: Addon, known: Run, reader: Reader) -> str:
 
 
 def _rollouts_of(note: Object, reader: Reader) -> Iterator[Key]:
-    seat = views.SEATS.value(note)
-    return (Key("", name) for name in (seat.rollout, *seat.rivals))
+    entry = views.MEMBERS.value(note)
+    return (Key("", name) for name in (entry.rollout, *entry.rivals))
 
 
 def _undo_names(rollout: Object) -> set[str]:
@@ -275,16 +277,16 @@ def _requested(rollout: Object, state: State, now: float) -> State:
     return state
 
 
-def _permits(found: Sequence[Progress], reader: Reader) -> Iterator[Note]:
+def _promotions(found: Sequence[Progress], reader: Reader) -> Iterator[Note]:
     for each in found:
         for member, canary in each.verdict.admit:
-            permit = Promotion(member.marks.pending, member.marks.pending_since, canary)
-            yield views.PERMITS.note(target_key(each.addon, member.cluster), permit)
-        # One whose write was refused keeps its permit, and its place.
+            promotion = Promotion(member.state.pending, member.state.pending_since, canary)
+            yield views.PROMOTIONS.note(target_key(each.addon, member.cluster), promotion)
+        # One whose write was refused keeps its promotion, and its place.
         for member in tally.members(each.tallies, Phase.UPDATING, Phase.FAILED):
             place = target_key(each.addon, member.cluster)
-            if member.marks.pending and not each.run.halted and (held := views.PERMITS.get(reader, place)):
-                yield views.PERMITS.note(place, held)
+            if member.state.pending and not each.run.halted and (held := views.PROMOTIONS.get(reader, place)):
+                yield views.PROMOTIONS.note(place, held)
 
 
 def _next_look(rules: Policy, found: Sequence[Progress], now: float) -> float:

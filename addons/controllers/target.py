@@ -116,8 +116,9 @@ class TargetController(ConfigStatusController):
             planned = plan.merged(generation, choice.plan, Plan(writes=tuple(owners.of_orphans(target))))
         tally = profile_status.tally(target, results.of(planned), generation, frozen=case.frozen)
         upkeep = steps.upkeep(case.observed, target.config)
-        # Those writes change the install's state, which the status is to report.
-        return plan.merged(planned, Plan(tuple(upkeep), notes=tally, outcome=Again(0) if upkeep else Done()))
+        # Those writes change the install's state, which the next status is to report.
+        outcome = Again(0) if upkeep else Done()
+        return plan.merged(planned, Plan(_besides(upkeep, planned.writes), notes=tally, outcome=outcome))
 
     def _deliver(self, case: Case, choice: Choice, error: Unrenderable | None) -> Plan:
         target, observed = case.target, case.observed
@@ -129,7 +130,7 @@ class TargetController(ConfigStatusController):
             stalled = config_status.stalled(target, Result.of_error(obstacle), obstacle.again)
             return plan.merged(stalled, Plan(writes=_adoption(target)), choice.plan)
 
-        writes = _adoption(target) + _after(choice.plan.writes, delivery.writes)
+        writes = _adoption(target) + _besides(choice.plan.writes, delivery.writes) + delivery.writes
         if refusal or not case.rendering:
             assert refusal
             result = Result(refusal.reason, refusal.cause, None, delivery, refusal.finding)
@@ -255,10 +256,10 @@ def _adoption(target: Target) -> tuple[Write, ...]:
     return tuple(owners.of_config(target, add=adopts))
 
 
-def _after(first: Iterable[Write], then: tuple[Write, ...]) -> tuple[Write, ...]:
-    """Of two writes to one object, the later has all that the earlier has."""
-    rewritten = {objects.identity(each.target) for each in then}
-    return (*(each for each in first if objects.identity(each.target) not in rewritten), *then)
+def _besides(writes: Iterable[Write], others: Iterable[Write]) -> tuple[Write, ...]:
+    """Those to an object that the others leave alone, since each write starts from the object as cached."""
+    taken = {objects.identity(each.target) for each in others}
+    return tuple(each for each in writes if objects.identity(each.target) not in taken)
 
 
 def _refused(target: Target, result: Result, write: Write, cause: str) -> Result:

@@ -22,7 +22,7 @@ class UsersGate(RolloutGate):
 
     def decide(self, case: Case, choice: Choice) -> Choice:
         observed = case.observed
-        if observed.reader.is_forbidden(views.POLICIES) and not placement.marks_in(observed).rollout:
+        if observed.reader.is_forbidden(views.POLICIES) and not placement.state_in(observed).rollout:
             return choice
         return super().decide(case._replace(leading=False), choice)
 
@@ -30,7 +30,7 @@ class UsersGate(RolloutGate):
         choice = choosing.choose(case, waits_for_state=False)
         if not (choice.hold and case.wanted and case.observed.reader.is_forbidden(views.POLICIES)):
             return choice
-        holder = placement.marks_in(case.observed).rollout
+        holder = placement.state_in(case.observed).rollout
         cause = f"revision {case.wanted.id} is held by {wire.ROLLOUT.name} {holder}"
         return choice._replace(hold=dataclasses.replace(choice.hold, cause=cause))
 
@@ -59,7 +59,7 @@ def holds(models: Sequence[ConfigModel], snapshot: Snapshot) -> dict[tuple[Addon
 def _may_hold(models: Sequence[ConfigModel], snapshot: Snapshot) -> bool:
     """A fleet with no rollout is not rendered twice."""
     return bool(snapshot.all(views.POLICIES)) or any(
-        placement.marks_in(Observed(addon, cluster, snapshot)).rollout
+        placement.state_in(Observed(addon, cluster, snapshot)).rollout
         for addon in addons_in_use(models, snapshot)
         for cluster in snapshot.all(addon.views.clusters)
     )

@@ -1,6 +1,6 @@
 """Where the rollouts stand once they have noticed all that a snapshot holds, by their controllers' own plans.
 
-No permit is handed out and no trial is judged here. So nothing counts as admitted, proven or failed until the
+Nothing is promoted or verified here. So nothing counts as admitted, proven or failed until the
 real controller has recorded it.
 """
 
@@ -36,7 +36,7 @@ _TICK = 0.01
 
 
 class Staging(NamedTuple):
-    # With every member's seat.
+    # With every member's status.
     snapshot: Snapshot
     # By name. A rollout that is being deleted, or cannot be planned, has none.
     results: dict[str, Result]
@@ -44,22 +44,22 @@ class Staging(NamedTuple):
 
 
 class _Onlooker(UsersGate):
-    """It says what a cluster on trial lacks, and leaves the verdict to the controller."""
+    """It says what a cluster under verification lacks, and leaves the verdict to the controller."""
 
     def decide(self, case: Case, choice: Choice) -> Choice:
         planned = super().decide(case._replace(delivers=False), choice).plan
-        seat = views.SEATS.value(planned.notes[0].obj) if planned.notes else None
-        if seat and not seat.member.note and _is_on_trial(seat.member):
-            seat = seat._replace(member=seat.member._replace(note=self._lack(case, choice)))
-            planned = dataclasses.replace(planned, notes=(views.SEATS.note(case.target.key, seat),))
+        entry = views.MEMBERS.value(planned.notes[0].obj) if planned.notes else None
+        if entry and not entry.member.note and _is_verifying(entry.member):
+            entry = entry._replace(member=entry.member._replace(note=self._lack(case, choice)))
+            planned = dataclasses.replace(planned, notes=(views.MEMBERS.note(case.target.key, entry),))
         return Choice(None, plan=planned)
 
     def _lack(self, case: Case, choice: Choice) -> str:
         if case.installed and case.installed.reason in (InstallReason.NOT_ALLOWED, InstallReason.CANNOT_TELL):
             return UNSEEN_INSTALL
         planned = RolloutGate().decide(case._replace(delivers=False), choice).plan
-        judged = views.SEATS.value(planned.notes[0].obj).member
-        return judged.note if _is_on_trial(judged) else _UNJUDGED
+        judged = views.MEMBERS.value(planned.notes[0].obj).member
+        return judged.note if _is_verifying(judged) else _UNJUDGED
 
 
 class _Tracker(TargetController):
@@ -67,8 +67,8 @@ class _Tracker(TargetController):
         return choice.plan
 
 
-def _is_on_trial(member: Member) -> bool:
-    return bool(member.marks.trial) and not member.runs_a_failure
+def _is_verifying(member: Member) -> bool:
+    return bool(member.state.verifying_since) and not member.runs_a_failure
 
 
 def stage(

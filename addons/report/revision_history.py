@@ -9,8 +9,8 @@ from addons.delivery.observed import Observed
 from addons.delivery.revisions import NOTHING, Revision
 from addons.report import changes
 from addons.report.changes import FieldChange
-from addons.rollout import marks
-from addons.rollout.marks import MemberState
+from addons.rollout import member_state
+from addons.rollout.member_state import MemberState
 from addons.targets import install
 
 
@@ -50,7 +50,7 @@ def stored(observed: Observed) -> list[PastRevision]:
             each.revision.id,
             objects.timestamp(each.record.since),
             live=each is observed.live,
-            good=each.record.good and has_proof(each.revision, marks.of(each.record.gate)),
+            good=each.record.good and has_proof(each.revision, member_state.of(each.record.gate)),
             version=each.revision.install.version if each.revision.install else None,
             changes=between(observed, before, each.revision) if before else [],
         )
@@ -59,7 +59,7 @@ def stored(observed: Observed) -> list[PastRevision]:
 
 
 def has_proof(revision: Revision, its: MemberState) -> bool:
-    """Whether an install or a check had a say in its trial, if that has ended well."""
+    """Whether an install or a check had a say in its verification, if that has ended well."""
     return not its.written and bool(revision.install or its.tried)
 
 

@@ -14,7 +14,7 @@ from addons.preview import scope, staging, trees
 from addons.preview.staging import Staging
 from addons.report import bars
 from addons.rollout import policy, run, views, wire
-from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
+from addons.rollout.members import ASIDE, UNTOLD, VERIFYING, WAITING, Member, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.wire import Reason
 from addons.targets.addon import addons_in_use
@@ -24,7 +24,7 @@ from addons.tenancy.config import Config
 
 _STATES = {
     **dict.fromkeys((Phase.PROVEN, Phase.WRITTEN, Phase.UP_TO_DATE), "upToDate"),
-    **dict.fromkeys(ON_TRIAL, "updating"),
+    **dict.fromkeys(VERIFYING, "updating"),
     **dict.fromkeys(WAITING, "pending"),
     **dict.fromkeys(ASIDE, "passedOver"),
     **dict.fromkeys(UNTOLD, "unknown"),
@@ -114,7 +114,7 @@ def of(
         rolling_back=reason == Reason.HALTED and any(each.is_returning for each in found),
         waves=[wave for each in found if each.addon in names for wave in _waves(each)],
         failures=[
-            Failure(each.addon, str(member.cluster), member.marks.cause)
+            Failure(each.addon, str(member.cluster), member.state.cause)
             for each in found
             for member in each.failures
         ],
@@ -148,8 +148,8 @@ def _doubts(rollout: Object, staged: Staging, playout: trees.Playout) -> Iterato
 
 def _only_the_controller_sees(rollout: Object, found: Sequence[Progress]) -> bool:
     checked = any(check.is_workload for check in policy.of(rollout).checks)
-    on_trial = (member for each in found for tally in each.tallies for member in tally.members(*ON_TRIAL))
-    return any(checked or member.note == staging.UNSEEN_INSTALL for member in on_trial)
+    verifying = (member for each in found for tally in each.tallies for member in tally.members(*VERIFYING))
+    return any(checked or member.note == staging.UNSEEN_INSTALL for member in verifying)
 
 
 def _waves(found: Progress) -> Iterator[bars.Wave]:
@@ -161,5 +161,5 @@ def _waves(found: Progress) -> Iterator[bars.Wave]:
 
 
 def _state(member: Member) -> str:
-    untouched = not (member.marks.pending or member.marks.trial or member.in_error)
+    untouched = not (member.state.pending or member.state.verifying_since or member.in_error)
     return "upToDate" if member.phase in ASIDE and untouched else _STATES[member.phase]

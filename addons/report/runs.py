@@ -10,7 +10,7 @@ from addons.core.snapshot import Snapshot
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Revision, Stored
 from addons.report import revision_history
-from addons.rollout import marks, run
+from addons.rollout import member_state, run
 from addons.rollout.run import Run
 from addons.rollout.wire import Reason
 from addons.targets.addon import Addon, addons_in_use
@@ -44,7 +44,7 @@ class PastRun(NamedTuple):
 class _Taken(NamedTuple):
     observed: Observed
     stored: Stored
-    marks: marks.MemberState
+    state: member_state.MemberState
 
 
 def of(models: Sequence[ConfigModel], snapshot: Snapshot, rollout: Object) -> list[PastRun]:
@@ -55,7 +55,7 @@ def of(models: Sequence[ConfigModel], snapshot: Snapshot, rollout: Object) -> li
         taken = list(_taken(addon, snapshot, objects.name(rollout)))
         by_start: dict[float, list[Change]] = collections.defaultdict(list)
         for index, change in _changes(taken, snapshot).items():
-            by_start[taken[index].marks.run].append(change)
+            by_start[taken[index].state.run].append(change)
         for started in {*by_start, last.started} - {0}:
             outcome = _outcome(by_start[started], last if started == last.started else Run())
             found.append(
@@ -70,7 +70,7 @@ def has_left_a_change(
     """Whether some cluster still has what the last run of one of these addons gave it."""
     runs = run.state_of(rollout).runs
     return any(
-        each.stored is each.observed.stored[0] and each.marks.run == runs.get(addon.name, Run()).started
+        each.stored is each.observed.stored[0] and each.state.run == runs.get(addon.name, Run()).started
         for addon in addons_in_use(models, snapshot)
         if addon.name in names
         for each in _taken(addon, snapshot, objects.name(rollout))
@@ -81,7 +81,7 @@ def _taken(addon: Addon, snapshot: Snapshot, name: str) -> Iterator[_Taken]:
     for cluster in sorted(snapshot.all(addon.views.clusters), key=objects.key):
         observed = Observed(addon, cluster, snapshot)
         for stored in reversed(observed.stored):
-            its = marks.of(stored.record.gate)
+            its = member_state.of(stored.record.gate)
             if its.rollout == name and its.run and its.before != stored.revision.id:
                 yield _Taken(observed, stored, its)
 
@@ -90,9 +90,11 @@ def _changes(taken: Sequence[_Taken], snapshot: Snapshot) -> dict[int, Change]:
     return snapshot.evaluate(lambda index: _change(*taken[index]), range(len(taken)))
 
 
-def _change(observed: Observed, stored: Stored, its: marks.MemberState) -> Change:
+def _change(observed: Observed, stored: Stored, its: member_state.MemberState) -> Change:
     revision, before = stored.revision, observed.find(its.before)
-    result = FAILED if its.failed == revision.id else UNPROVEN if its.trial else _finished(revision, its)
+    result = (
+        FAILED if its.failed == revision.id else UNPROVEN if its.verifying_since else _finished(revision, its)
+    )
     return Change(
         str(objects.key(observed.cluster)),
         its.before,
@@ -105,14 +107,14 @@ def _change(observed: Observed, stored: Stored, its: marks.MemberState) -> Chang
         its.cause if result == FAILED else "",
         returned=bool(
             before
-            and not marks.of(before.record.gate).trial
+            and not member_state.of(before.record.gate).verifying_since
             and before.record.sequence > stored.record.sequence
-            and marks.of(before.record.gate).run == its.run
+            and member_state.of(before.record.gate).run == its.run
         ),
     )
 
 
-def _finished(revision: Revision, its: marks.MemberState) -> str:
+def _finished(revision: Revision, its: member_state.MemberState) -> str:
     return PROVEN if revision_history.has_proof(revision, its) else WRITTEN
 
 

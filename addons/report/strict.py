@@ -27,7 +27,7 @@ def _unconfigured(inputs: Inputs, foreseen: Forecast) -> Iterator[Finding]:
 
 def _variables(inputs: Inputs, foreseen: Forecast) -> Iterator[Finding]:
     for (_, key), entry in inputs.entries.items():
-        # A family's values and a Cluster's other fields may hold scripts, whose variables are meant to stay.
+        # Values and a Cluster's other fields may hold scripts, whose variables are meant to stay.
         if entry.model and entry.model.is_optional:
             read = [objects.dig(entry.stored, "spec", "template", each) for each in ("sources", "install")]
         elif entry.model:

@@ -29,7 +29,7 @@ def _is_rejected(member: Member) -> bool:
 
 
 def _is_reverted(member: Member) -> bool:
-    return member.phase is Phase.RETURNING and member.marks.pending == member.marks.before
+    return member.phase is Phase.RETURNING and member.state.pending == member.state.before
 
 
 _MEMBER_NOTES = {
@@ -123,7 +123,7 @@ def _lacks_approval(progress: Progress, wave: str) -> bool:
     tally = next((each for each in progress.tallies if each.wave.name == wave), None)
     if not tally:
         return True
-    times = [each.marks.pending_since for each in tally.members(*WAITING)]
+    times = [each.state.pending_since for each in tally.members(*WAITING)]
     return (
         not times or tally.approval.until <= progress.run.approvals_from or tally.approval.until < max(times)
     )

@@ -10,8 +10,8 @@ from addons.delivery import gate
 from addons.delivery.gate import Case, Choice, Hold
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import NOTHING, Record, Revision, Stored
-from addons.rollout import changes, clusters, marks, migration, placement, views, wire
-from addons.rollout.marks import MemberState
+from addons.rollout import changes, clusters, member_state, migration, placement, views, wire
+from addons.rollout.member_state import MemberState
 from addons.rollout.placement import Place
 
 # Kubernetes' timestamps drop the fraction of a second.
@@ -56,7 +56,7 @@ def choose(case: Case, *, sharded: bool = False, waits_for_state: bool = True) -
 
 def _hold(observed: Observed, place: Place, cause: str) -> RolloutHold:
     if not place.policy or not place.wave:
-        holder = placement.marks_in(observed).rollout
+        holder = placement.state_in(observed).rollout
         return RolloutHold(Reason.HELD, cause, rollout=holder, wave=None, in_turn=False)
     in_turn = not (place.doubt or placement.is_skipped(observed.cluster))
     return RolloutHold(Reason.HELD, cause, rollout=place.policy.name, wave=place.wave.name, in_turn=in_turn)
@@ -64,7 +64,7 @@ def _hold(observed: Observed, place: Place, cause: str) -> RolloutHold:
 
 def _restored(case: Case, wanted: Revision, place: Place) -> Choice:
     """With no stored revision to repair it from, it can still be given what it is known to have had."""
-    if not place.marks and not case.observed.stored:
+    if not place.may_mark and not case.observed.stored:
         return gate.unhindered(case)
     return _adopted(case, wanted, place)
 
@@ -75,14 +75,14 @@ def _why(wanted: Revision, place: Place, observed: Observed, *, sharded: bool) -
         return f"{held}: {place.doubt}"
     if sharded:
         return f"{held}: a shard sees part of the fleet, so it cannot advance a rollout"
-    noted = placement.marks_in(observed)
-    rejected = noted.pending == wanted.id and noted.rejects(noted.pending_change, correcting=True)
+    state = placement.state_in(observed)
+    rejected = state.pending == wanted.id and state.rejects(state.pending_change, correcting=True)
     return f"{held}, and was rejected at a halt" if rejected else held
 
 
 def _why_not_new(case: Case, wanted: Revision, place: Place) -> str:
     observed = case.observed
-    rejected = (*placement.marks_in(observed).rejections, *(place.failed or ()))
+    rejected = (*placement.state_in(observed).rejections, *(place.failed or ()))
     if not rejected:
         return ""
     change = changes.between(observed, observed.live_values, wanted, rejected)
@@ -96,52 +96,52 @@ def _why_not_new(case: Case, wanted: Revision, place: Place) -> str:
 
 def is_waiting(case: Case) -> bool:
     """Whether it has a change to take, other than to go back from a revision that is not proven."""
-    noted, live = placement.marks_in(case.observed), case.observed.live
+    state, live = placement.state_in(case.observed), case.observed.live
     if not case.wanted:
-        return bool(noted.pending and case.target.config)
+        return bool(state.pending and case.target.config)
     has = live.revision if live else case.observed.written
-    return case.wanted.id not in (has and has.id, noted.trial and noted.before)
+    return case.wanted.id not in (has and has.id, state.verifying_since and state.before)
 
 
 def _free(case: Case, choice: Choice) -> Choice:
     observed, revision = case.observed, choice.revision
-    noted = marks.freed(placement.marks_in(observed))
-    if revision and noted != MemberState() and revision.id != observed.stored[0].revision.id:
-        noted = _carried(observed, noted, revision)
+    state = member_state.freed(placement.state_in(observed))
+    if revision and state != MemberState() and revision.id != observed.stored[0].revision.id:
+        state = _carried(observed, state, revision)
     is_exempt = observed.live and observed.reader.all(views.POLICIES)
     if revision and not choice.record and is_exempt and clusters.new_for(case):
         # Only a record can say that it is still new, should a rollout govern it again.
         return Choice(revision, replace(observed.record_for(revision), new_cluster=True, gate={}))
-    if not revision or not noted.trial:
+    if not revision or not state.verifying_since:
         return choice._replace(record=choice.record and replace(choice.record, gate={}))
-    return _marked(revision, choice.record or observed.record_for(revision), noted)
+    return _marked(revision, choice.record or observed.record_for(revision), state)
 
 
-def _carried(observed: Observed, noted: MemberState, revision: Revision) -> MemberState:
+def _carried(observed: Observed, state: MemberState, revision: Revision) -> MemberState:
     """A doubt is kept for the next rollout, for as long as the cluster has one of the doubted values."""
-    proven = observed.find(noted.last_proven(observed.stored[0].revision.id))
-    doubted = (noted.change, *noted.rejections) if noted.trial else noted.rejections
+    proven = observed.find(state.last_proven(observed.stored[0].revision.id))
+    doubted = (state.change, *state.rejections) if state.verifying_since else state.rejections
     change = changes.between(observed, proven.revision if proven else None, revision, doubted)
     if not any(each & change for each in doubted):
         return MemberState()
     before = proven.revision.id if proven else ""
-    return marks.taken_while_exempt(noted, before, observed.reader.now.timestamp())
+    return member_state.taken_while_exempt(state, before, observed.reader.now.timestamp())
 
 
 def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
     observed = case.observed
     if observed.live:
         revision, record = observed.live
-        noted = placement.marks_in(observed)
-        if not (noted.rollout or noted.trial or new) and changed_in_run(observed, place):
-            noted = marks.taken_while_exempt(noted, _last_good(observed), record.since)
-        return _marked(revision, record if new else no_longer_new(case, record), _governed(noted, place))
-    if observed.written and (observed.stored or place.marks):
+        state = placement.state_in(observed)
+        if not (state.rollout or state.verifying_since or new) and changed_in_run(observed, place):
+            state = member_state.taken_while_exempt(state, _last_good(observed), record.since)
+        return _marked(revision, record if new else no_longer_new(case, record), _governed(state, place))
+    if observed.written and (observed.stored or place.may_mark):
         return _adopted(case, observed.written, place)
-    if case.wanted and (observed.stored or place.marks):
+    if case.wanted and (observed.stored or place.may_mark):
         # First values wait like any other change, and this is where that is recorded.
         record = Record(sequence=0, since=observed.reader.now.timestamp(), new_cluster=new)
-        return _marked(NOTHING, record, _governed(placement.marks_in(observed), place))
+        return _marked(NOTHING, record, _governed(placement.state_in(observed), place))
     return Choice(None)
 
 
@@ -156,33 +156,35 @@ def no_longer_new(case: Case, record: Record) -> Record:
 def _adopted(case: Case, revision: Revision, place: Place) -> Choice:
     """What it has counts as proven, unless a record that could say otherwise may have been deleted."""
     observed = case.observed
-    record, noted = replace(observed.record_for(revision), new_cluster=False), placement.marks_in(observed)
-    if noted.rollout or noted.trial:
-        # These are the marks of the revision before it, which is the way back if it was proven.
-        noted = marks.unproven(noted, noted.last_proven(observed.stored[0].revision.id), record.since)
+    record, state = replace(observed.record_for(revision), new_cluster=False), placement.state_in(observed)
+    if state.rollout or state.verifying_since:
+        # This is the state of the revision before it, which is the way back if it was proven.
+        state = member_state.unproven(state, state.last_proven(observed.stored[0].revision.id), record.since)
     elif changed_in_run(observed, place):
-        noted = marks.unproven(noted, "", record.since)
+        state = member_state.unproven(state, "", record.since)
     return _marked(
-        revision, replace(record, good=not (noted.trial or revision.install)), _governed(noted, place)
+        revision,
+        replace(record, good=not (state.verifying_since or revision.install)),
+        _governed(state, place),
     )
 
 
 def _for_new(case: Case, wanted: Revision, place: Place) -> Choice:
     observed = case.observed
-    if not (place.marks or observed.stored or wanted.install):
+    if not (place.may_mark or observed.stored or wanted.install):
         return Choice(wanted)
-    holder = MemberState(placement.marks_in(observed).rollout)
+    holder = MemberState(placement.state_in(observed).rollout)
     return _marked(wanted, replace(observed.record_for(wanted), new_cluster=True), _governed(holder, place))
 
 
-def _governed(noted: MemberState, place: Place) -> MemberState:
-    return marks.under(noted, place.policy.name) if place.policy and place.marks else noted
+def _governed(state: MemberState, place: Place) -> MemberState:
+    return member_state.under(state, place.policy.name) if place.policy and place.may_mark else state
 
 
-def _marked(revision: Revision, record: Record, noted: MemberState) -> Choice:
-    if migration.marks_of(Stored(revision, record)) != noted:
-        record = replace(record, gate=migration.unread(record.gate) | noted.as_stored())
-    return Choice(revision, record, needed=(noted.before, noted.base))
+def _marked(revision: Revision, record: Record, state: MemberState) -> Choice:
+    if migration.state_of(Stored(revision, record)) != state:
+        record = replace(record, gate=migration.unread(record.gate) | state.as_stored())
+    return Choice(revision, record, needed=(state.before, state.base))
 
 
 def changed_in_run(observed: Observed, place: Place) -> bool:

@@ -31,14 +31,14 @@ def new_for(case: Case) -> float:
         # A record from before any rollout does not say whether the Cluster had come up by then.
         if installed and installed.reason in _INSTALLING and live.record.gate:
             return _NEW_SECONDS
-    standing = _standing(observed.cluster, reader)
-    if standing.get("available"):
+    facts = _facts_of(observed.cluster, reader)
+    if facts.get("available"):
         return 0
     if installed.reason in _INSTALLING if installed else case.wanted and case.wanted.install:
         return _NEW_SECONDS
     now = reader.now.timestamp()
     # One that is only in a file has no time of creation yet.
-    return max(0.0, float(standing.get("created") or now) + _NEW_SECONDS - now)
+    return max(0.0, float(facts.get("created") or now) + _NEW_SECONDS - now)
 
 
 def _has_had_values(case: Case) -> bool:
@@ -53,7 +53,7 @@ def _has_had_values(case: Case) -> bool:
     )
 
 
-def _standing(cluster: Object, reader: Reader) -> Object:
+def _facts_of(cluster: Object, reader: Reader) -> Object:
     key = objects.key(cluster)
     return reader.get(views.CLUSTERS, key) or reader.live(views.CLUSTERS, key) or {}
 
@@ -66,13 +66,13 @@ def lacks_first_wave(policy: Policy, reader: Reader) -> bool:
 def has_canary(policy: Policy, addon: str, reader: Reader) -> bool:
     """Whether some cluster of the first wave would try a change, if it had one."""
     for cluster in _selected(policy, policy.waves[0].selector, reader):
-        seat = views.SEATS.get(reader, target_key(addon, objects.key(cluster)))
-        if not seat and cluster["available"] and not cluster["aside"]:
+        entry = views.MEMBERS.get(reader, target_key(addon, objects.key(cluster)))
+        if not entry and cluster["available"] and not cluster["aside"]:
             return True
         if (
-            seat
-            and seat.rollout == policy.name
-            and seat.member.phase not in (Phase.NEW, Phase.FAILED, *ASIDE)
+            entry
+            and entry.rollout == policy.name
+            and entry.member.phase not in (Phase.NEW, Phase.FAILED, *ASIDE)
         ):
             return True
     return False

@@ -18,16 +18,16 @@ def relevant(controllers: Iterable[Controller]) -> list[Controller]:
 def awaiting(copiers: Sequence[Controller], rollout: str, addon: str, reader: Reader) -> Iterator[Member]:
     """With their queues empty, only what they have failed to write can still be on its way."""
     failing = [key for each in copiers for key in reader.backlog(each.name).failing]
-    for seat in views.SEATS.group(reader, rollout, lambda seat: seat) if failing else ():
-        namespace = tree.cached(seat.member.cluster.namespace, reader)
-        if seat.addon != addon or not namespace:
+    for entry in views.MEMBERS.group(reader, rollout, lambda entry: entry) if failing else ():
+        namespace = tree.cached(entry.member.cluster.namespace, reader)
+        if entry.addon != addon or not namespace:
             continue
         above = {
             objects.name(each) for each in tree.lineage(namespace, lambda name: tree.cached(name, reader))
         }
         for key in failing:
-            if (key.namespace in above and key.name in seat.references) or (
+            if (key.namespace in above and key.name in entry.references) or (
                 not key.namespace and key.name in above
             ):
-                yield seat.member._replace(note=f"tenancy has not brought {key} up to date")
+                yield entry.member._replace(note=f"tenancy has not brought {key} up to date")
                 break

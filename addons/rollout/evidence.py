@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from addons.rollout import changes, tally
 from addons.rollout.changes import Change
-from addons.rollout.members import ASIDE, ON_TRIAL, Member, Phase
+from addons.rollout.members import ASIDE, VERIFYING, Member, Phase
 from addons.rollout.run import Run
 from addons.rollout.tally import Tally
 
-_MAY_BE_REJECTED = (Phase.REJECTED, Phase.FAILED, Phase.NEW, *ON_TRIAL, *ASIDE)
+_MAY_BE_REJECTED = (Phase.REJECTED, Phase.FAILED, Phase.NEW, *VERIFYING, *ASIDE)
 
 
 class Evidence:
@@ -26,33 +26,33 @@ class Evidence:
 
     def untried(self, member: Member) -> Change:
         """The values of its pending change that no cluster has proven."""
-        return member.marks.pending_change - self._tried
+        return member.state.pending_change - self._tried
 
-    def on_trial(self) -> set[str]:
+    def verifying(self) -> set[str]:
         """The values that have a canary now."""
         found = tally.members(self._tallies, Phase.UPDATING, Phase.FIXING, Phase.PAUSED)
-        trying = (each for each in found if each.marks.trial and not each.runs_a_failure)
-        return {value for each in trying for value in each.marks.change}
+        trying = (each for each in found if each.state.verifying_since and not each.runs_a_failure)
+        return {value for each in trying for value in each.state.change}
 
     def being_fixed(self) -> set[str]:
         """The values that a cluster has failed on with a fix already waiting, so that nothing halted."""
         fixing = tally.members(self._tallies, Phase.FIXING)
-        return {value for each in fixing if each.runs_a_failure for value in each.marks.change}
+        return {value for each in fixing if each.runs_a_failure for value in each.state.change}
 
     def was_only_written(self, member: Member) -> bool:
         """Whether an earlier wave took this run's change, or its fields, with nothing to prove it by."""
-        if self._earlier and member.marks.carried and not member.is_provable:
+        if self._earlier and member.state.carried and not member.is_provable:
             return True
         in_this_run, fields = self._written
-        return in_this_run or not fields.isdisjoint(changes.fields(member.marks.pending_change))
+        return in_this_run or not fields.isdisjoint(changes.fields(member.state.pending_change))
 
     @functools.cached_property
     def _tried(self) -> Change:
-        return frozenset().union(*{each.marks.tried for each in tally.members(self._tallies)})
+        return frozenset().union(*{each.state.tried for each in tally.members(self._tallies)})
 
     @functools.cached_property
     def _written(self) -> tuple[bool, set[str]]:
-        written = [each.marks for each in tally.members(self._earlier) if each.marks.written]
+        written = [each.state for each in tally.members(self._earlier) if each.state.written]
         fields = changes.fields(frozenset().union(*(each.tried for each in written)))
         return any(each.took_part(self._run) for each in written), fields
 
@@ -65,7 +65,7 @@ def rejecting(tallies: Sequence[Tally]) -> list[Member]:
 def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
     """The run, with each rejection lifted whose field some cluster has since changed, and proven."""
     rejected = {(run.failed, run.last_halt)} if run.failed else set()
-    rejected |= {(each.marks.rejections, each.marks.rejected_at) for each in rejecting(tallies)}
+    rejected |= {(each.state.rejections, each.state.rejected_at) for each in rejecting(tallies)}
     if not rejected:
         return run
     values = frozenset().union(*(each for rejections, _ in rejected for each in rejections))
@@ -83,7 +83,7 @@ def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
 def _proofs(tallies: Sequence[Tally], rejected: Change, after: float) -> dict[str, float]:
     """By field, when the latest proven change to it was taken. One begun before a halt says little."""
     proofs = set()
-    for each in (member.marks for member in tally.members(tallies) if not member.marks.trial):
+    for each in (member.state for member in tally.members(tallies) if not member.state.verifying_since):
         if each.admitted_at > after:
             proofs.add((each.admitted_at, each.change))
         elif each.doubted_at > after:

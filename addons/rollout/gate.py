@@ -30,7 +30,7 @@ class RolloutGate:
         yield Watch(views.RUNS, triggers.targets(model, triggers.everywhere))
         yield Watch(views.CLUSTERS, triggers.targets(model, _if_new))
         yield Watch(selection.NAMESPACES, triggers.targets(model, _in_namespace))
-        yield Watch(views.PERMITS.view, promoted)
+        yield Watch(views.PROMOTIONS.view, promoted)
 
     def decide(self, case: Case, choice: Choice) -> Choice:
         hold = choice.hold or _refusal(case)
@@ -63,7 +63,7 @@ def _refusal(case: Case) -> Hold | None:
 def _if_new(addon: Addon, cluster: Object, reader: Reader) -> list[Key]:
     """Whether a Cluster has come up matters only to an addon that it has, and is new to."""
     key = objects.key(cluster)
-    status = views.SEATS.get(reader, target_key(addon.name, key))
+    status = views.MEMBERS.get(reader, target_key(addon.name, key))
     return [key] if status and status.member.phase in (Phase.NEW, Phase.UNKNOWN) else []
 
 

@@ -4,7 +4,7 @@ import enum
 from typing import NamedTuple
 
 from addons.core.objects import Key
-from addons.rollout.marks import MemberState
+from addons.rollout.member_state import MemberState
 
 
 class Phase(enum.Enum):
@@ -17,7 +17,7 @@ class Phase(enum.Enum):
     FIXING = enum.auto()
     # It has a change that it may not take.
     REJECTED = enum.auto()
-    # It is on trial with a change; or with what it had before.
+    # It is under verification with a change; or with what it had before.
     UPDATING = enum.auto()
     RETURNING = enum.auto()
     # It has failed, and has no fix to take.
@@ -33,7 +33,7 @@ class Phase(enum.Enum):
 
 
 WAITING = (Phase.FIXING, Phase.PENDING)
-ON_TRIAL = (Phase.UPDATING, Phase.RETURNING)
+VERIFYING = (Phase.UPDATING, Phase.RETURNING)
 ASIDE = (Phase.PAUSED, Phase.PASSED_OVER)
 UNTOLD = (Phase.UNKNOWN, Phase.ARRIVING)
 
@@ -41,7 +41,7 @@ UNTOLD = (Phase.UNKNOWN, Phase.ARRIVING)
 class Member(NamedTuple):
     cluster: Key
     phase: Phase
-    marks: MemberState = MemberState()
+    state: MemberState = MemberState()
     # The id of its live revision.
     live: str = ""
     # What it would render is rejected, whether that is pending or live.
@@ -57,8 +57,8 @@ class Member(NamedTuple):
 
     @property
     def runs_a_failure(self) -> bool:
-        return bool(self.marks.failed) and self.marks.failed == self.live
+        return bool(self.state.failed) and self.state.failed == self.live
 
     @property
     def keeps_its_change(self) -> bool:
-        return bool(self.marks.change) and self.marks.change <= self.marks.pending_change
+        return bool(self.state.change) and self.state.change <= self.state.pending_change

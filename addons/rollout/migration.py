@@ -1,12 +1,12 @@
-"""Reads the marks that 0.1.0 stored. They name revisions, and hold no changes."""
+"""Reads the member state that 0.1.0 stored. It names revisions, and holds no changes."""
 
 from dataclasses import replace
 
 from addons.core import objects
 from addons.core.objects import Object
 from addons.delivery.revisions import Stored
-from addons.rollout import marks
-from addons.rollout.marks import Compare, MemberState
+from addons.rollout import member_state
+from addons.rollout.member_state import Compare, MemberState
 from addons.rollout.run import Run
 
 _ERA, _REJECTED = "era", "rejected"
@@ -17,11 +17,11 @@ def unread(gate: Object) -> Object:
     return objects.pick(gate, (_ERA, _REJECTED))
 
 
-def marks_of(live: Stored) -> MemberState:
-    found = marks.of(live.record.gate)
+def state_of(live: Stored) -> MemberState:
+    found = member_state.of(live.record.gate)
     if found.failed and not found.failed_at:
-        trial = live.record.since if found.failed == live.revision.id else found.trial
-        return replace(found, failed_at=live.record.since, trial=trial)
+        verifying_since = live.record.since if found.failed == live.revision.id else found.verifying_since
+        return replace(found, failed_at=live.record.since, verifying_since=verifying_since)
     return found
 
 
@@ -30,14 +30,14 @@ def with_evidence(
 ) -> MemberState:
     """What its open run has proven counts as tried, and what that rejected stays so."""
     gate, id_ = live.record.gate, live.revision.id
-    if found.has_changed(run, id_) and not (found.trial or found.change):
+    if found.has_changed(run, id_) and not (found.verifying_since or found.change):
         change = compare(found.before, id_)
         found = replace(found, change=change, tried=change, written=not provable)
     era = gate.get(_ERA)
     if isinstance(era, int | float) and era >= run.resumed_at:
         base = found.last_proven(id_)
         rejected = (compare(base, each) for each in (found.pending, id_) if each in gate.get(_REJECTED, ()))
-        found = marks.rejecting(found, run, *rejected)
+        found = member_state.rejecting(found, run, *rejected)
         # If the rollout has lost its state as well, this is the best time that is left.
         found = replace(found, rejected_at=found.rejected_at or max(era, live.record.since))
     return found

@@ -8,7 +8,7 @@ from addons.core.reader import Reader
 from addons.delivery.observed import Observed
 from addons.rollout import migration, views, wire
 from addons.rollout.changes import Changes
-from addons.rollout.marks import MemberState
+from addons.rollout.member_state import MemberState
 from addons.rollout.policy import Policy, Wave
 from addons.targets import profiles
 
@@ -21,7 +21,7 @@ class Place(NamedTuple):
     doubt: str = ""
     rivals: tuple[str, ...] = ()
     # Whether the cluster may be marked as the rollout's. Only its finalizer can take a mark off again.
-    marks: bool = False
+    may_mark: bool = False
     # Its rollout was deleted on purpose, so it is held only while a change waits.
     released: bool = False
     # The changes that have failed on any cluster. None until the rollout has learnt that from its clusters.
@@ -36,8 +36,8 @@ class Place(NamedTuple):
         )
 
 
-def marks_in(observed: Observed) -> MemberState:
-    return migration.marks_of(observed.stored[0]) if observed.stored else MemberState()
+def state_in(observed: Observed) -> MemberState:
+    return migration.state_of(observed.stored[0]) if observed.stored else MemberState()
 
 
 def is_skipped(cluster: Object) -> bool:
@@ -46,8 +46,8 @@ def is_skipped(cluster: Object) -> bool:
 
 def of(observed: Observed) -> Place | None:
     addon, cluster, reader = observed.addon, observed.cluster, observed.reader
-    marks = marks_in(observed)
-    holder = marks.rollout
+    state = state_in(observed)
+    holder = state.rollout
     if not (holder or reader.all(views.POLICIES) or reader.is_forbidden(views.POLICIES)):
         return None
     if objects.annotations(cluster).get(
@@ -65,12 +65,12 @@ def of(observed: Observed) -> Place | None:
         failed = None if failed is None else failed.get(addon.name, ())
         halted = addon.name in first["halted"]
         return Place(
-            policy, wave, rivals=tuple(names[1:]), marks=first["marks"], failed=failed, halted=halted
+            policy, wave, rivals=tuple(names[1:]), may_mark=first["may_mark"], failed=failed, halted=halted
         )
     if not holder:
         return None
     exempt = f"annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
-    if marks.orphaned or (holder in rollouts and rollouts[holder]["released"]):
+    if state.orphaned or (holder in rollouts and rollouts[holder]["released"]):
         cure = f"Revert the change, create another rollout, or {exempt}"
         return Place(None, None, f"its {wire.ROLLOUT.name}, {holder}, was deleted. {cure}", released=True)
     cure = f"Bring that back, or {exempt}"

@@ -9,7 +9,7 @@ from addons.core import objects
 from addons.core.problems import NAMED
 from addons.rollout import rules, tally
 from addons.rollout.approvals import Approval
-from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
+from addons.rollout.members import ASIDE, UNTOLD, VERIFYING, WAITING, Member, Phase
 from addons.rollout.policy import Policy
 from addons.rollout.rules import Verdict, Wait
 from addons.rollout.run import Run
@@ -19,7 +19,7 @@ from addons.rollout.wire import Reason
 _CURE = "Revert or correct the change, or resume"
 # Makes an approval later than the start or the halt that it follows.
 _TICK = 0.001
-_TAKING_PART = (*WAITING, *ON_TRIAL, Phase.PROVEN, Phase.WRITTEN, Phase.FAILED, Phase.REJECTED)
+_TAKING_PART = (*WAITING, *VERIFYING, Phase.PROVEN, Phase.WRITTEN, Phase.FAILED, Phase.REJECTED)
 _REASONS = {
     Wait.HALT: Reason.HALTED,
     Wait.REJECTED: Reason.HALTED,
@@ -48,8 +48,8 @@ class Progress(NamedTuple):
     def is_blocked(self) -> bool:
         """Whether it waits for something that neither a timeout nor an expected step will end."""
         _, wait, front, admit = self.verdict
-        on_trial = tally.size(self.tallies, *ON_TRIAL, Phase.FIXING)
-        idle = wait is Wait.PROOF and not admit and not (front and on_trial)
+        verifying = tally.size(self.tallies, *VERIFYING, Phase.FIXING)
+        idle = wait is Wait.PROOF and not admit and not (front and verifying)
         return idle or wait in (Wait.MOVE, Wait.UNSEEN, Wait.COPY, Wait.NO_CANARY)
 
     @property
@@ -62,7 +62,7 @@ class Progress(NamedTuple):
         front = self.verdict.tally
         if self.verdict.wait not in rules.APPROVABLE or not front:
             return None
-        times = (each.marks.pending_since for each in front.members(*WAITING))
+        times = (each.state.pending_since for each in front.members(*WAITING))
         until = max(self.verdict.run.approvals_from + _TICK, *times)
         return Approval(until, untried=self.verdict.wait is Wait.NO_CANARY)
 
@@ -98,7 +98,7 @@ def taking_over(addon: str, run: Run, tallies: list[Tally]) -> Progress:
 
 
 def unseen(addon: str, run: Run, cause: str) -> Progress:
-    """Its clusters have no seats, which says nothing of them. So its run stays as it is."""
+    """Its clusters have no statuses, which says nothing of them. So its run stays as it is."""
     return Progress(addon, [], Verdict(run, Wait.UNSEEN), _REASONS[Wait.UNSEEN], cause)
 
 
@@ -119,7 +119,11 @@ def _idle(tallies: Sequence[Tally]) -> tuple[Reason, str]:
 def _is_held(member: Member) -> bool:
     if member.phase is Phase.FAILED:
         return member.in_error
-    return member.rejected if member.phase is Phase.NEW else bool(member.marks.pending or member.marks.trial)
+    return (
+        member.rejected
+        if member.phase is Phase.NEW
+        else bool(member.state.pending or member.state.verifying_since)
+    )
 
 
 def _halted(policy: Policy, run: Run, tallies: Sequence[Tally], *, heard: bool) -> tuple[Reason, str]:
@@ -175,15 +179,17 @@ def _message(policy: Policy, verdict: Verdict, tallies: Sequence[Tally]) -> str:
 
 def _awaited(policy: Policy, front: Tally | None, tallies: Sequence[Tally]) -> Iterator[Member]:
     own = [*rules.exposed(policy, front), *front.members(Phase.UNKNOWN)] if front else []
-    elsewhere = (each for each in tally.members(tallies, *ON_TRIAL, Phase.PAUSED) if each.marks.trial)
+    elsewhere = (
+        each for each in tally.members(tallies, *VERIFYING, Phase.PAUSED) if each.state.verifying_since
+    )
     return iter(own) if own else itertools.chain(elsewhere, tally.members(tallies, Phase.UNKNOWN))
 
 
 def settled_at(policy: Policy, front: Tally) -> float:
-    return min(each.marks.pending_since for each in front.members(*WAITING)) + policy.settle
+    return min(each.state.pending_since for each in front.members(*WAITING)) + policy.settle
 
 
 def _noted(members: Iterable[Member]) -> str:
     """The first few, each with what it lacks."""
-    notes = ((each.cluster, each.note or each.marks.cause) for each in itertools.islice(members, NAMED))
+    notes = ((each.cluster, each.note or each.state.cause) for each in itertools.islice(members, NAMED))
     return "; ".join(f"{cluster} ({note})" if note else str(cluster) for cluster, note in notes)

@@ -11,7 +11,7 @@ from addons.rollout import changes, evidence, tally
 from addons.rollout.approvals import Approval
 from addons.rollout.changes import Change
 from addons.rollout.evidence import Evidence
-from addons.rollout.members import ASIDE, ON_TRIAL, UNTOLD, WAITING, Member, Phase
+from addons.rollout.members import ASIDE, UNTOLD, VERIFYING, WAITING, Member, Phase
 from addons.rollout.policy import Policy
 from addons.rollout.run import Run
 from addons.rollout.tally import Tally
@@ -77,12 +77,12 @@ def _admitting(
 ) -> Verdict:
     approval = front.approval if front.approval.until > run.approvals_from else Approval()
     free = front.wave.slots(front.size()) - len(exposed(policy, front))
-    on_trial, being_fixed = shown.on_trial(), shown.being_fixed()
+    verifying, being_fixed = shown.verifying(), shown.being_fixed()
     claimed: set[str] = set()
     admit, waits = [], set()
 
     def obstacle(member: Member, untried: Change) -> Wait | None:
-        since = member.marks.pending_since
+        since = member.state.pending_since
         if untried and not has_canary and not (approval.untried and since <= approval.until):
             return Wait.NO_CANARY
         if since > approval.until:
@@ -92,8 +92,11 @@ def _admitting(
                 return Wait.UNPROVABLE
         if since > now - policy.settle:
             return Wait.SETTLING
-        running, risky = member.marks.change if member.marks.trial else frozenset(), _risky(member, untried)
-        if not (on_trial.isdisjoint(risky - running) and claimed.isdisjoint(risky)):
+        running, risky = (
+            member.state.change if member.state.verifying_since else frozenset(),
+            _risky(member, untried),
+        )
+        if not (verifying.isdisjoint(risky - running) and claimed.isdisjoint(risky)):
             return Wait.PROOF
         return Wait.PROOF if member.phase is Phase.PENDING and untried & being_fixed else None
 
@@ -110,20 +113,24 @@ def _admitting(
         claimed |= _risky(member, untried)
         free -= member.phase is Phase.PENDING
 
-    if admit or (not waits and front.size(*ON_TRIAL, *UNTOLD)):
+    if admit or (not waits and front.size(*VERIFYING, *UNTOLD)):
         return Verdict(run, Wait.PROOF, front, admit)
     return Verdict(run, min(waits, key=lambda each: each.value, default=Wait.REJECTED), front)
 
 
 def _risky(member: Member, untried: Change) -> Change:
     """The values that only one cluster may try at a time. A correction may keep some that were rejected."""
-    return untried.union(*(each & member.marks.pending_change for each in member.marks.rejections))
+    return untried.union(*(each & member.state.pending_change for each in member.state.rejections))
 
 
 def exposed(policy: Policy, wave: Tally) -> list[Member]:
     """Those that `maxUpdating` counts: on an unproven or failed revision, but for tolerated failures."""
-    found = [each for each in wave.members(*ON_TRIAL, Phase.FIXING, Phase.FAILED, *ASIDE) if each.marks.trial]
-    # One with a fix to take is about to be on trial again.
+    found = [
+        each
+        for each in wave.members(*VERIFYING, Phase.FIXING, Phase.FAILED, *ASIDE)
+        if each.state.verifying_since
+    ]
+    # One with a fix to take is about to be under verification again.
     failures = [each for each in found if each.runs_a_failure and each.phase is not Phase.FIXING]
     tolerated = {each.cluster for each in failures[: policy.tolerates(wave.size())]}
     return [each for each in found if each.cluster not in tolerated]
@@ -138,7 +145,7 @@ def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) ->
     if run.halted:
         return run.going_on() if _halt_is_over(policy, run, tallies) else run
     if failures := [each for wave in tallies for each in _intolerable(policy, run, wave)]:
-        failed = changes.joined(run.failed, (each.marks.change for each in failures))
+        failed = changes.joined(run.failed, (each.state.change for each in failures))
         halted = run.halt(now, roll_back=policy.rolls_back, cause=cause_of(failures))
         return dataclasses.replace(halted, failed=failed)
     return run if busy or tally.size(tallies, *UNTOLD) or _is_moving(tallies) else run.ended()
@@ -146,22 +153,22 @@ def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) ->
 
 def taken_over(policy: Policy, tallies: Sequence[Tally], now: float) -> Run:
     """The run that a rollout with no state finds under way, so that a rollback covers all of it."""
-    unfinished = [*tally.members(tallies, *WAITING, *ON_TRIAL, Phase.REJECTED)]
+    unfinished = [*tally.members(tallies, *WAITING, *VERIFYING, Phase.REJECTED)]
     unfinished += (each for each in tally.members(tallies, Phase.FAILED) if each.rejected)
-    left = (each.marks.pending_change or each.marks.change for each in unfinished)
+    left = (each.state.pending_change or each.state.change for each in unfinished)
     fields = changes.fields(frozenset().union(*left))
-    proven = (each.marks for each in tally.members(tallies) if fields & changes.fields(each.marks.tried))
+    proven = (each.state for each in tally.members(tallies) if fields & changes.fields(each.state.tried))
     started = max((each.run for each in proven), default=0)
-    if any(each.marks.run > started for each in tally.members(tallies)):
+    if any(each.state.run > started for each in tally.members(tallies)):
         # That one had finished, and must not be rolled back with a later one.
         return Run()
     return _recalling(policy, Run(started, open=True), tallies, now) if started else Run()
 
 
 def _opened(run: Run, tallies: Sequence[Tally], now: float) -> Run:
-    found = tally.members(tallies, *ON_TRIAL, Phase.FIXING, Phase.FAILED, Phase.PAUSED)
-    unsettled = (each.marks for each in found if each.rejected or not each.runs_a_failure)
-    began = (each.admitted_at or each.trial for each in unsettled if each.trial)
+    found = tally.members(tallies, *VERIFYING, Phase.FIXING, Phase.FAILED, Phase.PAUSED)
+    unsettled = (each.state for each in found if each.rejected or not each.runs_a_failure)
+    began = (each.admitted_at or each.verifying_since for each in unsettled if each.verifying_since)
     return dataclasses.replace(run.next(now), inherited=min(began, default=0))
 
 
@@ -170,20 +177,20 @@ def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -
     failures = [each for each in culprits(tallies) if each.rejected]
     # With those gone, what was held at that halt is all that is known of it.
     failures = failures or evidence.rejecting(tallies)[:NAMED]
-    latest = max((each.marks.rejected_at for each in failures), default=0)
+    latest = max((each.state.rejected_at for each in failures), default=0)
     if latest > max(run.last_halt, run.resumed_at):
         run = run if run.open else _opened(run, tallies, now)
         run = run.halt(latest, roll_back=policy.rolls_back, cause=cause_of(culprits(tallies)))
-    elif run.failed or not run.halted or not any(each.marks.failed for each in failures):
+    elif run.failed or not run.halted or not any(each.state.failed for each in failures):
         return run
-    remembered = (change for each in failures for change in each.marks.rejections)
+    remembered = (change for each in failures for change in each.state.rejections)
     return dataclasses.replace(run, failed=changes.joined(run.failed, remembered))
 
 
 def _intolerable(policy: Policy, run: Run, wave: Tally) -> list[Member]:
     """Its new failures, if they are past `maxFailures`, or the wave is through and has proven nothing."""
-    new = [each for each in wave.failures if each.marks.failed_at > run.last_halt and not _is_answered(each)]
-    in_this_run = [each for each in new if each.marks.took_part(run)]
+    new = [each for each in wave.failures if each.state.failed_at > run.last_halt and not _is_answered(each)]
+    in_this_run = [each for each in new if each.state.took_part(run)]
     if _has_too_many_failures(policy, wave):
         return in_this_run or new
     hope = wave.size(Phase.PROVEN, Phase.WRITTEN, Phase.UPDATING, *WAITING, *UNTOLD)
@@ -192,39 +199,41 @@ def _intolerable(policy: Policy, run: Run, wave: Tally) -> list[Member]:
 
 def _is_answered(member: Member) -> bool:
     """Whether a halt had already rejected what it has since failed on."""
-    return member.rejected or member.marks.change in member.marks.rejections
+    return member.rejected or member.state.change in member.state.rejections
 
 
 def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
     """A failed cluster has a fix to try; or any held one has, if none is left; or all is taken back."""
     if tally.size(tallies, *UNTOLD):
         return False
-    corrected = [each for each in tally.members(tallies, *WAITING) if each.marks.rejected_at >= run.last_halt]
+    corrected = [each for each in tally.members(tallies, *WAITING) if each.state.rejected_at >= run.last_halt]
     still_failed = any(each.rejected or each.phase is Phase.FAILED for each in culprits(tallies))
-    if any(each.marks.failed or not still_failed for each in corrected):
+    if any(each.state.failed or not still_failed for each in corrected):
         return True
     if still_failed or _is_moving(tallies) or (run.rolling_back and any(not_returned(run, tallies))):
         return False
-    return not any(each.rejected for each in tally.members(tallies, Phase.REJECTED, *ON_TRIAL, *ASIDE))
+    return not any(each.rejected for each in tally.members(tallies, Phase.REJECTED, *VERIFYING, *ASIDE))
 
 
 def culprits(tallies: Iterable[Tally]) -> Iterator[Member]:
     """Those that have failed, and have no fix to take."""
     for wave in tallies:
-        yield from (each for each in (*wave.failures, *wave.members(Phase.RETURNING)) if each.marks.failed)
-        yield from (each for each in wave.members(*ASIDE) if each.marks.failed)
+        yield from (each for each in (*wave.failures, *wave.members(Phase.RETURNING)) if each.state.failed)
+        yield from (each for each in wave.members(*ASIDE) if each.state.failed)
 
 
 def cause_of(failures: Iterable[Member]) -> str:
     return "; ".join(
-        f"{each.cluster} failed: {each.marks.cause}" for each in itertools.islice(failures, NAMED)
+        f"{each.cluster} failed: {each.state.cause}" for each in itertools.islice(failures, NAMED)
     )
 
 
 def not_returned(run: Run, tallies: Iterable[Tally]) -> Iterator[Member]:
     """Those that still run, or may run, something that the run gave them."""
     for each in tally.members(tallies):
-        if each.marks.has_changed(run, each.live) or (each.marks.took_part(run) and each.marks.trial):
+        if each.state.has_changed(run, each.live) or (
+            each.state.took_part(run) and each.state.verifying_since
+        ):
             yield each
 
 
@@ -232,7 +241,8 @@ def _is_moving(tallies: Sequence[Tally]) -> bool:
     """A move pauses every cluster, and must end neither a run nor a halt."""
     paused = tally.size(tallies, Phase.PAUSED)
     interrupted = any(
-        each.marks.trial and not each.runs_a_failure for each in tally.members(tallies, Phase.PAUSED)
+        each.state.verifying_since and not each.runs_a_failure
+        for each in tally.members(tallies, Phase.PAUSED)
     )
     return interrupted or 0 < paused == tally.size(tallies)
 
@@ -242,6 +252,6 @@ def _has_too_many_failures(policy: Policy, wave: Tally) -> bool:
 
 
 def _has_work(policy: Policy, wave: Tally) -> bool:
-    if wave.size(*WAITING, *ON_TRIAL, Phase.REJECTED) or _has_too_many_failures(policy, wave):
+    if wave.size(*WAITING, *VERIFYING, Phase.REJECTED) or _has_too_many_failures(policy, wave):
         return True
     return any(each.rejected for each in wave.members(Phase.FAILED))

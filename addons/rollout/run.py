@@ -17,7 +17,7 @@ class Run:
     # It is also the run's name.
     started: float = 0.0
     open: bool = False
-    # When the oldest trial began that it took over from another run, if any.
+    # When the oldest verification began that it took over from another run, if any.
     inherited: float = 0.0
     halted: bool = False
     rolling_back: bool = False

@@ -12,7 +12,7 @@ from addons.core.plan import Event, Gauge, Plan, Sample
 from addons.core.problems import NAMED
 from addons.core.reader import Reader
 from addons.rollout.approvals import Approval
-from addons.rollout.members import ASIDE, ON_TRIAL, WAITING, Phase
+from addons.rollout.members import ASIDE, VERIFYING, WAITING, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.run import Run, State
 from addons.rollout.tally import Tally
@@ -36,8 +36,8 @@ def counts(tally: Tally) -> dict[str, int]:
     fixing = sum(not each.runs_a_failure for each in tally.members(Phase.FIXING))
     return {
         "clusters": tally.size(),
-        "pending": tally.size(*WAITING, Phase.REJECTED) + sum(bool(each.marks.pending) for each in failed),
-        "updating": tally.size(*ON_TRIAL) + fixing,
+        "pending": tally.size(*WAITING, Phase.REJECTED) + sum(bool(each.state.pending) for each in failed),
+        "updating": tally.size(*VERIFYING) + fixing,
         "proven": tally.size(Phase.PROVEN),
         "written": tally.size(Phase.WRITTEN),
         "failed": len(tally.failures),
@@ -79,7 +79,7 @@ def _status(
     awaiting = next((each for each in found if each.approval), None)
     front = awaiting or next((each for each in found if each.verdict.run.open), None)
     failures = [
-        {"addon": each.addon, "cluster": str(member.cluster), "cause": member.marks.cause}
+        {"addon": each.addon, "cluster": str(member.cluster), "cause": member.state.cause}
         for each in found
         for member in each.failures
     ]

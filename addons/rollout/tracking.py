@@ -7,9 +7,9 @@ from addons.core.plan import Again, Done, Plan, Write
 from addons.delivery import debounce, steps, store
 from addons.delivery.gate import Case, Doubt
 from addons.delivery.revisions import NOTHING, Stored
-from addons.rollout import choosing, marks, migration, placement, standing, views
+from addons.rollout import choosing, evaluation, member_state, migration, placement, views
+from addons.rollout.evaluation import Evaluation
 from addons.rollout.members import Member, Phase
-from addons.rollout.standing import Standing
 from addons.rollout.views import MemberStatus
 
 
@@ -34,11 +34,11 @@ def track(case: Case) -> Plan:
 
     writes: list[Write] = []
     try:
-        found = standing.of(case, place)
+        found = evaluation.of(case, place)
         if found.live and not case.frozen:
             writes = _keep(case, found.live)
     except Unrenderable as error:
-        found = Standing(Member(target.cluster_key, Phase.UNKNOWN, note=str(error)))
+        found = Evaluation(Member(target.cluster_key, Phase.UNKNOWN, note=str(error)))
     references = case.rendering.references if case.rendering else frozenset()
     member, _, finding = found
     status = MemberStatus(
@@ -47,22 +47,22 @@ def track(case: Case) -> Plan:
     again = seconds or finding.again
     return Plan(
         writes=tuple(writes),
-        notes=(views.SEATS.note(target.key, status),),
+        notes=(views.MEMBERS.note(target.key, status),),
         outcome=Again(again) if again else Done(),
     )
 
 
 def _release(case: Case, *, waiting: bool) -> Plan:
     """Take off the mark of a rollout that no longer governs it, or say that only a change holds it."""
-    target, noted = case.target, placement.marks_in(case.observed)
-    after = dataclasses.replace(noted, orphaned=True) if waiting else marks.freed(noted)
-    if not noted.rollout or after == noted or case.observed.later_record:
+    target, state = case.target, placement.state_in(case.observed)
+    after = dataclasses.replace(state, orphaned=True) if waiting else member_state.freed(state)
+    if not state.rollout or after == state or case.observed.later_record:
         return Plan()
     if case.frozen:
         # A rollout that is being deleted waits for this status to go.
         member = Member(target.cluster_key, Phase.PAUSED, note=case.frozen)
-        status = MemberStatus(noted.rollout, target.addon.name, "", member)
-        return Plan(notes=(views.SEATS.note(target.key, status),))
+        status = MemberStatus(state.rollout, target.addon.name, "", member)
+        return Plan(notes=(views.MEMBERS.note(target.key, status),))
     revision, record = case.observed.stored[0]
     unread = migration.unread(record.gate) if waiting else {}
     record = dataclasses.replace(record, gate=unread | after.as_stored())
@@ -71,7 +71,7 @@ def _release(case: Case, *, waiting: bool) -> Plan:
 
 def _keep(case: Case, live: Stored) -> list[Write]:
     writes = _store(case, live) if live != case.observed.live else []
-    if not case.target.config and live.record.returned and placement.marks_in(case.observed).trial:
+    if not case.target.config and live.record.returned and placement.state_in(case.observed).verifying_since:
         # With its config gone, nothing else would carry the return out.
         case = steps.observe(case)
         return list(steps.deliver(case, choosing.choose(case)).writes)

@@ -11,7 +11,7 @@ from addons.delivery.installer import Reported
 from addons.delivery.revisions import Stored
 from addons.rollout import checks
 from addons.rollout.checks import Health
-from addons.rollout.marks import MemberState
+from addons.rollout.member_state import MemberState
 from addons.rollout.policy import Policy, Wave
 
 _SHORTEST_POLL, _LONGEST_POLL = 1, 15
@@ -23,9 +23,9 @@ _ROUNDING = 1
 
 
 class Seen(NamedTuple):
-    """What the looks at one trial have found so far. It is kept in memory, so a restart proves nothing."""
+    """What one verification has found so far. It is kept in memory, so a restart proves nothing."""
 
-    trial: float = 0
+    verifying_since: float = 0
     # When the installer was last busy with an earlier revision.
     busy_until: float = 0
     # Since when every check has held, and their `Health.transitions` then.
@@ -47,20 +47,23 @@ class Finding(NamedTuple):
     seen: Seen = Seen()
 
 
-def judge(case: Case, live: Stored, marks: MemberState, policy: Policy, wave: Wave, seen: Seen) -> Finding:
+def judge(case: Case, live: Stored, state: MemberState, policy: Policy, wave: Wave, seen: Seen) -> Finding:
     observed, reader = case.observed, case.observed.reader
-    now, watched = reader.now.timestamp(), reader.age(("trial", live.revision.id, marks.trial))
+    now, watched = (
+        reader.now.timestamp(),
+        reader.age(("verification", live.revision.id, state.verifying_since)),
+    )
     if case.installed and case.installed.reason == InstallReason.FAILED:
         return Finding(case.installed.message, failed=True)
-    seen = seen if seen.trial == marks.trial else Seen(marks.trial)
+    seen = seen if seen.verifying_since == state.verifying_since else Seen(state.verifying_since)
     seen = seen._replace(busy_until=now) if case.busy else seen
 
     # What it had before needs no second soak, and no check.
     asked = () if live.record.returned else policy.checks_of(observed.addon.name)
-    soak = 0 if live.record.returned else policy.soak(wave, canary=marks.canary)
+    soak = 0 if live.record.returned else policy.soak(wave, canary=state.canary)
     stable_for = policy.stable_for if asked else 0
     arrived = _arrival(case, live)
-    start = max(marks.trial, seen.busy_until, arrived or 0)
+    start = max(state.verifying_since, seen.busy_until, arrived or 0)
     soaked = start + soak + _ROUNDING if soak else start
     due = max(soaked, start + stable_for)
     left = max(due + policy.timeout - now, min(policy.timeout, _LAST_CHANCE) - watched)
@@ -72,16 +75,16 @@ def judge(case: Case, live: Stored, marks: MemberState, policy: Policy, wave: Wa
         return Finding(cause, again=max(min(poll, left), _SHORTEST_POLL), seen=seen)
 
     if arrived is None:
-        return lacking(_not_arrived(case), Seen(seen.trial, seen.busy_until))
+        return lacking(_not_arrived(case), Seen(seen.verifying_since, seen.busy_until))
     soaking = f"it soaks until {objects.timestamp(soaked)}"
     if now < soaked - stable_for:
         return Finding(soaking, again=soaked - stable_for - now, seen=seen)
     if not asked:
         return Finding(proven=True, only_written=not _is_installed(case))
 
-    health = checks.health(asked, objects.key(observed.cluster), marks.trial, reader)
+    health = checks.health(asked, objects.key(observed.cluster), state.verifying_since, reader)
     if health and (unmet := _unmet(health, seen)):
-        return lacking(unmet, Seen(seen.trial, seen.busy_until, unmet=unmet))
+        return lacking(unmet, Seen(seen.verifying_since, seen.busy_until, unmet=unmet))
     if health and not seen.stable_since:
         seen = seen._replace(stable_since=now, transitions=health.transitions, unmet="")
     if not seen.stable_since:

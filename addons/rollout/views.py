@@ -30,7 +30,7 @@ def _policy(obj: Object) -> Object:
     failed = {addon: each.failed for addon, each in state.runs.items() if each.failed}
     return objects.trim(obj) | {
         "policy": policy.of(obj),
-        "marks": wire.FINALIZER in objects.finalizers(obj),
+        "may_mark": wire.FINALIZER in objects.finalizers(obj),
         "released": state.released,
         "failed": failed if state.uid else None,
         "halted": {addon for addon, each in state.runs.items() if each.halted},
@@ -98,12 +98,12 @@ class Promotion(NamedTuple):
     canary: bool = False
 
 
-def _places(seat: MemberStatus) -> Iterator[Hashable]:
-    yield seat.rollout
-    yield from (("rival", name) for name in seat.rivals)
-    yield seat.rollout, seat.addon
-    yield seat.rollout, seat.addon, seat.wave, seat.member.phase
+def _places(entry: MemberStatus) -> Iterator[Hashable]:
+    yield entry.rollout
+    yield from (("rival", name) for name in entry.rivals)
+    yield entry.rollout, entry.addon
+    yield entry.rollout, entry.addon, entry.wave, entry.member.phase
 
 
-SEATS: boards.Board[MemberStatus] = boards.Board("Seat", _places)
-PERMITS: boards.Board[Promotion] = boards.Board("Permit")
+MEMBERS: boards.Board[MemberStatus] = boards.Board("MemberStatus", _places)
+PROMOTIONS: boards.Board[Promotion] = boards.Board("Promotion")

@@ -115,8 +115,8 @@ def test_a_new_or_changed_range_is_refused_and_the_cluster_keeps_what_it_has(bef
     assert ready["reason"] == "InvalidInput"
     assert "spec.install.version: must be one exact version" in ready["message"]
     assert (site.install, site.condition("Installed")["status"]) == (install, "True")
-    (seat,) = site.world.step(*offline.job(site.world, CONFIG)).plan.notes
-    assert "must be one exact version" in str(seat.obj)
+    (entry,) = site.world.step(*offline.job(site.world, CONFIG)).plan.notes
+    assert "must be one exact version" in str(entry.obj)
 
 
 def test_a_cluster_gets_no_range_as_its_first_install():

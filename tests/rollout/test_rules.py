@@ -5,9 +5,9 @@ import json
 import pytest
 
 from addons.core.objects import Key
-from addons.rollout import changes, evidence, marks, rules, stored
+from addons.rollout import changes, evidence, member_state, rules, stored
 from addons.rollout.approvals import Approval
-from addons.rollout.marks import MemberState
+from addons.rollout.member_state import MemberState
 from addons.rollout.members import Member, Phase
 from addons.rollout.policy import Policy, Wave
 from addons.rollout.rules import Wait
@@ -35,7 +35,7 @@ def proven(text, **fields):
 
 
 def updating(text):
-    return member(Phase.UPDATING, run=RUN.started, change=change(text), trial=30)
+    return member(Phase.UPDATING, run=RUN.started, change=change(text), verifying_since=30)
 
 
 def tallies(*waves, approved=(0,)):
@@ -57,7 +57,7 @@ def decide(*waves, has_canary=True, approved=(0,), tolerated=0):
 
 SAME = [pending(name, "a1") for name in "pqrs"]
 OWN = [pending("p", "a1 b1"), pending("q", "a1 b2"), pending("r", "a1 b2")]
-FAILURE = member(Phase.FAILED, change=change("a0"), trial=1, failed="live")
+FAILURE = member(Phase.FAILED, change=change("a0"), verifying_since=1, failed="live")
 
 
 @pytest.mark.parametrize(
@@ -96,9 +96,9 @@ def test_who_goes_next(first, rest, options, expected):
     ],
 )
 def test_what_a_rejection_denies(rejected, runs, wanted, for_anyone, for_a_canary):
-    noted = MemberState(rejections=(change(rejected),), change=change(runs), trial=1 if runs else 0)
-    assert noted.rejects(change(wanted)) is for_anyone
-    assert noted.rejects(change(wanted), correcting=True) is for_a_canary
+    state = MemberState(rejections=(change(rejected),), change=change(runs), verifying_since=1 if runs else 0)
+    assert state.rejects(change(wanted)) is for_anyone
+    assert state.rejects(change(wanted), correcting=True) is for_a_canary
 
 
 @pytest.mark.parametrize(
@@ -107,13 +107,13 @@ def test_what_a_rejection_denies(rejected, runs, wanted, for_anyone, for_a_canar
         (proven("a2", admitted_at=60), "b1"),
         (proven("c1", admitted_at=60), "a1 b1"),
         (proven("a1 b1", admitted_at=40), "a1 b1"),
-        (member(Phase.UPDATING, change=change("a2"), admitted_at=60, trial=60), "a1 b1"),
+        (member(Phase.UPDATING, change=change("a2"), admitted_at=60, verifying_since=60), "a1 b1"),
     ],
 )
 def test_only_a_later_proof_of_its_field_lifts_a_rejection(witness, left):
     halted = Run(started=10, open=True, last_halt=50, failed=(change("a1 b1"),))
     after = evidence.lifting(halted, tallies([witness], []))
-    held = marks.caught_up(MemberState(rejections=halted.failed, rejected_at=50), after, "live", NOW)
+    held = member_state.caught_up(MemberState(rejections=halted.failed, rejected_at=50), after, "live", NOW)
     assert after.failed == held.rejections == (change(left),)
 
 
@@ -126,7 +126,10 @@ def test_what_is_remembered_is_bounded_and_keeps_the_latest():
     "remembered",
     [
         MemberState(
-            "r", pending_change=change("a1 b2"), rejections=(change("a1"), change("b1 c1")), trial=1.5
+            "r",
+            pending_change=change("a1 b2"),
+            rejections=(change("a1"), change("b1 c1")),
+            verifying_since=1.5,
         ),
         Run(1.5, open=True, resumed_at=2.5, failed=(change("a1"),), lifted={"aaaaaaaa": 3.5}),
     ],
@@ -136,4 +139,4 @@ def test_what_is_stored_comes_back_whole(remembered):
 
 
 def test_damaged_marks_still_hold_the_cluster():
-    assert marks.of({"rollout": "r", "trial": "soon"}) == MemberState("r")
+    assert member_state.of({"rollout": "r", "trial": "soon"}) == MemberState("r")

@@ -12,29 +12,29 @@ from addons.rollout import (
     changes,
     choosing,
     clusters,
-    marks,
+    member_state,
     migration,
     placement,
-    turn,
+    transitions,
     verification,
     views,
 )
 from addons.rollout.changes import Change, Changes
-from addons.rollout.marks import MemberState
+from addons.rollout.member_state import MemberState
 from addons.rollout.members import Member, Phase
 from addons.rollout.placement import Place
 from addons.rollout.verification import Finding, Seen
 from addons.targets.target import target_key
 
 
-class Standing(NamedTuple):
+class Evaluation(NamedTuple):
     member: Member
     # Its live revision and record, as they are to be.
     live: Stored | None = None
     finding: Finding = Finding()
 
 
-def of(case: Case, place: Place) -> Standing:
+def of(case: Case, place: Place) -> Evaluation:
     observed, reader = case.observed, case.observed.reader
     key, live, policy = objects.key(observed.cluster), observed.live, place.policy
     assert policy and place.wave
@@ -51,65 +51,65 @@ def of(case: Case, place: Place) -> Standing:
             observed.foreign or not case.rendering or not observed.addon.model.adopts
         )
         if new_for and nothing_to_keep:
-            return Standing(Member(key, Phase.NEW, note="it is new"))
+            return Evaluation(Member(key, Phase.NEW, note="it is new"))
         if awaited and not (in_error and nothing_to_keep):
             phase = Phase.ARRIVING if arriving else Phase.UNKNOWN
-            return Standing(Member(key, phase, note=doubt or "its live revision is not stored yet"))
+            return Evaluation(Member(key, phase, note=doubt or "its live revision is not stored yet"))
         phase = Phase.PAUSED if frozen else Phase.PASSED_OVER
         doubted = MemberState()
         if observed.values and choosing.changed_in_run(observed, place):
             # It has lost its record, and cannot be given another yet.
             started = views.run_of(policy.name, observed.addon.name, reader).started
-            doubted = MemberState(run=started, trial=started)
-        return Standing(Member(key, phase, doubted, note=aside or doubt, in_error=in_error))
+            doubted = MemberState(run=started, verifying_since=started)
+        return Evaluation(Member(key, phase, doubted, note=aside or doubt, in_error=in_error))
 
     now, run = reader.now.timestamp(), views.run_of(policy.name, observed.addon.name, reader)
-    noted = placement.marks_in(observed)
-    compare = functools.partial(_compare, case, (*run.failed, *noted.rejections))
+    state = placement.state_in(observed)
+    compare = functools.partial(_compare, case, (*run.failed, *state.rejections))
     provable = bool((case.wanted or live.revision).install or policy.checks_of(observed.addon.name))
-    noted = migration.with_evidence(noted, live, run, compare, provable=provable)
+    state = migration.with_evidence(state, live, run, compare, provable=provable)
     # A Cluster that has lost its config keeps what it has.
     wanted = case.wanted.id if case.wanted else None if doubt else live.revision.id
-    facts = turn.Facts(
-        marks.under(noted, policy.name) if place.marks else noted,
+    facts = transitions.Facts(
+        member_state.under(state, policy.name) if place.may_mark else state,
         place.wave,
         live.revision.id,
         # A new cluster's change waits only if some of it has failed.
-        live.revision.id if new_for and not (run.failed or noted.rejections) else wanted,
+        live.revision.id if new_for and not (run.failed or state.rejections) else wanted,
         compare,
-        can_return=_can_return(observed, live.revision, noted.before),
+        can_return=_can_return(observed, live.revision, state.before),
         returned=live.record.returned,
         aside=Phase.PAUSED if frozen else Phase.NEW if new_for else Phase.PASSED_OVER if aside else None,
     )
-    taken = turn.Turn(turn.notice(run, facts, now))
+    taken = transitions.Transition(transitions.notice(run, facts, now))
     if case.leading:
-        seat_key = target_key(observed.addon.name, key)
-        seat, permit = views.SEATS.get(reader, seat_key), views.PERMITS.get(reader, seat_key)
-        seen, wave = seat.seen if seat else Seen(), place.wave
-        taken = turn.take(
+        target = target_key(observed.addon.name, key)
+        entry, promotion = views.MEMBERS.get(reader, target), views.PROMOTIONS.get(reader, target)
+        seen, wave = entry.seen if entry else Seen(), place.wave
+        taken = transitions.take(
             policy,
             run,
             taken.facts,
-            permit,
+            promotion,
             lambda its: verification.judge(case, live, its, policy, wave, seen),
             now,
         )
 
     facts, finding = taken.facts, taken.finding or Finding(again=new_for)
-    rejected = turn.is_rejected(policy, run, facts)
-    phase = Phase.ARRIVING if arriving and not facts.aside else turn.phase(policy, run, facts)
+    rejected = transitions.is_rejected(policy, run, facts)
+    phase = Phase.ARRIVING if arriving and not facts.aside else transitions.phase(policy, run, facts)
     note = aside or doubt or finding.cause
     if new_for:
         note = (
             "it is new, and its values have one that failed on another cluster" if rejected else "it is new"
         )
-    elif run.rolling_back and facts.marks.has_changed(run, facts.live) and not (facts.can_return or aside):
+    elif run.rolling_back and facts.state.has_changed(run, facts.live) and not (facts.can_return or aside):
         note = f"it has nothing to go back to, and is left running revision {facts.live}"
     lost = facts.live == NOTHING.id and bool(observed.installs)
     if lost and not note:
         note = "its Secrets were deleted, and it is left running whatever was last installed"
-    member = Member(key, phase, facts.marks, facts.live, rejected, note, in_error, lost, provable)
-    return Standing(member, _live_after(case, live, taken, new=bool(new_for)), finding)
+    member = Member(key, phase, facts.state, facts.live, rejected, note, in_error, lost, provable)
+    return Evaluation(member, _live_after(case, live, taken, new=bool(new_for)), finding)
 
 
 def _compare(case: Case, rejected: Changes, old: str, new: str) -> Change:
@@ -133,7 +133,7 @@ def _can_return(observed: Observed, live: Revision, before: str) -> bool:
     return bool(stored and stored.revision != NOTHING and (stored.revision.install or not live.install))
 
 
-def _live_after(case: Case, live: Stored, taken: turn.Turn, *, new: bool) -> Stored:
+def _live_after(case: Case, live: Stored, taken: transitions.Transition, *, new: bool) -> Stored:
     facts, (revision, record) = taken.facts, live
     if facts.live != revision.id:
         revision = _revision(case, facts.live) or revision
@@ -142,9 +142,9 @@ def _live_after(case: Case, live: Stored, taken: turn.Turn, *, new: bool) -> Sto
         )
     elif not new:
         record = choosing.no_longer_new(case, record)
-    if taken.finding and not facts.marks.trial:
+    if taken.finding and not facts.state.verifying_since:
         record = dataclasses.replace(record, good=True)
-    if migration.marks_of(Stored(revision, record)) != facts.marks:
+    if migration.state_of(Stored(revision, record)) != facts.state:
         unread = {} if case.wanted else migration.unread(record.gate)
-        record = dataclasses.replace(record, gate=unread | facts.marks.as_stored())
+        record = dataclasses.replace(record, gate=unread | facts.state.as_stored())
     return Stored(revision, record)

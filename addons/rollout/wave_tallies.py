@@ -1,4 +1,4 @@
-"""Counts one addon's seats into a tally for each wave, making up for what a seat cannot say itself."""
+"""Counts one addon's statuses into a tally for each wave, making up for what a status cannot say itself."""
 
 import dataclasses
 import math
@@ -26,11 +26,13 @@ def tallies(
     failing: Sequence[tuple[Wave, Member]],
     arriving: Sequence[Member],
 ) -> list[Tally]:
-    """The seats of the `failing` are out of date. For the `arriving`, tenancy has yet to copy."""
+    """The statuses of the `failing` are out of date. For the `arriving`, tenancy has yet to copy."""
     found: list[Tally] = []
     for wave in policy.waves:
         phases: dict[Phase, Collection[Member]] = {
-            phase: views.SEATS.group(reader, (policy.name, addon, wave.name, phase), lambda seat: seat.member)
+            phase: views.MEMBERS.group(
+                reader, (policy.name, addon, wave.name, phase), lambda entry: entry.member
+            )
             for phase in Phase
         }
         stale = {member.cluster: member for its, member in failing if its == wave}
@@ -56,24 +58,24 @@ def failing(addon: Addon, policy: Policy, reader: Reader) -> Iterator[tuple[Wave
         name, key = split_key(target)
         if not (name == addon.name and known and (cluster := known.objects.get(key))):
             continue
-        seat = views.SEATS.get(reader, target)
+        entry = views.MEMBERS.get(reader, target)
         selected = profiles.match(policy.cluster_selector, policy.namespace_selector, cluster, reader)
-        if seat.rollout == policy.name if seat else selected:
-            last = seat.member if seat else Member(key, Phase.UNKNOWN)
+        if entry.rollout == policy.name if entry else selected:
+            last = entry.member if entry else Member(key, Phase.UNKNOWN)
             note = "its reconcile is failing; see its Events and the log"
             yield policy.wave_of(objects.labels(cluster)), last._replace(phase=Phase.UNKNOWN, note=note)
 
 
 def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader, *, refused: bool) -> Member:
     """One whose writes are refused can record neither that it was admitted, nor that it has failed."""
-    now, marks = reader.now.timestamp(), member.marks
-    permit = views.PERMITS.get(reader, target_key(addon, member.cluster))
-    if permit and permit.pending == marks.pending:
-        marks = dataclasses.replace(marks, change=marks.pending_change, trial=now)
-        member = member._replace(phase=Phase.UPDATING, marks=marks)
-    elif not marks.trial:
+    now, state = reader.now.timestamp(), member.state
+    promotion = views.PROMOTIONS.get(reader, target_key(addon, member.cluster))
+    if promotion and promotion.pending == state.pending:
+        state = dataclasses.replace(state, change=state.pending_change, verifying_since=now)
+        member = member._replace(phase=Phase.UPDATING, state=state)
+    elif not state.verifying_since:
         # What it last took was proven, and is not to blame.
-        marks = dataclasses.replace(marks, change=marks.pending_change)
+        state = dataclasses.replace(state, change=state.pending_change)
     # Nor can it record that it has a change, so no run may have opened for it.
     since = run.resumed_at if refused else (run.started, run.resumed_at)
     # The commands, whose every age is infinite, leave that verdict to the controller.
@@ -81,7 +83,7 @@ def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader
     if not (run.open or refused) or not 0 <= overdue < math.inf:
         return member
     cause = f"timed out: {member.note}"
-    marks = dataclasses.replace(
-        marks, run=run.started, failed=member.live or "?", failed_at=now - overdue, cause=cause
+    state = dataclasses.replace(
+        state, run=run.started, failed=member.live or "?", failed_at=now - overdue, cause=cause
     )
-    return member._replace(phase=Phase.FAILED, marks=marks, in_error=True)
+    return member._replace(phase=Phase.FAILED, state=state, in_error=True)

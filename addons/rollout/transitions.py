@@ -1,0 +1,155 @@
+"""One member's next step: it catches up with the run, goes back or uses its promotion, and is verified."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import NamedTuple
+
+from addons.rollout import changes, member_state
+from addons.rollout.member_state import Compare, MemberState
+from addons.rollout.members import WAITING, Phase
+from addons.rollout.policy import Policy, Wave
+from addons.rollout.run import Run
+from addons.rollout.verification import Finding
+from addons.rollout.views import Promotion
+
+
+class Facts(NamedTuple):
+    """Of a cluster that has a live revision. Revisions are named by their ids."""
+
+    state: MemberState
+    wave: Wave
+    live: str
+    # What it would render. None if that cannot be told.
+    wanted: str | None
+    compare: Compare
+    # Whether `state.before` can be put back.
+    can_return: bool
+    # Its live revision is one that it went back to.
+    returned: bool = False
+    # Why it must keep its live revision, if so.
+    aside: Phase | None = None
+
+
+class Transition(NamedTuple):
+    facts: Facts
+    # None if there was nothing to verify.
+    finding: Finding | None = None
+
+
+def phase(policy: Policy, run: Run, facts: Facts) -> Phase:
+    state = facts.state
+    if facts.aside:
+        return facts.aside
+    if _must_return(run, facts):
+        return Phase.RETURNING
+    if state.pending and facts.wanted and not is_rejected(policy, run, facts):
+        if not state.verifying_since:
+            return Phase.PENDING
+        if _may_skip_verification(run, facts):
+            return Phase.FIXING
+    if state.failed == facts.live:
+        return Phase.FAILED
+    if state.verifying_since:
+        return Phase.RETURNING if facts.returned else Phase.UPDATING
+    if not facts.wanted:
+        return Phase.PASSED_OVER
+    if state.pending:
+        return Phase.FAILED if state.failed else Phase.REJECTED
+    if state.has_changed(run, facts.live):
+        return Phase.WRITTEN if state.written else Phase.PROVEN
+    return Phase.UP_TO_DATE
+
+
+def _may_skip_verification(run: Run, facts: Facts) -> bool:
+    """A fix needs no place within `maxUpdating`, so it is only for a cluster that is at risk already.
+
+    One that is going back, or has lost its record, is probably well. A whole wave may be so at once.
+    """
+    state = facts.state
+    has_failed_values = any(each <= state.change for each in run.failed)
+    return bool(state.admitted_at) or state.failed == facts.live or has_failed_values
+
+
+def is_rejected(policy: Policy, run: Run, facts: Facts) -> bool:
+    state = facts.state
+    if not state.pending:
+        return bool(state.verifying_since) and state.change in state.rejections
+    # Somebody must be able to try a correction, and these are the clusters that are there to be risked.
+    went_back = state.before == facts.live
+    had_taken = state.took_part(run) and (went_back or any(each & state.change for each in state.rejections))
+    has_had = state.withdrawn | state.change | state.tried
+    spreads = any((each & state.pending_change) - has_had for each in run.failed)
+    risked = facts.wave == policy.waves[0] or ((had_taken or bool(state.failed)) and not spreads)
+    return state.rejects(state.pending_change, correcting=risked and facts.aside is not Phase.NEW)
+
+
+def notice(run: Run, facts: Facts, now: float) -> Facts:
+    state, proven = facts.state, facts.state.last_proven(facts.live)
+    # Whoever marked it may not have known these.
+    if state.verifying_since and not state.change and not facts.returned:
+        state = dataclasses.replace(state, change=facts.compare(proven, facts.live))
+    may_hide = changes.is_cut_down(state.pending_change) and (run.failed or state.rejections)
+    if state.pending and (may_hide or not state.pending_change):
+        change = facts.compare(proven, state.pending)
+        state = dataclasses.replace(state, pending_change=change or state.pending_change)
+    if facts.aside is Phase.NEW:
+        # It is denied only what has failed, and not whatever it was waiting for at a halt.
+        state = dataclasses.replace(state, pending_change=frozenset())
+    return _with(member_state.caught_up(state, run, facts.live, now), run, facts, now)
+
+
+def take(
+    policy: Policy,
+    run: Run,
+    facts: Facts,
+    promotion: Promotion | None,
+    judge: Callable[[MemberState], Finding],
+    now: float,
+) -> Transition:
+    """`facts` are as noticed. `judge` says how the verification of their live revision stands."""
+    state, live = facts.state, facts.live
+    if facts.aside:
+        return Transition(facts)
+    started = Finding("its values are not written yet", again=1)
+    if _must_return(run, facts):
+        # What it got since the halt, while it was exempt, may be the fix.
+        if run.rolling_back and state.verifying_since <= run.last_halt:
+            state = member_state.rejecting(state, run, facts.compare(state.before, live))
+        back = facts._replace(live=state.before, returned=True)
+        return Transition(
+            _with(member_state.returned(state, now), run, back, now, last_wanted=state.pending or live),
+            started,
+        )
+    if promotion and _may_take(policy, run, facts, promotion):
+        taken = member_state.admitted(
+            state, run, live, now, canary=promotion.canary or facts.wave == policy.waves[0]
+        )
+        return Transition(facts._replace(state=taken, live=state.pending, returned=False), started)
+    if not state.verifying_since or (state.failed == live and not facts.returned):
+        return Transition(facts)
+    finding = judge(state)
+    if finding.failed:
+        state = member_state.failed(state, live, finding.cause, now)
+    elif finding.proven:
+        state = member_state.proven(state, live, written=finding.only_written)
+    return Transition(_with(state, run, facts, now), finding)
+
+
+def _with(state: MemberState, run: Run, facts: Facts, now: float, last_wanted: str = "") -> Facts:
+    wanted = facts.wanted or last_wanted or state.pending or facts.live
+    return facts._replace(
+        state=member_state.wanting(state, run, facts.wave.name, facts.live, wanted, facts.compare, now)
+    )
+
+
+def _must_return(run: Run, facts: Facts) -> bool:
+    state = facts.state
+    changed = state.has_changed(run, facts.live)
+    reverted = facts.wanted == state.before != facts.live and (changed or bool(state.verifying_since))
+    return reverted or (changed and run.rolling_back and facts.can_return)
+
+
+def _may_take(policy: Policy, run: Run, facts: Facts, promotion: Promotion) -> bool:
+    """A promotion may be older than the run, the policy and the inputs, so each is asked again."""
+    current = (promotion.pending, promotion.pending_since) == (facts.state.pending, facts.state.pending_since)
+    return current and run.open and not (run.halted or policy.paused) and phase(policy, run, facts) in WAITING
