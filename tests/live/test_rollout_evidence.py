@@ -326,11 +326,14 @@ def refusing(api, namespace, expression):
 
 def test_clusters_whose_writes_are_refused_fail_at_the_timeout(api, stage):
     api.patch(stage.rest[0], {"metadata": {"labels": {"ring": "canary"}}})
-    stage.govern(waves=[CANARY | {"maxUpdating": 2}, REST], timeout="1s")
+    stage.govern(waves=[CANARY | {"maxUpdating": 2}, REST], timeout="1m")
     revision = "request.operation == 'CREATE' && object.metadata.name.startsWith('canary-')"
     values = f"object.metadata.name == '{objects.name(fleet.secret_of(stage.rest[0]))}'"
     with refusing(api, stage.namespace, f"{revision} || {values}"):
         stage.set_proxy("second")
+        # Once the canary has timed out, the other would get no turn.
+        eventually(lambda: api.get(stage.rollout)["status"]["waves"][0]["updating"])
+        api.patch(stage.rollout, {"spec": {"timeout": "1s"}})
         stage.becomes("Halted", "/canary failed: timed out")
         stage.becomes("Halted", "/a failed: timed out: its values are not written yet")
         assert stage.having("second") == []
