@@ -14,7 +14,7 @@ from addons.report import rendered
 from addons.rollout import validation
 from tests.support import fleet, paths, templated
 
-TYPED = paths.ROOT / "testdata/typed"
+MISTAKES = paths.ROOT / "testdata/mistakes"
 TWO = {"replicas": 2}
 AS_TYPED = {
     "serviceName": "{{ .Release.Name }}-web",
@@ -58,7 +58,7 @@ def render(path):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_samples(name):
     expected, start, gist = SAMPLES[name]
-    found, messages = render(TYPED / f"{name}.yaml")
+    found, messages = render(MISTAKES / f"{name}.yaml")
     assert found == expected
     assert [each.startswith(start) and gist in each for each in messages] == [True] * bool(start), messages
 
@@ -71,7 +71,7 @@ def test_samples(name):
 )
 def test_a_mistyped_kind_is_not_passed_over(tmp_path, kind, mistype):
     path = tmp_path / "input.yaml"
-    text = (TYPED / "words-days.yaml").read_text().replace("1d", "24h")
+    text = (MISTAKES / "words-days.yaml").read_text().replace("1d", "24h")
     path.write_text(text.replace(f"kind: {kind}\n", f"kind: {mistype(kind)}\n"), encoding="utf-8")
     [message] = render(path)[1]
     assert f"did you mean {kind}?" in message or f"must be spelt {kind}," in message
@@ -80,7 +80,7 @@ def test_a_mistyped_kind_is_not_passed_over(tmp_path, kind, mistype):
 def test_a_proxy_that_another_profile_gives_to_other_clusters_earns_no_warning(tmp_path):
     other = templated.profile("site", {}, addon="web", labels={"site": "dc1"}, sources=templated.PROXY_SOURCE)
     path = tmp_path / "input.yaml"
-    path.write_text((TYPED / "nosource-proxy.yaml").read_text() + "---\n" + yaml.safe_dump(other))
+    path.write_text((MISTAKES / "nosource-proxy.yaml").read_text() + "---\n" + yaml.safe_dump(other))
     assert render(path) == ([{"egress": ""}], [])
 
 
