@@ -8,6 +8,7 @@ import dataclasses
 import hashlib
 from collections.abc import Iterable
 
+from addons.api import wire
 from addons.core import objects, plan
 from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import Key, Kind, Object
@@ -15,7 +16,7 @@ from addons.core.plan import Plan
 from addons.core.reader import Reader
 from addons.core.views import WATCH_FILTER_LABEL, View
 
-KIND = Kind("addons.internal", "AddonController", "v1alpha1", namespaced=False)
+KIND = Kind(wire.GROUP, "AddonController", "v1alpha1", namespaced=False)
 _SETTINGS = "settings"
 _FIELDS = {
     "namespace": "namespace",

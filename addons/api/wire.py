@@ -3,6 +3,12 @@
 import enum
 
 from addons.core import kstatus, plan
+from addons.core.objects import Kind
+
+GROUP = "addons.internal"
+ADDON_CONFIG = Kind(GROUP, "AddonConfig", "v1alpha1")
+ADDON_PROFILE = Kind(GROUP, "AddonProfile", "v1alpha1", namespaced=False)
+ROLLOUT = Kind(GROUP, "AddonRollout", "v1alpha1", namespaced=False)
 
 
 class Part(enum.StrEnum):
@@ -47,10 +53,22 @@ FINALIZER = "addons.internal/delete-secret"
 CLUSTER_NAME_LABEL = "cluster.x-k8s.io/cluster-name"
 PAUSED_ANNOTATION = "cluster.x-k8s.io/paused"
 MOVE_ANNOTATION = "clusterctl.cluster.x-k8s.io/delete-for-move"
-# On a Cluster: how rollouts are to treat it.
-ROLLOUT_ANNOTATION = "addons.internal/rollout"
 KUBECONFIG_SUFFIX = "-kubeconfig"
 KUBECONFIG_KEY = "value"
+
+# On a Cluster: how rollouts are to treat it.
+ROLLOUT_ANNOTATION = "addons.internal/rollout"
+SKIP, IMMEDIATE = "skip", "immediate"
+
+ROLLOUT_FINALIZER = "addons.internal/release-clusters"
+# On an AddonRollout. The first is ours, and the others are requests.
+STATE_ANNOTATION = "addons.internal/state"
+RESUME_ANNOTATION = "addons.internal/resume"
+UNDO_ANNOTATION = "addons.internal/undo"
+# Followed by a wave's name.
+APPROVAL_PREFIX = "approve.addons.internal/"
+# The wave of the clusters that no wave selects. No wave of a user's can have this name.
+LAST_WAVE = "Others"
 
 CA_CERTS = "caCerts"
 HTTP_PROXY = "httpProxy"
@@ -107,6 +125,20 @@ class ProfileReason(enum.StrEnum):
     UNSUPPORTED = "Unsupported"
 
 
+class RolloutReason(enum.StrEnum):
+    """What most needs an operator comes first."""
+
+    UNSUPPORTED = "Unsupported"
+    HALTED = "Halted"
+    ROLLED_BACK = "RolledBack"
+    NO_CANARY = "NoCanary"
+    PAUSED = "Paused"
+    AWAITING_APPROVAL = "AwaitingApproval"
+    PROGRESSING = "Progressing"
+    CLUSTERS_HELD = "ClustersHeld"
+    COMPLETE = "Complete"
+
+
 # What is only missing may come with the same sync, or from another controller, so it stalls nothing.
 VERDICTS = kstatus.Verdicts(
     current=(Reason.RENDERED, InstallReason.SUCCEEDED, ProfileReason.APPLIED),
@@ -118,6 +150,17 @@ VERDICTS = kstatus.Verdicts(
         InstallReason.NOT_ALLOWED,
         InstallReason.MANAGED_BY_NEIGHBOUR,
         ProfileReason.UNSUPPORTED,
+    ),
+)
+
+# A wait that somebody has asked for, such as a pause or an approval, is no failure.
+ROLLOUT_VERDICTS = kstatus.Verdicts(
+    current=(RolloutReason.COMPLETE,),
+    stalled=(
+        RolloutReason.UNSUPPORTED,
+        RolloutReason.HALTED,
+        RolloutReason.ROLLED_BACK,
+        RolloutReason.NO_CANARY,
     ),
 )
 

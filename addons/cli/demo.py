@@ -14,6 +14,7 @@ from collections.abc import Callable
 import click
 
 from addons.api import wire
+from addons.api.wire import RolloutReason
 from addons.cli import output
 from addons.core import conditions, content, objects
 from addons.core.conditions import Condition
@@ -21,7 +22,6 @@ from addons.core.objects import CLUSTER, SECRET, Key, Object
 from addons.core.problems import UserError
 from addons.delivery import secrets
 from addons.manifests import files, schema
-from addons.rollout.wire import Reason
 from addons.sandbox import api, controlplane, pki, processes
 from addons.sources import certificates
 
@@ -156,19 +156,19 @@ class _Waves(_Tour):
         )
         output.line("host. It also plays you, who edit and approve. The controller does all the rest.")
         self._api.create(rollout)
-        self._follow(Reason.COMPLETE)
+        self._follow(RolloutReason.COMPLETE)
 
         _say(f"A good change: the profile's proxy becomes {_NEW_PROXY}")
         self._set_proxy(_NEW_PROXY)
-        self._follow(Reason.AWAITING_APPROVAL)
+        self._follow(RolloutReason.AWAITING_APPROVAL)
         self._show("rollout", "status", "edge")
         self._show("rollout", "approve", "edge")
-        self._follow(Reason.COMPLETE)
+        self._follow(RolloutReason.COMPLETE)
         self._show("rollout", "status", "edge")
 
         _say(f"A bad change: someone mistypes it as {_MISTYPED_PROXY}")
         self._set_proxy(_MISTYPED_PROXY)
-        self._follow(Reason.ROLLED_BACK)
+        self._follow(RolloutReason.ROLLED_BACK)
         self._show("rollout", "status", "edge")
         output.line()
         output.line(f"The monitoring saw the typo on: {', '.join(self._harmed)}")
@@ -178,7 +178,7 @@ class _Waves(_Tour):
         template = {"kappController": {"config": {"httpsProxy": f"http://{host}:3128"}}}
         self._api.patch(self._examples["edge-proxy"], {"spec": {"template": template}})
 
-    def _follow(self, reason: Reason) -> None:
+    def _follow(self, reason: RolloutReason) -> None:
         def reached() -> bool:
             status = objects.dig(self._api.find(self._examples["edge"]), "status")
             self._monitor()

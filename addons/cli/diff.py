@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
+from addons.api.wire import ROLLOUT
 from addons.cli import flags, live, output, tenancy
 from addons.core import objects
 from addons.core.objects import Key
@@ -26,7 +27,6 @@ from addons.report.comparison import ClusterChange, Comparison
 from addons.report.proposal import Proposal
 from addons.report.waves import Wave
 from addons.rollout.choosing import RolloutHold
-from addons.rollout.wire import ROLLOUT
 from addons.targets.addon import Addon
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from addons.api import wire
+from addons.api.wire import RolloutReason
 from addons.cli import catalog, flags, live, output, tenancy, waiting
 from addons.core import objects
 from addons.core.objects import Key, Object
@@ -18,19 +20,23 @@ from addons.report.requests import Request
 from addons.report.rollout_status import Standing
 from addons.report.runs import PastRun
 from addons.report.settings import CANNOT_TELL
-from addons.rollout import views, wire
-from addons.rollout.wire import Reason
+from addons.rollout import views
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
 if TYPE_CHECKING:
     from addons.runtime.snapshot_loader import SnapshotLoader
 
-_EXITS: dict[str, int] = {Reason.COMPLETE: 0, Reason.UNSUPPORTED: 2, CANNOT_TELL: 2}
+_EXITS: dict[str, int] = {RolloutReason.COMPLETE: 0, RolloutReason.UNSUPPORTED: 2, CANNOT_TELL: 2}
 _COLOURS: dict[str, str] = {
-    Reason.COMPLETE: output.GREEN,
-    **dict.fromkeys((Reason.PAUSED, Reason.AWAITING_APPROVAL, Reason.CLUSTERS_HELD), output.YELLOW),
-    **dict.fromkeys((Reason.HALTED, Reason.ROLLED_BACK, Reason.NO_CANARY, Reason.UNSUPPORTED), output.RED),
+    RolloutReason.COMPLETE: output.GREEN,
+    **dict.fromkeys(
+        (RolloutReason.PAUSED, RolloutReason.AWAITING_APPROVAL, RolloutReason.CLUSTERS_HELD), output.YELLOW
+    ),
+    **dict.fromkeys(
+        (RolloutReason.HALTED, RolloutReason.ROLLED_BACK, RolloutReason.NO_CANARY, RolloutReason.UNSUPPORTED),
+        output.RED,
+    ),
 }
 # The controller writes the same object, so a patch can lose a race.
 _ATTEMPTS = 5
@@ -132,7 +138,7 @@ def _print_standing(seen: Standing) -> None:
         output.line(f"  {text}")
     for text in (seen.message, *seen.notes):
         output.line(text)
-    if seen.reason not in (Reason.HALTED, Reason.ROLLED_BACK):
+    if seen.reason not in (RolloutReason.HALTED, RolloutReason.ROLLED_BACK):
         # A halt's message names them.
         output.section("Failed", [f"{each.cluster}: {each.cause}" for each in seen.failures], output.RED)
 

@@ -4,7 +4,8 @@ import dataclasses
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from addons.api.wire import READY
+from addons.api import wire
+from addons.api.wire import READY, RolloutReason
 from addons.core import conditions, objects, plan, problems
 from addons.core.conditions import Condition
 from addons.core.controller import Controller, Grant, Watch
@@ -22,7 +23,6 @@ from addons.rollout import (
     validation,
     views,
     wave_tallies,
-    wire,
 )
 from addons.rollout.members import UNTOLD, Phase
 from addons.rollout.policy import Policy
@@ -30,7 +30,6 @@ from addons.rollout.progress import Progress
 from addons.rollout.rules import Wait, taken_over
 from addons.rollout.run import Run, State
 from addons.rollout.views import Promotion
-from addons.rollout.wire import Reason
 from addons.targets import binding, triggers
 from addons.targets.addon import Addon, addons_in_use
 from addons.targets.model import ConfigModel
@@ -50,7 +49,7 @@ _SHARD_RELEASE_SECONDS = 10
 class RolloutController(Controller):
     name = "addonrollout"
     view = views.ROLLOUTS
-    finalizer = wire.FINALIZER
+    finalizer = wire.ROLLOUT_FINALIZER
     gauges = (status.BY_REASON, status.BLOCKED)
     grants = (Grant(wire.ROLLOUT, ("get", "patch")), Grant(wire.ROLLOUT, ("patch",), "status"))
 
@@ -76,7 +75,9 @@ class RolloutController(Controller):
         rules = policy.of(rollout)
         before = run.state_of(rollout)
         if cause := self._unsupported(rollout, rules):
-            planned = status.report(rollout, reader, Condition(READY, False, Reason.UNSUPPORTED, cause), [])
+            planned = status.report(
+                rollout, reader, Condition(READY, False, RolloutReason.UNSUPPORTED, cause), []
+            )
             # New clusters wait until there is a state.
             started = dataclasses.replace(before, uid=objects.uid(rollout) or "")
             return (
@@ -98,7 +99,9 @@ class RolloutController(Controller):
             after = dataclasses.replace(after, uid=objects.uid(rollout) or "")
         writes, events = self._saving(rollout, after), tuple(status.events(rollout, before, after, found))
         for name in sorted(_undo_names(rollout) - before.runs.keys()):
-            events += (plan.Event(rollout, Reason.UNSUPPORTED, f"cannot undo {name!r}: it has had no run"),)
+            events += (
+                plan.Event(rollout, RolloutReason.UNSUPPORTED, f"cannot undo {name!r}: it has had no run"),
+            )
         if state != before:
             return Plan(writes=writes, events=events, outcome=Again(_SOON))
 
@@ -134,7 +137,7 @@ class RolloutController(Controller):
         for member in views.MEMBERS.group(reader, objects.name(rollout), lambda entry: entry.member):
             cause = f"its deletion waits for Cluster {member.cluster}: {member.note or 'see its Events'}"
             waiting = problems.finding(rollout, (), cause)
-            return Plan(events=(plan.Event(rollout, Reason.PAUSED, cause),), outcome=Stalled(waiting))
+            return Plan(events=(plan.Event(rollout, RolloutReason.PAUSED, cause),), outcome=Stalled(waiting))
         return Plan()
 
     def _is_kept(self, name: str, its: Run, reader: Reader) -> bool:
@@ -196,7 +199,7 @@ class RolloutController(Controller):
         for addon in addons:
             if rules.covers(addon.name) and addon.neighbour.is_present(reader):
                 cause = f"It cannot govern {addon.name} beside {addon.neighbour.name}, which writes anyway."
-                return Condition(READY, False, Reason.UNSUPPORTED, cause)
+                return Condition(READY, False, RolloutReason.UNSUPPORTED, cause)
         taken = views.MEMBERS.group(reader, ("rival", rules.name), lambda entry: entry)
         remark = "".join(
             f" Of the clusters that it selects, {len(taken)} belong to others, such as {entry.rollout}."
@@ -207,16 +210,18 @@ class RolloutController(Controller):
         for field, names in (("spec.addons", rules.addons), ("spec.checks", in_checks)):
             for name in sorted(set(names) - known):
                 if all(each.is_chosen(name) for each in self._models):
-                    return Condition(READY, False, Reason.UNSUPPORTED, f"{field}: there is no addon {name}.")
+                    return Condition(
+                        READY, False, RolloutReason.UNSUPPORTED, f"{field}: there is no addon {name}."
+                    )
         ready = status.ready(found, remark)
-        order = list(Reason)
-        milder = order.index(Reason(ready.reason)) > order.index(Reason.NO_CANARY)
+        order = list(RolloutReason)
+        milder = order.index(RolloutReason(ready.reason)) > order.index(RolloutReason.NO_CANARY)
         if milder and clusters.lacks_first_wave(rules, reader):
             cause = (
                 f"Wave {rules.waves[0].name} selects no cluster. Correct its selector, or label a Cluster."
             )
             meanwhile = "" if ready.holds else f" Meanwhile, {ready.message}"
-            return Condition(READY, False, Reason.NO_CANARY, cause + meanwhile)
+            return Condition(READY, False, RolloutReason.NO_CANARY, cause + meanwhile)
         return ready
 
     def _saving(self, rollout: Object, state: State) -> tuple[Write, ...]:
@@ -296,6 +301,6 @@ def _next_look(rules: Policy, found: Sequence[Progress], now: float) -> float:
         if each.verdict.wait is Wait.SETTLING and each.verdict.tally
         else _POLL_SECONDS
         for each in found
-        if each.reason is Reason.PROGRESSING or tally.size(each.tallies, *UNTOLD)
+        if each.reason is RolloutReason.PROGRESSING or tally.size(each.tallies, *UNTOLD)
     ]
     return max(min(_POLL_SECONDS, *seconds), _SOON / 10) if seconds else 0

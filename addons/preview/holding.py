@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 
+from addons.api import wire
 from addons.api.wire import Reason
 from addons.core.objects import Key
 from addons.core.snapshot import Snapshot
@@ -10,7 +11,7 @@ from addons.delivery.gate import Case, Choice
 from addons.delivery.observed import Observed
 from addons.preview import forecast
 from addons.preview.forecast import Outlook
-from addons.rollout import choosing, placement, views, wire
+from addons.rollout import choosing, placement, views
 from addons.rollout.choosing import RolloutHold
 from addons.rollout.gate import RolloutGate
 from addons.targets.addon import Addon, addons_in_use
@@ -42,7 +43,7 @@ def of(outlook: Outlook, snapshot: Snapshot) -> RolloutHold | None:
     if not isinstance(hold, RolloutHold) or not cluster:
         return None
     if hold.wave and placement.is_skipped(cluster):
-        cause = f"{hold.cause}: the Cluster has the annotation {wire.CLUSTER_ANNOTATION}={wire.SKIP}"
+        cause = f"{hold.cause}: the Cluster has the annotation {wire.ROLLOUT_ANNOTATION}={wire.SKIP}"
         return dataclasses.replace(hold, cause=cause)
     return hold
 

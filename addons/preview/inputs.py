@@ -5,7 +5,7 @@ import dataclasses
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from addons.api.wire import ADDON, Part
+from addons.api.wire import ADDON, ROLLOUT, Part
 from addons.core import objects, spelling
 from addons.core.controller import Controller
 from addons.core.objects import CLUSTER, CONFIG_MAP, NAMESPACE, SECRET, Identity, Key, Kind, Object
@@ -16,7 +16,6 @@ from addons.manifests.documents import FileProblem
 from addons.manifests.files import Exclusions, Manifest
 from addons.preview import clusters, kustomize
 from addons.rollout import validation
-from addons.rollout.wire import ROLLOUT
 from addons.sources import pem, references
 from addons.targets import selection
 from addons.targets.addon import Addon

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from addons.api import wire
+from addons.api.wire import ROLLOUT
 from addons.core import objects
 from addons.core.objects import CLUSTER, NAMESPACE, Key, Kind, Object
 from addons.core.problems import some
@@ -13,7 +14,6 @@ from addons.preview import forecast, trees
 from addons.preview.forecast import Forecast
 from addons.preview.inputs import Inputs
 from addons.report import comparison
-from addons.rollout.wire import ROLLOUT
 from addons.tenancy import evidence
 from addons.tenancy.config import Config
 from addons.tenancy.wire import SUB_NAMESPACE

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from addons.api import wire
+from addons.api.wire import RolloutReason
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.problems import UserError
 from addons.report import rollout_status
-from addons.rollout import approvals, run, wire
-from addons.rollout.wire import Reason
+from addons.rollout import approvals, run
 
 
 class Request(NamedTuple):
@@ -27,7 +28,7 @@ def resume(rollout: Object) -> Request:
     _require_no_undo(rollout)
     state, asked = run.state_of(rollout), wire.RESUME_ANNOTATION in objects.annotations(rollout)
     # Some rejections are known only to the clusters, and show in the status.
-    stuck = rollout_status.reported(rollout).get("reason") == Reason.HALTED
+    stuck = rollout_status.reported(rollout).get("reason") == RolloutReason.HALTED
     rejects = stuck or any(each.halted or each.failed for each in state.runs.values())
     moved = state.uid not in ("", objects.uid(rollout))
     patch = _annotating(wire.RESUME_ANNOTATION, "true") if (rejects or moved) and not asked else {}

@@ -5,7 +5,8 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from addons.api.wire import READY
+from addons.api import wire
+from addons.api.wire import READY, RolloutReason
 from addons.core import conditions, objects, selectors
 from addons.core.objects import Key, Object
 from addons.core.problems import UserError, some
@@ -13,10 +14,9 @@ from addons.core.snapshot import Snapshot
 from addons.preview import scope, staging, trees
 from addons.preview.staging import Staging
 from addons.report import bars
-from addons.rollout import policy, run, views, wire
+from addons.rollout import policy, run, views
 from addons.rollout.members import ASIDE, UNTOLD, VERIFYING, WAITING, Member, Phase
 from addons.rollout.progress import Progress
-from addons.rollout.wire import Reason
 from addons.targets.addon import addons_in_use
 from addons.targets.model import ConfigModel
 from addons.targets.selection import NAMESPACES
@@ -32,7 +32,13 @@ _STATES = {
     Phase.REJECTED: "rejected",
     Phase.NEW: "new",
 }
-_ENDS = (Reason.COMPLETE, Reason.CLUSTERS_HELD, Reason.HALTED, Reason.ROLLED_BACK, Reason.UNSUPPORTED)
+_ENDS = (
+    RolloutReason.COMPLETE,
+    RolloutReason.CLUSTERS_HELD,
+    RolloutReason.HALTED,
+    RolloutReason.ROLLED_BACK,
+    RolloutReason.UNSUPPORTED,
+)
 
 
 class Failure(NamedTuple):
@@ -58,7 +64,7 @@ class Standing:
     @property
     def has_ended(self) -> bool:
         """Whether waiting longer is of no use. A rollback that is under way is seen through."""
-        stopped = self.reason in _ENDS or (self.reason == Reason.NO_CANARY and not self.running)
+        stopped = self.reason in _ENDS or (self.reason == RolloutReason.NO_CANARY and not self.running)
         return stopped and not self.rolling_back
 
 
@@ -94,15 +100,17 @@ def of(
 
     ready, found = staged.results[name]
     reason, message, said = ready.reason, ready.message, reported(rollout)
-    if said.get("reason") == Reason.UNSUPPORTED:
+    if said.get("reason") == RolloutReason.UNSUPPORTED:
         # It depends on the flags of `run`.
         reason, message = said["reason"], said["message"]
-    elif reason == Reason.COMPLETE and (doubt := next(_doubts(rollout, staged, playout), None)):
-        reason, message = Reason.PROGRESSING, f"{doubt}."
+    elif reason == RolloutReason.COMPLETE and (doubt := next(_doubts(rollout, staged, playout), None)):
+        reason, message = RolloutReason.PROGRESSING, f"{doubt}."
     notes = []
-    if reason == said.get("reason") == Reason.PROGRESSING and _only_the_controller_sees(rollout, found):
+    if reason == said.get("reason") == RolloutReason.PROGRESSING and _only_the_controller_sees(
+        rollout, found
+    ):
         notes.append(f"The controller last said: {said['message']}")
-    if reason != Reason.COMPLETE and playout.written:
+    if reason != RolloutReason.COMPLETE and playout.written:
         notes.append(f"Tenancy has yet to update {some(sorted(playout.written))}.")
     front = next((each.verdict.tally for each in found if each.reason == reason), None)
     names = {addon.name for addon in addons_in_use(models, staged.snapshot)}
@@ -111,7 +119,7 @@ def of(
         str(reason),
         message,
         wave=front.wave.name if front else None,
-        rolling_back=reason == Reason.HALTED and any(each.is_returning for each in found),
+        rolling_back=reason == RolloutReason.HALTED and any(each.is_returning for each in found),
         waves=[wave for each in found if each.addon in names for wave in _waves(each)],
         failures=[
             Failure(each.addon, str(member.cluster), member.state.cause)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from addons.api.wire import ADDON
+from addons.api.wire import ADDON, ROLLOUT
 from addons.core import objects, problems, spelling
 from addons.core.objects import CLUSTER, Object
 from addons.core.problems import FieldPath, Finding
 from addons.core.snapshot import Snapshot
 from addons.preview.inputs import Inputs
 from addons.rollout import policy
-from addons.rollout.wire import ROLLOUT
 from addons.targets import profiles
 from addons.targets.model import DedicatedKinds
 

@@ -4,6 +4,7 @@ import collections
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from addons.api.wire import RolloutReason
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.snapshot import Snapshot
@@ -12,7 +13,6 @@ from addons.delivery.revisions import Revision, Stored
 from addons.report import revision_history
 from addons.rollout import member_state, run
 from addons.rollout.run import Run
-from addons.rollout.wire import Reason
 from addons.targets.addon import Addon, addons_in_use
 from addons.targets.model import ConfigModel
 
@@ -122,7 +122,7 @@ def _outcome(changes: Sequence[Change], current: Run) -> str:
     latest = {each.cluster: each for each in changes}.values()
     if current.open:
         back = current.rolling_back and all(each.returned for each in latest)
-        return str(Reason.ROLLED_BACK if back else Reason.HALTED) if current.halted else "Open"
+        return str(RolloutReason.ROLLED_BACK if back else RolloutReason.HALTED) if current.halted else "Open"
     if latest and all(each.returned for each in latest):
         return "Returned"
     results = {UNPROVEN if each.returned else each.result for each in latest}

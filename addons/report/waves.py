@@ -4,19 +4,20 @@ import collections
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from addons.api import wire
+from addons.api.wire import RolloutReason
 from addons.core import objects
 from addons.core.objects import Key
 from addons.core.problems import some
 from addons.core.snapshot import Snapshot
 from addons.preview import staging
 from addons.report import rollout_status
-from addons.rollout import policy, run, views, wire
+from addons.rollout import policy, run, views
 from addons.rollout.choosing import RolloutHold
 from addons.rollout.members import WAITING, Member, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.rules import Wait
 from addons.rollout.run import Run
-from addons.rollout.wire import Reason
 from addons.targets.addon import Addon
 from addons.targets.model import ConfigModel
 
@@ -98,9 +99,9 @@ def _rollout_notes(
     rollout, rules = snapshot.get(views.ROLLOUTS, Key("", name)), _policy(snapshot, name)
     assert rollout
     stored = run.state_of(rollout).runs.get(addon.name, Run())
-    if wire.FINALIZER not in objects.finalizers(rollout):
+    if wire.ROLLOUT_FINALIZER not in objects.finalizers(rollout):
         yield "the rollout is new: apply it first, and wait until it is Complete, or a change may outrun it"
-    if (said := rollout_status.reported(rollout)).get("reason") == Reason.UNSUPPORTED:
+    if (said := rollout_status.reported(rollout)).get("reason") == RolloutReason.UNSUPPORTED:
         yield f"the controller does not advance this rollout: {said['message']}"
     if rules.paused:
         yield "the rollout is paused"

@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
+from addons.api import wire
 from addons.core import objects
 from addons.core.objects import Object
-from addons.rollout import wire
 
 _UNTRIED = "-untried"
 

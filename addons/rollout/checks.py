@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Hashable, Iterator, Sequence
 
 from addons import cel
-from addons.api import wire as fleet_wire
+from addons.api import wire
 from addons.core import inspection, objects, readiness, selectors
 from addons.core.inspection import Health as Health
 from addons.core.inspection import Inspection, WorkloadCheck
@@ -95,8 +95,8 @@ def health(checks: Sequence[Check], cluster: Key, occasion: Hashable, reader: Re
     """A look that began after the last answer for this occasion. None while there is no answer."""
     workload: Health | None = Health()
     if workloads := tuple(check.workload for check in checks if check.workload):
-        kubeconfig = Key(cluster.namespace, cluster.name + fleet_wire.KUBECONFIG_SUFFIX)
-        workload = reader.inspect(Inspection(kubeconfig, fleet_wire.KUBECONFIG_KEY, workloads, occasion))
+        kubeconfig = Key(cluster.namespace, cluster.name + wire.KUBECONFIG_SUFFIX)
+        workload = reader.inspect(Inspection(kubeconfig, wire.KUBECONFIG_KEY, workloads, occasion))
     # An answer from the Cluster alone would leave that look behind, to be taken later as if it were new.
     if workload is None:
         return None

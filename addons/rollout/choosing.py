@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from addons.api import wire as fleet_wire
+from addons.api import wire
 from addons.api.wire import Reason
 from addons.core import objects
 from addons.delivery import gate
 from addons.delivery.gate import Case, Choice, Hold
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import NOTHING, Record, Revision, Stored
-from addons.rollout import changes, clusters, member_state, migration, placement, views, wire
+from addons.rollout import changes, clusters, member_state, migration, placement, views
 from addons.rollout.member_state import MemberState
 from addons.rollout.placement import Place
 
@@ -90,7 +90,7 @@ def _why_not_new(case: Case, wanted: Revision, place: Place) -> str:
     lacking = place.halted and changes.removals(rejected) - changes.fields_of(observed, wanted)
     if not lacking and not any(each & change for each in rejected):
         return ""
-    cure = f"Correct it, resume, or annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
+    cure = f"Correct it, resume, or annotate the Cluster {wire.ROLLOUT_ANNOTATION}={wire.IMMEDIATE}"
     return f"revision {wanted.id} is held: it has a value that failed on another cluster. {cure}"
 
 
@@ -194,7 +194,7 @@ def changed_in_run(observed: Observed, place: Place) -> bool:
         return False
     if not observed.values:
         return True
-    changed_at = objects.annotations(observed.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
+    changed_at = objects.annotations(observed.values).get(wire.CHANGED_AT_ANNOTATION)
     if not changed_at:
         # First values have no stamp.
         secret = observed.reader.live(views.SECRET_AGES, objects.key(observed.values))
@@ -212,4 +212,4 @@ def _known(case: Case) -> Iterator[str | None]:
     yield from (observed.labelled, observed.written.id if observed.written else None)
     if not observed.values:
         yield objects.dig(case.target.config, "status", "revision")
-        yield from (name[-fleet_wire.ID_LENGTH :] for name in observed.named_by_install)
+        yield from (name[-wire.ID_LENGTH :] for name in observed.named_by_install)

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from addons.api import wire
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.reader import Reader
 from addons.delivery.observed import Observed
-from addons.rollout import migration, views, wire
+from addons.rollout import migration, views
 from addons.rollout.changes import Changes
 from addons.rollout.member_state import MemberState
 from addons.rollout.policy import Policy, Wave
@@ -41,7 +42,7 @@ def state_in(observed: Observed) -> MemberState:
 
 
 def is_skipped(cluster: Object) -> bool:
-    return objects.annotations(cluster).get(wire.CLUSTER_ANNOTATION) == wire.SKIP
+    return objects.annotations(cluster).get(wire.ROLLOUT_ANNOTATION) == wire.SKIP
 
 
 def of(observed: Observed) -> Place | None:
@@ -51,7 +52,7 @@ def of(observed: Observed) -> Place | None:
     if not (holder or reader.all(views.POLICIES) or reader.is_forbidden(views.POLICIES)):
         return None
     if objects.annotations(cluster).get(
-        wire.CLUSTER_ANNOTATION
+        wire.ROLLOUT_ANNOTATION
     ) == wire.IMMEDIATE or addon.neighbour.is_present(reader):
         return None
     if reader.is_forbidden(views.POLICIES):
@@ -69,7 +70,7 @@ def of(observed: Observed) -> Place | None:
         )
     if not holder:
         return None
-    exempt = f"annotate the Cluster {wire.CLUSTER_ANNOTATION}={wire.IMMEDIATE}"
+    exempt = f"annotate the Cluster {wire.ROLLOUT_ANNOTATION}={wire.IMMEDIATE}"
     if state.orphaned or (holder in rollouts and rollouts[holder]["released"]):
         cure = f"Revert the change, create another rollout, or {exempt}"
         return Place(None, None, f"its {wire.ROLLOUT.name}, {holder}, was deleted. {cure}", released=True)

@@ -5,10 +5,11 @@ import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from addons.api import wire
 from addons.core import objects, selectors
 from addons.core.objects import Object
 from addons.manifests import nulls
-from addons.rollout import checks, wire
+from addons.rollout import checks
 from addons.rollout.checks import Check
 
 # A number of clusters, or a share of the wave such as "25%".

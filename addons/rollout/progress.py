@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from addons.api.wire import RolloutReason
 from addons.core import objects
 from addons.core.problems import NAMED
 from addons.rollout import rules, tally
@@ -14,20 +15,19 @@ from addons.rollout.policy import Policy
 from addons.rollout.rules import Verdict, Wait
 from addons.rollout.run import Run
 from addons.rollout.tally import Tally
-from addons.rollout.wire import Reason
 
 _CURE = "Revert or correct the change, or resume"
 # Makes an approval later than the start or the halt that it follows.
 _TICK = 0.001
 _TAKING_PART = (*WAITING, *VERIFYING, Phase.PROVEN, Phase.WRITTEN, Phase.FAILED, Phase.REJECTED)
 _REASONS = {
-    Wait.HALT: Reason.HALTED,
-    Wait.REJECTED: Reason.HALTED,
-    Wait.UNSEEN: Reason.UNSUPPORTED,
-    Wait.PAUSE: Reason.PAUSED,
-    Wait.NO_CANARY: Reason.NO_CANARY,
-    Wait.APPROVAL: Reason.AWAITING_APPROVAL,
-    Wait.UNPROVABLE: Reason.AWAITING_APPROVAL,
+    Wait.HALT: RolloutReason.HALTED,
+    Wait.REJECTED: RolloutReason.HALTED,
+    Wait.UNSEEN: RolloutReason.UNSUPPORTED,
+    Wait.PAUSE: RolloutReason.PAUSED,
+    Wait.NO_CANARY: RolloutReason.NO_CANARY,
+    Wait.APPROVAL: RolloutReason.AWAITING_APPROVAL,
+    Wait.UNPROVABLE: RolloutReason.AWAITING_APPROVAL,
 }
 
 
@@ -35,7 +35,7 @@ class Progress(NamedTuple):
     addon: str
     tallies: list[Tally]
     verdict: Verdict
-    reason: Reason
+    reason: RolloutReason
     message: str
 
     @property
@@ -85,13 +85,15 @@ def of(
     if verdict.wait is Wait.HALT:
         heard = (verdict.run.started, verdict.run.last_halt) == (run.started, run.last_halt)
         return Progress(addon, tallies, verdict, *_halted(policy, verdict.run, tallies, heard=heard))
-    reason = Reason.HALTED if verdict.run.halted else _REASONS.get(verdict.wait, Reason.PROGRESSING)
+    reason = (
+        RolloutReason.HALTED if verdict.run.halted else _REASONS.get(verdict.wait, RolloutReason.PROGRESSING)
+    )
     return Progress(addon, tallies, verdict, reason, _message(policy, verdict, tallies))
 
 
 def taking_over(addon: str, run: Run, tallies: list[Tally]) -> Progress:
     """Nothing is decided until the members have heard of the run."""
-    reason = Reason.HALTED if run.halted else Reason.PROGRESSING
+    reason = RolloutReason.HALTED if run.halted else RolloutReason.PROGRESSING
     return Progress(
         addon, tallies, Verdict(run, Wait.SETTLING), reason, "it takes over a run that is under way"
     )
@@ -102,16 +104,16 @@ def unseen(addon: str, run: Run, cause: str) -> Progress:
     return Progress(addon, [], Verdict(run, Wait.UNSEEN), _REASONS[Wait.UNSEEN], cause)
 
 
-def _idle(tallies: Sequence[Tally]) -> tuple[Reason, str]:
+def _idle(tallies: Sequence[Tally]) -> tuple[RolloutReason, str]:
     if unknown := _noted(tally.members(tallies, *UNTOLD)):
-        return Reason.PROGRESSING, f"waiting for {unknown}"
+        return RolloutReason.PROGRESSING, f"waiting for {unknown}"
     if held := _noted(filter(_is_held, tally.members(tallies, Phase.NEW, Phase.FAILED, *ASIDE))):
-        return Reason.CLUSTERS_HELD, f"a change is waiting or unproven on {held}"
+        return RolloutReason.CLUSTERS_HELD, f"a change is waiting or unproven on {held}"
     in_error = [each for each in tally.members(tallies, *ASIDE) if each.in_error]
     if in_error and len(in_error) == tally.size(tallies):
         # As after a slip in a profile. That starts no run, and is no success either.
-        return Reason.PROGRESSING, f"every cluster is passed over: {_noted(in_error)}"
-    return Reason.COMPLETE, "nothing is left to take" + (
+        return RolloutReason.PROGRESSING, f"every cluster is passed over: {_noted(in_error)}"
+    return RolloutReason.COMPLETE, "nothing is left to take" + (
         f"; passed over {_noted(in_error)}" if in_error else ""
     )
 
@@ -126,18 +128,18 @@ def _is_held(member: Member) -> bool:
     )
 
 
-def _halted(policy: Policy, run: Run, tallies: Sequence[Tally], *, heard: bool) -> tuple[Reason, str]:
+def _halted(policy: Policy, run: Run, tallies: Sequence[Tally], *, heard: bool) -> tuple[RolloutReason, str]:
     """Until the members have `heard` of a halt, none can say whether it has to go back."""
     cause = rules.cause_of(rules.culprits(tallies)) or run.cause
     because = f" because {cause}" if cause else ""
     if not (run.rolling_back and heard):
-        return Reason.HALTED, f"halted{because}. {_CURE}"
+        return RolloutReason.HALTED, f"halted{because}. {_CURE}"
     lost = (each for each in tally.members(tallies) if each.is_lost)
     # One that failed under another rollout may be no part of this run.
     failed = (each for wave in tallies for each in rules.exposed(policy, wave) if each.runs_a_failure)
     if left := _noted(rules.not_returned(run, tallies)) or _noted(itertools.chain(failed, lost)):
-        return Reason.HALTED, f"rolling back{because}. Not back yet: {left}. {_CURE}"
-    return Reason.ROLLED_BACK, f"rolled back{because}. {_CURE}"
+        return RolloutReason.HALTED, f"rolling back{because}. Not back yet: {left}. {_CURE}"
+    return RolloutReason.ROLLED_BACK, f"rolled back{because}. {_CURE}"
 
 
 def _message(policy: Policy, verdict: Verdict, tallies: Sequence[Tally]) -> str:

@@ -4,9 +4,10 @@ import dataclasses
 import json
 from collections.abc import Collection, Mapping
 
+from addons.api import wire
 from addons.core import objects
 from addons.core.objects import Object
-from addons.rollout import policy, stored, wire
+from addons.rollout import policy, stored
 from addons.rollout.changes import Changes
 
 

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from addons.api.wire import READY
+from addons.api.wire import READY, ROLLOUT_VERDICTS, RolloutReason
 from addons.core import conditions, objects
 from addons.core.conditions import Condition
 from addons.core.objects import Object
@@ -16,10 +16,12 @@ from addons.rollout.members import ASIDE, VERIFYING, WAITING, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.run import Run, State
 from addons.rollout.tally import Tally
-from addons.rollout.wire import VERDICTS, Reason
 
 BY_REASON = Gauge(
-    "addons_rollouts", "AddonRollouts, by the reason for their state", label="reason", values=tuple(Reason)
+    "addons_rollouts",
+    "AddonRollouts, by the reason for their state",
+    label="reason",
+    values=tuple(RolloutReason),
 )
 BLOCKED = Gauge("addons_rollouts_blocked", "AddonRollouts that wait for something that no timeout will end")
 
@@ -49,10 +51,13 @@ def counts(tally: Tally) -> dict[str, int]:
 
 def ready(found: Sequence[Progress], remark: str = "") -> Condition:
     if not found:
-        return Condition(READY, True, Reason.COMPLETE, f"It governs no addon.{remark}")
-    worst = min(found, key=lambda each: list(Reason).index(each.reason))
+        return Condition(READY, True, RolloutReason.COMPLETE, f"It governs no addon.{remark}")
+    worst = min(found, key=lambda each: list(RolloutReason).index(each.reason))
     return Condition(
-        READY, worst.reason is Reason.COMPLETE, worst.reason, f"{worst.addon}: {worst.message}.{remark}"
+        READY,
+        worst.reason is RolloutReason.COMPLETE,
+        worst.reason,
+        f"{worst.addon}: {worst.message}.{remark}",
     )
 
 
@@ -70,7 +75,9 @@ def only_counts_change(rollout: Object, planned: Plan) -> bool:
         ready = conditions.get(status, READY) or {}
         return ready.get("reason"), ready.get("observedGeneration"), objects.dig(status, "wave")
 
-    return gist(rollout.get("status")) == gist(planned.status) and Reason.PROGRESSING in gist(planned.status)
+    return gist(rollout.get("status")) == gist(planned.status) and RolloutReason.PROGRESSING in gist(
+        planned.status
+    )
 
 
 def _status(
@@ -83,7 +90,7 @@ def _status(
         for each in found
         for member in each.failures
     ]
-    return VERDICTS.status(rollout, now, [condition]) | {
+    return ROLLOUT_VERDICTS.status(rollout, now, [condition]) | {
         "wave": (front.verdict.tally.wave.name if front and front.verdict.tally else None),
         "approval": str(_approval(found, awaiting)) if awaiting else None,
         "waves": [
@@ -114,6 +121,6 @@ def events(rollout: Object, before: State, after: State, found: Sequence[Progres
             yield Event(rollout, "WaveReached", f"{addon}: the run has reached wave {new.wave}", normal=True)
         if new.last_halt > old.last_halt:
             cause = next((each.message for each in found if each.addon == addon), "rolling back, as asked")
-            yield Event(rollout, Reason.HALTED, f"{addon}: {cause}")
+            yield Event(rollout, RolloutReason.HALTED, f"{addon}: {cause}")
         if old.open and not new.open:
             yield Event(rollout, "RunEnded", f"{addon}: the run has ended", normal=True)

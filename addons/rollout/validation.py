@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from addons.api import wire
 from addons.core import selectors
 from addons.core.objects import Object
 from addons.core.problems import Problem
 from addons.manifests import nulls
-from addons.rollout import checks, wire
+from addons.rollout import checks
 from addons.targets import selection
 
 # For each label, the values that a Cluster may have. None stands for no such label.

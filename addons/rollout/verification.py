@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from addons.api import wire as fleet_wire
+from addons.api import wire
 from addons.api.wire import InstallReason
 from addons.core import objects
 from addons.delivery.gate import Case
@@ -126,7 +126,7 @@ def _arrival(case: Case, live: Stored) -> float | None:
     if not observed.values or not _is_written(case, live):
         return None
     if not installed or installed.reason == InstallReason.MANAGED_BY_NEIGHBOUR:
-        time = objects.annotations(observed.values).get(fleet_wire.CHANGED_AT_ANNOTATION)
+        time = objects.annotations(observed.values).get(wire.CHANGED_AT_ANNOTATION)
     elif installed.holds and reported.reason == InstallReason.SUCCEEDED:
         time = reported.since
     elif installed.holds:

@@ -4,13 +4,13 @@ import dataclasses
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from addons.api import wire as fleet_wire
+from addons.api import wire
 from addons.core import boards, conditions, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.manifests import nulls
-from addons.rollout import policy, run, wire
+from addons.rollout import policy, run
 from addons.rollout.members import Member
 from addons.rollout.run import Run
 from addons.rollout.verification import Seen
@@ -30,7 +30,7 @@ def _policy(obj: Object) -> Object:
     failed = {addon: each.failed for addon, each in state.runs.items() if each.failed}
     return objects.trim(obj) | {
         "policy": policy.of(obj),
-        "may_mark": wire.FINALIZER in objects.finalizers(obj),
+        "may_mark": wire.ROLLOUT_FINALIZER in objects.finalizers(obj),
         "released": state.released,
         "failed": failed if state.uid else None,
         "halted": {addon for addon, each in state.runs.items() if each.halted},
@@ -52,8 +52,8 @@ def _cluster(obj: Object) -> Object:
     # Cluster API's v1beta1 calls it Ready. In v1beta2 there is none of that name.
     ready = "Ready" if obj["apiVersion"].endswith("/v1beta1") else "Available"
     found = (conditions.get(obj.get("status"), each) for each in ("Available", ready))
-    paused = objects.dig(obj, "spec", "paused") or fleet_wire.PAUSED_ANNOTATION in annotations
-    exempt = annotations.get(wire.CLUSTER_ANNOTATION) in (wire.SKIP, wire.IMMEDIATE)
+    paused = objects.dig(obj, "spec", "paused") or wire.PAUSED_ANNOTATION in annotations
+    exempt = annotations.get(wire.ROLLOUT_ANNOTATION) in (wire.SKIP, wire.IMMEDIATE)
     return objects.trim(obj, "labels") | {
         "available": any(each and each.get("status") == "True" for each in found),
         "aside": bool(paused or exempt or objects.is_deleting(obj)),

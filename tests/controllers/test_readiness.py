@@ -12,7 +12,6 @@ from addons.core.plan import Again, Postponed
 from addons.core.reader import Backlog
 from addons.manifests import schema
 from addons.rollout import status as rollout_status
-from addons.rollout import wire as rollout_wire
 from addons.sandbox.api import ref
 from addons.tenancy.subnamespaces import SubNamespaceController
 from tests.support import carvel, fleet, kstatus, offline, templated, trees
@@ -86,7 +85,7 @@ def test_a_fix_that_waits_for_its_wave_is_not_failed_by_the_revision_before_it()
 
 def test_each_reason_of_a_rollout_replaces_the_one_before():
     rollout, found = ref("addons.internal/v1alpha1", "AddonRollout", "r"), {}
-    for reason in rollout_wire.Reason:
+    for reason in wire.RolloutReason:
         ready = Condition("Ready", reason == "Complete", reason, "")
         rollout |= {"status": rollout_status.report(rollout, offline.world(), ready, []).status}
         found.setdefault(kstatus.of(rollout), set()).add(reason)

@@ -4,9 +4,9 @@ import datetime
 
 import pytest
 
+from addons.api import wire
 from addons.core import objects
 from addons.report import runs
-from addons.rollout import wire
 from tests.rollout.test_several_addons import Fleet
 from tests.support import fleet, staging
 from tests.support.offline import KAPP, TEMPLATED

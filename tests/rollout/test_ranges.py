@@ -2,11 +2,11 @@
 
 import pytest
 
+from addons.api.wire import ROLLOUT, ROLLOUT_FINALIZER
 from addons.core import objects
 from addons.core.objects import SECRET, with_metadata
 from addons.installers.carvel import wire
 from addons.manifests import schema
-from addons.rollout import wire as rollout_wire
 from addons.sandbox.api import ref
 from tests.support import carvel, fleet, offline, staging
 from tests.support.offline import KAPP
@@ -15,8 +15,8 @@ CLUSTER = offline.stored(fleet.cluster("one"))
 CONFIG = fleet.config_for(CLUSTER, owned=True)
 INSTALL, APP = (ref(*kind, "one-kapp-controller-addon", "fleet") for kind in (carvel.INSTALL, carvel.APP))
 ROLLOUT = with_metadata(
-    schema.with_defaults(staging.rollout("r"), schema.of(rollout_wire.ROLLOUT)),
-    finalizers=[rollout_wire.FINALIZER],
+    schema.with_defaults(staging.rollout("r"), schema.of(ROLLOUT)),
+    finalizers=[ROLLOUT_FINALIZER],
 )
 RANGE = ">=1.0.0"
 SUCCESS = {"observedGeneration": 1, "conditions": [{"type": carvel.SUCCEEDED, "status": "True"}]}

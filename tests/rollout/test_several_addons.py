@@ -4,6 +4,7 @@ import datetime
 
 import pytest
 
+from addons.api import wire
 from addons.controllers import parts
 from addons.controllers.rollout import RolloutController
 from addons.core import objects
@@ -11,7 +12,6 @@ from addons.core.objects import SECRET
 from addons.core.problems import UserError
 from addons.manifests import schema
 from addons.report import requests, rollout_status
-from addons.rollout import wire
 from tests.support import carvel, fleet, offline, staging
 from tests.support.offline import KAPP, TEMPLATED
 from tests.support.templated import cel, config_of, profile, secret_of

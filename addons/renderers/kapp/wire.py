@@ -1,9 +1,10 @@
 """The names in kapp-controller's configs and values."""
 
+from addons.api.wire import GROUP
 from addons.core.objects import Kind
 
 CONFIG = Kind("run.tanzu.vmware.com", "KappControllerConfig", "v1alpha3")
-PROFILE = Kind("addons.internal", "KappControllerProfile", "v1alpha1", namespaced=False)
+PROFILE = Kind(GROUP, "KappControllerProfile", "v1alpha1", namespaced=False)
 
 CARVEL_PACKAGE = "kapp-controller.carvel.dev"
 CONTROL_PLANE_LABEL = "node-role.kubernetes.io/control-plane"

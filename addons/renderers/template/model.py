@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 
-from addons.core.objects import Kind
+from addons.api import wire
 from addons.renderers.template import checks, values
 from addons.targets.model import SharedKinds
 from addons.targets.renderer import Renderer
-
-CONFIG = Kind("addons.internal", "AddonConfig", "v1alpha1")
-PROFILE = Kind("addons.internal", "AddonProfile", "v1alpha1", namespaced=False)
 
 
 def model(*, taken: Iterable[str]) -> SharedKinds:
@@ -20,8 +17,8 @@ def model(*, taken: Iterable[str]) -> SharedKinds:
         require_affordable=checks.budget_after,
     )
     return SharedKinds(
-        config_kind=CONFIG,
-        profile_kind=PROFILE,
+        config_kind=wire.ADDON_CONFIG,
+        profile_kind=wire.ADDON_PROFILE,
         renderer=renderer,
         taken=frozenset(taken),
     )

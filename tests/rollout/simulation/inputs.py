@@ -7,9 +7,9 @@ field. A value is bad if it ends in the harm that it does.
 import dataclasses
 import math
 
+from addons.api import wire
 from addons.core import objects
 from addons.manifests import schema
-from addons.rollout import wire
 from addons.sandbox.api import ref
 from tests.support import fleet, staging, templated
 
@@ -115,7 +115,7 @@ class Inputs:
             name,
             spec={"paused": its.paused},
             labels={key: each for key, each in labels.items() if each is not None},
-            annotations={wire.CLUSTER_ANNOTATION: its.mode} if its.mode else {},
+            annotations={wire.ROLLOUT_ANNOTATION: its.mode} if its.mode else {},
         )
 
     def profile(self):

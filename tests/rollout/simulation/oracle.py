@@ -6,7 +6,7 @@ so. The controller cannot know either any sooner, so whatever the oracle objects
 
 import dataclasses
 
-from addons.rollout import wire
+from addons.api import wire
 from tests.rollout.simulation.inputs import STABLE_FOR, TIMEOUT, change, harms, is_bad
 from tests.support import fleet
 

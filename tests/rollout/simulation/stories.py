@@ -2,7 +2,7 @@
 
 import random
 
-from addons.rollout import wire
+from addons.api import wire
 from tests.rollout.simulation.inputs import SITE, VERSION, is_bad
 from tests.rollout.simulation.world import World
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from addons.api import wire
 from addons.core import objects
-from addons.rollout import wire
 from tests.rollout.simulation.oracle import Violation
 from tests.rollout.simulation.world import World
 from tests.support import staging

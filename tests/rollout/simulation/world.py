@@ -5,8 +5,8 @@ import functools
 import itertools
 import random
 
+from addons.api import wire
 from addons.core import objects
-from addons.rollout import wire
 from addons.sandbox.api import ref
 from tests.rollout.simulation.inputs import SITE, TIMEOUT, VERSION, Cluster, Inputs, Shape, is_bad
 from tests.rollout.simulation.oracle import Book, Oracle, Violation
