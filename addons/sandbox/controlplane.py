@@ -125,8 +125,8 @@ class ControlPlane:
             f"--listen-client-urls={self._etcd_url}",
             f"--advertise-client-urls={self._etcd_url}",
             f"--listen-peer-urls=http://{ports.HOST}:0",
-            "--heartbeat-interval=10",
-            "--election-timeout=100",
+            "--heartbeat-interval=50",
+            "--election-timeout=250",
             f"--quota-backend-bytes={8 * 2**30}",
             "--unsafe-no-fsync",
         )

@@ -252,12 +252,12 @@ def test_reasons_metrics_and_the_exit_on_a_signal(restored, start_controller):
     assert controller.stop() == 0
 
 
-def test_the_example_addon(new_plane, tmp_path):
+@pytest.mark.flavours("ours")
+def test_the_example_addon(plane, api, namespace, tmp_path):
     (tmp_path / "example.py").write_text((release.FOLDER / "example.py").read_text() + REGISTRATION)
-    plane = new_plane(garbage_collector=False)
-    api, ranges = plane.api, ref("v1", "ConfigMap", "one-ranges", "default")
-    api.create(fleet.cluster("none", "default", cidr=None))
-    cluster = api.create(fleet.cluster("one", "default"))
+    ranges = ref("v1", "ConfigMap", "one-ranges", namespace)
+    api.create(fleet.cluster("none", namespace, cidr=None))
+    cluster = api.create(fleet.cluster("one", namespace))
     flags = ["--kubeconfig", plane.kubeconfig, "--health-addr=0", "--metrics-bind-addr=0"]
     with processes.Child([sys.executable, tmp_path / "example.py", *flags], tmp_path / "log") as child:
         child.wait_until(lambda: api.find(ranges))

@@ -101,11 +101,9 @@ def test_a_fight_over_a_generated_config(plane, api, namespace, controller, clea
         consistently(lambda: not mark.writes(resource="kappcontrollerconfigs", subresource=""), 2)
 
 
-def test_a_fight_over_a_copy(new_plane, cleanup, tmp_path):
-    plane = new_plane(garbage_collector=False)
-    api = plane.api
+def test_a_fight_over_a_copy(plane, api, cleanup, tmp_path):
     for obj in tenants.rights():
-        api.create(obj)
+        cleanup.callback(api.delete, api.create(obj))
     cleanup.enter_context(
         trees.running(plane, trees.write_config(tmp_path / "config.yaml", **tenants.CONFIG))
     )

@@ -145,7 +145,9 @@ class Plane(controlplane.ControlPlane):
         """Remove what would give a later test's controller work. Far cheaper than deleting the namespace."""
         for api_version, kind in _SWEPT:
             with _unless_gone():  # not every flavour serves every kind
-                self.api.request("DELETE", self.api.collection_path(api_version, kind, namespace))
+                deleted = self.api.request("DELETE", self.api.collection_path(api_version, kind, namespace))
+                if not deleted["items"]:
+                    continue
                 for held in self.api.list(api_version, kind, namespace):
                     with _unless_gone():
                         self.api.patch(held, {"metadata": {"finalizers": None}})
