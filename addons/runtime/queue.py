@@ -5,6 +5,7 @@ Keys belong to flows, which share the workers equally. So one flow's backlog hol
 
 import asyncio
 import collections
+import math
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -91,18 +92,26 @@ class WorkQueue:
         """The key has succeeded, so its backoff starts over."""
         self._failures.pop(key, None)
 
-    async def get(self) -> tuple[Key, bool]:
-        """The next key, and whether it was urgent. Call `done` with it afterwards."""
-        while not self._waiting:
+    async def get(self, limit: float = math.inf) -> tuple[Key, bool]:
+        """The next key, and whether it was urgent. Call `done` with it afterwards.
+
+        While `limit` keys are being worked on, only a flow that has none of them is served.
+        """
+        while not (lane := self._next_lane(limit)):
             self._filled.clear()
             await self._filled.wait()
-        in_hand = collections.Counter(flow for flow, _ in self._active.values())
-        lane = min(self._lanes, key=lambda each: (in_hand[each.flow], not each.urgent))
         self._lanes[lane] = self._lanes.pop(lane)
         key, now = next(iter(self._lanes[lane])), time.monotonic()
         self._metrics.waited.observe(now - self._leave(key))
         self._active[key] = lane.flow, now
         return key, lane.urgent
+
+    def _next_lane(self, limit: float) -> _Lane | None:
+        if not self._lanes:
+            return None
+        in_hand = collections.Counter(flow for flow, _ in self._active.values())
+        lane = min(self._lanes, key=lambda each: (in_hand[each.flow], not each.urgent))
+        return None if len(self._active) >= limit and in_hand[lane.flow] else lane
 
     def flow_of(self, key: Key) -> str:
         """Of a key that is being worked on."""

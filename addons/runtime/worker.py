@@ -117,7 +117,8 @@ class Worker:
 
     async def run(self, concurrency: int) -> None:
         self._metrics.max_workers.set(concurrency)
-        await asyncio.gather(*(self._work() for _ in range(concurrency)))
+        # The spare one serves a flow that comes while a costly one holds all the others.
+        await asyncio.gather(*(self._work(concurrency) for _ in range(concurrency + 1)))
 
     async def drain(self) -> None:
         """Take no more keys, and return when those in hand are done."""
@@ -125,9 +126,9 @@ class Worker:
         while self.queue.running_times():
             await asyncio.sleep(0.01)
 
-    async def _work(self) -> None:
+    async def _work(self, concurrency: int) -> None:
         while not self._stopping:
-            key, urgent = await self.queue.get()
+            key, urgent = await self.queue.get(concurrency)
             current_flow.set(self.queue.flow_of(key))
             try:
                 # A reconcile with nothing to write never waits, and thousands would starve the watches.

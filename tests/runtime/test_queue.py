@@ -68,6 +68,20 @@ def test_one_flows_backlog_leaves_another_its_share_of_the_workers(urgent):
     assert asyncio.run(play()) == ["cheap"] * 30 + ["costly"]
 
 
+def test_past_the_limit_only_a_flow_with_nothing_in_hand_is_served():
+    async def play():
+        queue = new_queue(flow=lambda key: key[0])
+        for key in ["a1", "a2", "a3"]:
+            queue.add(key)
+        taken = [await queue.get(2), await queue.get(2)]
+        spare = asyncio.create_task(queue.get(2))
+        await asyncio.sleep(0)
+        queue.add("b1")
+        return [key for key, _ in (*taken, await asyncio.wait_for(spare, 10))]
+
+    assert asyncio.run(play()) == ["a1", "a2", "b1"]
+
+
 def test_flows_take_turns_at_one_worker():
     async def play():
         queue, served = new_queue(flow=lambda key: key[0]), []
