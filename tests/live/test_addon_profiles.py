@@ -194,6 +194,10 @@ def test_repair_pause_and_a_move(api, namespace, new_namespace, one):
     consistently(lambda: values(api, one)["n"] == 1)
 
     [moved] = moving.move(api, namespace, api, new_namespace())
+    # An edit that the Cluster never got looks just like another profile of that name.
+    fleet.wait_for_reason(api, config_of(moved), "ProfilesChanged")
+    assert values(api, moved)["n"] == 1
+    api.patch(config_of(moved), {"metadata": {"annotations": {"addons.internal/profiles": "accept"}}})
     eventually(lambda: values(api, moved)["n"] == 2)
     fleet.wait_for_reason(api, config_of(moved), "Rendered")
 
