@@ -7,7 +7,7 @@ from addons.cli import flags
 from addons.core.objects import Object
 from addons.delivery.installer import Installer
 from addons.installers.carvel.installer import Carvel
-from addons.installers.carvel.package import AllowList, Listed
+from addons.installers.carvel.package import AllowList, FixedAllowList
 from addons.renderers.kapp import model as kapp
 from addons.renderers.template import model as templated
 from addons.report.settings import PlanSettings
@@ -15,7 +15,7 @@ from addons.targets.model import ConfigModel
 
 
 def models(honor_skip_tls_verify: bool = False, install_packages: tuple[str, ...] = ()) -> list[ConfigModel]:
-    return _all(bool(honor_skip_tls_verify), Listed(packages(install_packages)))
+    return _all(bool(honor_skip_tls_verify), FixedAllowList(packages(install_packages)))
 
 
 def plan_settings(honor_skip_tls_verify: bool | None, install_packages: tuple[str, ...]) -> PlanSettings:

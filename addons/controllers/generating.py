@@ -66,7 +66,7 @@ def _kept(target: Target) -> list[Write]:
     if not target.has_copy:
         # It holds nothing of the profiles, so it is right for as long as it is needed.
         is_ours = wire.GENERATED_LABEL in objects.labels(config) and len(config["spec"]) == 1
-        is_needed = target.profiles or restore_guard.has_arrived(config, target.cluster)
+        is_needed = target.profiles or restore_guard.was_moved(config, target.cluster)
         return [plan.delete(view, config)] if is_ours and not is_needed else []
     restore_guard.check(target)
     if not target.profiles:

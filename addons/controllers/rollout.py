@@ -28,7 +28,7 @@ from addons.rollout.members import UNTOLD, Phase
 from addons.rollout.policy import Policy
 from addons.rollout.progress import Progress
 from addons.rollout.rules import Wait, taken_over
-from addons.rollout.run import Run, State
+from addons.rollout.run import RolloutState, Run
 from addons.rollout.views import Promotion
 from addons.targets import binding, triggers
 from addons.targets.addon import Addon, addons_in_use
@@ -171,7 +171,9 @@ class RolloutController(Controller):
             min(_PAUSING_SECONDS - reader.age(("paused", paused)), 1) if paused else 0,
         )
 
-    def _progress(self, rollout: Object, rules: Policy, state: State, reader: Reader) -> list[Progress]:
+    def _progress(
+        self, rollout: Object, rules: Policy, state: RolloutState, reader: Reader
+    ) -> list[Progress]:
         found, moved = [], state.uid not in ("", objects.uid(rollout))
         for addon, in_use in _governed(self._models, rules, state, reader):
             known = state.runs.get(addon.name, Run())
@@ -224,7 +226,7 @@ class RolloutController(Controller):
             return Condition(READY, False, RolloutReason.NO_CANARY, cause + meanwhile)
         return ready
 
-    def _saving(self, rollout: Object, state: State) -> tuple[Write, ...]:
+    def _saving(self, rollout: Object, state: RolloutState) -> tuple[Write, ...]:
         annotations = {
             wire.STATE_ANNOTATION: state.annotation,
             wire.RESUME_ANNOTATION: None,
@@ -234,7 +236,7 @@ class RolloutController(Controller):
 
 
 def _governed(
-    models: Iterable[ConfigModel], rules: Policy, state: State, reader: Reader
+    models: Iterable[ConfigModel], rules: Policy, state: RolloutState, reader: Reader
 ) -> list[tuple[Addon, bool]]:
     """Each with whether some object names it. One that has only an open run has gone, or is yet to arrive."""
     found = []
@@ -270,7 +272,7 @@ def _undo_names(rollout: Object) -> set[str]:
     return set() if value in ("", "true") else set(value.split(","))
 
 
-def _requested(rollout: Object, state: State, now: float) -> State:
+def _requested(rollout: Object, state: RolloutState, now: float) -> RolloutState:
     asked = objects.annotations(rollout)
     if wire.UNDO_ANNOTATION in asked:
         addons = run.to_undo(rollout, _undo_names(rollout))

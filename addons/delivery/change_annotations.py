@@ -13,30 +13,32 @@ from addons.delivery.sensitive_fields import Path
 _MOST_FIELDS = 20
 
 
-class Stamp(NamedTuple):
+class ChangeAnnotations(NamedTuple):
+    # For the values Secret. None removes one.
     annotations: dict[str, str | None]
+    # The fields that they name.
     fields: list[Path]
 
 
-def of(observed: Observed, revision: Revision) -> Stamp:
+def of(observed: Observed, revision: Revision) -> ChangeAnnotations:
     if observed.addon.neighbour.is_present(observed.reader):
         # It changes the values without them, so they could not be believed.
-        return Stamp(dict.fromkeys(wire.CHANGE_ANNOTATIONS), [])
+        return ChangeAnnotations(dict.fromkeys(wire.CHANGE_ANNOTATIONS), [])
     written = observed.written
     before = observed.labelled or (observed.live.revision.id if observed.live and written else None)
     if before == revision.id and observed.labelled:
-        return Stamp({}, [])
+        return ChangeAnnotations({}, [])
     if (
         written
         and before in (None, revision.id)
         and (written.values, written.overlay) == (revision.values, revision.overlay)
     ):
         # An upgrade finds these values in place, and cannot know since when.
-        return Stamp({}, [])
+        return ChangeAnnotations({}, [])
     fields = list(_changed(observed, written, revision))[:_MOST_FIELDS] if written else []
     names = ",".join(map(problems.field_name, fields)) or None
     values = revision.id, objects.timestamp(observed.reader.now), names
-    return Stamp(dict(zip(wire.CHANGE_ANNOTATIONS, values, strict=True)), fields)
+    return ChangeAnnotations(dict(zip(wire.CHANGE_ANNOTATIONS, values, strict=True)), fields)
 
 
 def _changed(observed: Observed, old: Revision, new: Revision) -> Iterator[Path]:

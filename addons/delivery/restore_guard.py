@@ -62,8 +62,8 @@ def recorded(target: Target) -> Object:
     return objects.with_annotations(target.config, {wire.PROFILES_ANNOTATION: "/".join(parts)})
 
 
-def has_arrived(config: Object, cluster: Object) -> bool:
-    """Whether a config was made for this Cluster somewhere else."""
+def was_moved(config: Object, cluster: Object) -> bool:
+    """Whether a config was made for this Cluster somewhere else, and was moved or restored here."""
     record = objects.annotations(config).get(wire.PROFILES_ANNOTATION)
     if record is not None:
         return record != wire.ACCEPT and _record_of(config).uid != (objects.uid(cluster) or "")
@@ -76,8 +76,7 @@ def has_arrived(config: Object, cluster: Object) -> bool:
 def wants_record(config: Object, cluster: Object) -> bool:
     """An acceptance is for one move alone."""
     return (
-        has_arrived(config, cluster)
-        or objects.annotations(config).get(wire.PROFILES_ANNOTATION) == wire.ACCEPT
+        was_moved(config, cluster) or objects.annotations(config).get(wire.PROFILES_ANNOTATION) == wire.ACCEPT
     )
 
 
@@ -86,14 +85,14 @@ def check(target: Target, renders_the_same: Callable[[], bool] = lambda: False) 
     addon, config = target.addon, target.config
     if not (target.has_copy or target.inherits):
         return
-    arrived, had = has_arrived(config, target.cluster), _record_of(config).names
+    moved, had = was_moved(config, target.cluster), _record_of(config).names
     readable = target.reader.serves(addon.views.profiles)
-    if target.has_copy and not (arrived and readable):
+    if target.has_copy and not (moved and readable):
         return
 
     def has_values() -> bool:
         # After a restore, the Secret may be yet to come.
-        return bool((arrived and had) or _secret(target))
+        return bool((moved and had) or _secret(target))
 
     if not readable:
         if has_values():
@@ -101,7 +100,7 @@ def check(target: Target, renders_the_same: Callable[[], bool] = lambda: False) 
             field = ("spec", wire.INHERIT) if wire.INHERIT in config["spec"] else ()
             raise Unrenderable(config, field, cause, Reason.MISSING_REFERENCE)
         return
-    if arrived and not _give_the_same(target, renders_the_same):
+    if moved and not _give_the_same(target, renders_the_same):
         raise Unrenderable(config, _ANNOTATION, _why_not_the_same(target), Reason.PROFILES_CHANGED)
     if had and not target.profiles and has_values():
         # A Cluster that no profile selects any more keeps its values, with a generated config or without.

@@ -52,17 +52,17 @@ def deliver(case: Case, choice: Choice, *, annotating: bool = True) -> Delivery:
         return Delivery(
             choice._replace(revision=None, record=None), tuple(store.keep(observed, live)), None, None, (), 0
         )
-    stamp = (
+    change = (
         change_annotations.of(observed, revision)
         if revision and annotating
-        else change_annotations.Stamp({}, [])
+        else change_annotations.ChangeAnnotations({}, [])
     )
-    note = _sources(stamp.fields, rendering if revision == case.wanted else None)
+    note = _sources(change.fields, rendering if revision == case.wanted else None)
     writes = store.keep(observed, live) if live else []
     writes += (
         dataclasses.replace(each, note=note) if note else each
         for each in secrets.keep_values(
-            observed, revision, stamp.annotations, rendering.labels if rendering else None
+            observed, revision, change.annotations, rendering.labels if rendering else None
         )
     )
     writes += secrets.keep_overlay(observed, revision)

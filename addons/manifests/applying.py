@@ -8,7 +8,7 @@ from typing import Any
 from addons.core import objects
 from addons.core.objects import Object
 from addons.manifests import managed
-from addons.manifests.managed import Manager
+from addons.manifests.managed import FieldManager
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _SET_BY_SERVER = (*objects.SET_BY_SERVER, "deletionTimestamp")
@@ -112,7 +112,7 @@ def last_applied(live: Object) -> Any:
         return None
 
 
-def _without(live: Object, leaving: Sequence[Manager]) -> Object:
+def _without(live: Object, leaving: Sequence[FieldManager]) -> Object:
     staying = [each.fields for each in managed.managers(live) if each not in leaving]
     for each in leaving:
         live = managed.released(live, each.fields, staying) if each.fields else live

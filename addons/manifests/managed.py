@@ -10,7 +10,7 @@ from addons.core.objects import Object
 _GONE = object()
 
 
-class Manager(NamedTuple):
+class FieldManager(NamedTuple):
     name: str
     # It used server-side apply.
     applies: bool
@@ -18,9 +18,9 @@ class Manager(NamedTuple):
     fields: Object
 
 
-def managers(obj: Object) -> list[Manager]:
+def managers(obj: Object) -> list[FieldManager]:
     return [
-        Manager(each.get("manager", ""), each.get("operation") == "Apply", each.get("fieldsV1", {}))
+        FieldManager(each.get("manager", ""), each.get("operation") == "Apply", each.get("fieldsV1", {}))
         for each in obj["metadata"].get("managedFields") or ()
         if not each.get("subresource")
     ]

@@ -25,7 +25,7 @@ from addons.preview.holding import UsersGate
 from addons.rollout import run, views
 from addons.rollout.gate import RolloutGate
 from addons.rollout.members import Member
-from addons.rollout.status import Result
+from addons.rollout.status import RolloutResult
 from addons.targets.model import ConfigModel
 
 UNSEEN_INSTALL = "the controller has yet to prove its install"
@@ -39,7 +39,7 @@ class Staging(NamedTuple):
     # With every member's status.
     snapshot: Snapshot
     # By name. A rollout that is being deleted, or cannot be planned, has none.
-    results: dict[str, Result]
+    results: dict[str, RolloutResult]
     unplanned: list[Step]
 
 
@@ -93,7 +93,9 @@ def stage(
         if _states(snapshot) == before:
             break
     results = {
-        objects.name(step.obj): step.plan.result for step in rollouts if isinstance(step.plan.result, Result)
+        objects.name(step.obj): step.plan.result
+        for step in rollouts
+        if isinstance(step.plan.result, RolloutResult)
     }
     return Staging(snapshot, results, [step for step in members + rollouts if step.unplanned])
 
@@ -128,11 +130,11 @@ def _play(snapshot: Snapshot, writes: Sequence[Write]) -> None:
     snapshot.play(writes)
 
 
-def _states(snapshot: Snapshot) -> list[run.State]:
+def _states(snapshot: Snapshot) -> list[run.RolloutState]:
     return [run.state_of(each) for each in snapshot.all(views.ROLLOUTS)]
 
 
-def _tick(snapshot: Snapshot, states: Sequence[run.State]) -> None:
+def _tick(snapshot: Snapshot, states: Sequence[run.RolloutState]) -> None:
     """The rules compare times, so what is noticed here must come last, even if this clock is slow."""
     times = (
         max(each.resumed_at, each.started, each.last_halt) for state in states for each in state.runs.values()

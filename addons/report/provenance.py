@@ -15,7 +15,7 @@ from addons.preview.forecast import Forecast, Outlook
 from addons.report import changes, display, revision_history
 from addons.report.rollout_status import Standing
 from addons.rollout.views import POLICIES
-from addons.sources.settings import Origin, Source, Unreadable
+from addons.sources.settings import FailedValue, Origin, Source
 from addons.targets import binding, checks, profiles
 from addons.targets.addon import Addon
 from addons.targets.links import Link
@@ -181,7 +181,7 @@ def _candidate(addon: Addon, claim: tuple[Object, Link], best: tuple[Object, Lin
 
 def _value(traced: Traced, config: Object, in_force: Sequence[Object]) -> Value:
     def shown(value: Any) -> Any:
-        if isinstance(value, Unreadable):
+        if isinstance(value, FailedValue):
             return f"(unreadable: {value.cause})"
         return display.shown(traced.field, value)
 

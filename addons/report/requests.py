@@ -29,7 +29,7 @@ def resume(rollout: Object) -> Request:
     state, asked = run.state_of(rollout), wire.RESUME_ANNOTATION in objects.annotations(rollout)
     # Some rejections are known only to the clusters, and show in the status.
     stuck = rollout_status.reported(rollout).get("reason") == RolloutReason.HALTED
-    rejects = stuck or any(each.halted or each.failed for each in state.runs.values())
+    rejects = stuck or any(each.halted or each.failed_changes for each in state.runs.values())
     moved = state.uid not in ("", objects.uid(rollout))
     patch = _annotating(wire.RESUME_ANNOTATION, "true") if (rejects or moved) and not asked else {}
     if rollout["spec"]["paused"]:

@@ -93,7 +93,11 @@ def _changes(taken: Sequence[_Taken], snapshot: Snapshot) -> dict[int, Change]:
 def _change(observed: Observed, stored: Stored, its: member_state.MemberState) -> Change:
     revision, before = stored.revision, observed.find(its.before)
     result = (
-        FAILED if its.failed == revision.id else UNPROVEN if its.verifying_since else _finished(revision, its)
+        FAILED
+        if its.failed_revision == revision.id
+        else UNPROVEN
+        if its.verifying_since
+        else _finished(revision, its)
     )
     return Change(
         str(objects.key(observed.cluster)),

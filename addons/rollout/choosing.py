@@ -45,7 +45,7 @@ def choose(case: Case, *, sharded: bool = False, waits_for_state: bool = True) -
         return choice._replace(revision=case.wanted or choice.revision)
     if not new:
         cause = _why(case.wanted, place, observed, sharded=sharded)
-    elif place.failed is None and waits_for_state:
+    elif place.failed_changes is None and waits_for_state:
         cause = f"revision {case.wanted.id} is held until {place} has learnt what has failed on its clusters"
     else:
         cause = _why_not_new(case, case.wanted, place)
@@ -82,7 +82,7 @@ def _why(wanted: Revision, place: Place, observed: Observed, *, sharded: bool) -
 
 def _why_not_new(case: Case, wanted: Revision, place: Place) -> str:
     observed = case.observed
-    rejected = (*placement.state_in(observed).rejections, *(place.failed or ()))
+    rejected = (*placement.state_in(observed).rejections, *(place.failed_changes or ()))
     if not rejected:
         return ""
     change = changes.between(observed, observed.live_values, wanted, rejected)
@@ -196,7 +196,7 @@ def changed_in_run(observed: Observed, place: Place) -> bool:
         return True
     changed_at = objects.annotations(observed.values).get(wire.CHANGED_AT_ANNOTATION)
     if not changed_at:
-        # First values have no stamp.
+        # First values have no change annotations.
         secret = observed.reader.live(views.SECRET_AGES, objects.key(observed.values))
         changed_at = objects.dig(secret, "metadata", "creationTimestamp")
     return objects.seconds(changed_at) + _ROUNDING >= (run.inherited or run.started)

@@ -23,7 +23,7 @@ from addons.rollout.changes import Change, Changes
 from addons.rollout.member_state import MemberState
 from addons.rollout.members import Member, Phase
 from addons.rollout.placement import Place
-from addons.rollout.verification import Finding, Seen
+from addons.rollout.verification import Judgement, Seen
 from addons.targets.target import target_key
 
 
@@ -31,7 +31,7 @@ class Evaluation(NamedTuple):
     member: Member
     # Its live revision and record, as they are to be.
     live: Stored | None = None
-    finding: Finding = Finding()
+    judgement: Judgement = Judgement()
 
 
 def of(case: Case, place: Place) -> Evaluation:
@@ -65,17 +65,17 @@ def of(case: Case, place: Place) -> Evaluation:
 
     now, run = reader.now.timestamp(), views.run_of(policy.name, observed.addon.name, reader)
     state = placement.state_in(observed)
-    compare = functools.partial(_compare, case, (*run.failed, *state.rejections))
+    compare = functools.partial(_compare, case, (*run.failed_changes, *state.rejections))
     provable = bool((case.wanted or live.revision).install or policy.checks_of(observed.addon.name))
     state = migration.with_evidence(state, live, run, compare, provable=provable)
     # A Cluster that has lost its config keeps what it has.
     wanted = case.wanted.id if case.wanted else None if doubt else live.revision.id
-    facts = transitions.Facts(
+    facts = transitions.MemberFacts(
         member_state.under(state, policy.name) if place.may_mark else state,
         place.wave,
         live.revision.id,
         # A new cluster's change waits only if some of it has failed.
-        live.revision.id if new_for and not (run.failed or state.rejections) else wanted,
+        live.revision.id if new_for and not (run.failed_changes or state.rejections) else wanted,
         compare,
         can_return=_can_return(observed, live.revision, state.before),
         returned=live.record.returned,
@@ -95,10 +95,10 @@ def of(case: Case, place: Place) -> Evaluation:
             now,
         )
 
-    facts, finding = taken.facts, taken.finding or Finding(again=new_for)
+    facts, judgement = taken.facts, taken.judgement or Judgement(again=new_for)
     rejected = transitions.is_rejected(policy, run, facts)
     phase = Phase.ARRIVING if arriving and not facts.aside else transitions.phase(policy, run, facts)
-    note = aside or doubt or finding.cause
+    note = aside or doubt or judgement.cause
     if new_for:
         note = (
             "it is new, and its values have one that failed on another cluster" if rejected else "it is new"
@@ -109,7 +109,7 @@ def of(case: Case, place: Place) -> Evaluation:
     if lost and not note:
         note = "its Secrets were deleted, and it is left running whatever was last installed"
     member = Member(key, phase, facts.state, facts.live, rejected, note, in_error, lost, provable)
-    return Evaluation(member, _live_after(case, live, taken, new=bool(new_for)), finding)
+    return Evaluation(member, _live_after(case, live, taken, new=bool(new_for)), judgement)
 
 
 def _compare(case: Case, rejected: Changes, old: str, new: str) -> Change:
@@ -142,7 +142,7 @@ def _live_after(case: Case, live: Stored, taken: transitions.Transition, *, new:
         )
     elif not new:
         record = choosing.no_longer_new(case, record)
-    if taken.finding and not facts.state.verifying_since:
+    if taken.judgement and not facts.state.verifying_since:
         record = dataclasses.replace(record, good=True)
     if migration.state_of(Stored(revision, record)) != facts.state:
         unread = {} if case.wanted else migration.unread(record.gate)

@@ -64,7 +64,7 @@ def rejecting(tallies: Sequence[Tally]) -> list[Member]:
 
 def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
     """The run, with each rejection lifted whose field some cluster has since changed, and proven."""
-    rejected = {(run.failed, run.last_halt)} if run.failed else set()
+    rejected = {(run.failed_changes, run.last_halt)} if run.failed_changes else set()
     rejected |= {(each.state.rejections, each.state.rejected_at) for each in rejecting(tallies)}
     if not rejected:
         return run
@@ -77,7 +77,9 @@ def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
             field: proofs[field] for field in fields if proofs.get(field, 0) > max(time, lifted.get(field, 0))
         }
     since_halt = {field for field, time in lifted.items() if time > run.last_halt}
-    return dataclasses.replace(run, lifted=lifted, failed=changes.without(run.failed, since_halt))
+    return dataclasses.replace(
+        run, lifted=lifted, failed_changes=changes.without(run.failed_changes, since_halt)
+    )
 
 
 def _proofs(tallies: Sequence[Tally], rejected: Change, after: float) -> dict[str, float]:

@@ -59,7 +59,7 @@ class MemberState:
     withdrawn: Change = frozenset()
 
     # Its last failure, until it takes another change or is resumed.
-    failed: str = ""
+    failed_revision: str = dataclasses.field(default="", metadata={stored.KEY: "failed"})
     failed_at: float = 0.0
     cause: str = ""
 
@@ -114,9 +114,9 @@ def caught_up(state: MemberState, run: Run, live: str, now: float) -> MemberStat
         state = rejecting(state, run, *_caught_at_halt(state, run, live))
     if state.rejected_at < run.resumed_at:
         state = replace(state, rejections=())
-    if state.failed and state.failed_at < run.resumed_at:
-        verifying_since = now if state.failed == live else state.verifying_since
-        state = replace(state, failed="", failed_at=0, cause="", verifying_since=verifying_since)
+    if state.failed_revision and state.failed_at < run.resumed_at:
+        verifying_since = now if state.failed_revision == live else state.verifying_since
+        state = replace(state, failed_revision="", failed_at=0, cause="", verifying_since=verifying_since)
     lifted = {field for field, time in run.lifted.items() if time > state.rejected_at}
     state = replace(state, rejections=changes.without(state.rejections, lifted))
     if run.open and _is_unsettled(state, run, live):
@@ -129,8 +129,10 @@ def _caught_at_halt(state: MemberState, run: Run, live: str) -> list[Change]:
     found = []
     if state.pending_since <= run.last_halt:
         # Among first values is every field, and most of them nobody has changed, or ever will.
-        narrow = live == NOTHING.id and run.failed
-        found.append(changes.within(state.pending_change, run.failed) if narrow else state.pending_change)
+        narrow = live == NOTHING.id and run.failed_changes
+        found.append(
+            changes.within(state.pending_change, run.failed_changes) if narrow else state.pending_change
+        )
     if state.verifying_since <= run.last_halt and _is_unsettled(state, run, live):
         found.append(state.change)
     return found
@@ -138,7 +140,7 @@ def _caught_at_halt(state: MemberState, run: Run, live: str) -> list[Change]:
 
 def _is_unsettled(state: MemberState, run: Run, live: str) -> bool:
     """Its live revision is not proven, and is not just a failure that an earlier run tolerated."""
-    tolerated = state.failed == live and state.change not in (*state.rejections, *run.failed)
+    tolerated = state.failed_revision == live and state.change not in (*state.rejections, *run.failed_changes)
     return bool(state.verifying_since) and (state.took_part(run) or not tolerated)
 
 
@@ -159,7 +161,7 @@ def wanting(
         state = replace(state, pending_since=now, wave=wave)
     if wanted != state.pending or not state.pending_change:
         state = replace(state, pending=wanted, pending_change=compare(state.last_proven(live), wanted))
-    shared = (each for each in run.failed if each & state.pending_change)
+    shared = (each for each in run.failed_changes if each & state.pending_change)
     return rejecting(state, run, *shared)
 
 
@@ -183,7 +185,7 @@ def returned(state: MemberState, now: float) -> MemberState:
     back = replace(
         _starting(state, now), run=state.run, before=state.before, withdrawn=state.tried | state.change
     )
-    return replace(back, failed=state.failed, failed_at=state.failed_at, cause=state.cause)
+    return replace(back, failed_revision=state.failed_revision, failed_at=state.failed_at, cause=state.cause)
 
 
 def unproven(state: MemberState, before: str, now: float) -> MemberState:
@@ -204,9 +206,9 @@ def _starting(state: MemberState, now: float) -> MemberState:
 
 def proven(state: MemberState, live: str, *, written: bool) -> MemberState:
     tried = state.tried | state.change
-    if state.failed == live:
+    if state.failed_revision == live:
         # Only a return is judged again after it has failed.
-        state = replace(state, failed="", failed_at=0, cause="")
+        state = replace(state, failed_revision="", failed_at=0, cause="")
     return replace(
         state,
         verifying_since=0,
@@ -220,4 +222,8 @@ def proven(state: MemberState, live: str, *, written: bool) -> MemberState:
 
 
 def failed(state: MemberState, live: str, cause: str, now: float) -> MemberState:
-    return state if state.failed == live else replace(state, failed=live, failed_at=now, cause=cause)
+    return (
+        state
+        if state.failed_revision == live
+        else replace(state, failed_revision=live, failed_at=now, cause=cause)
+    )

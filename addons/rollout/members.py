@@ -57,7 +57,7 @@ class Member(NamedTuple):
 
     @property
     def runs_a_failure(self) -> bool:
-        return bool(self.state.failed) and self.state.failed == self.live
+        return bool(self.state.failed_revision) and self.state.failed_revision == self.live
 
     @property
     def keeps_its_change(self) -> bool:

@@ -19,8 +19,10 @@ def unread(gate: Object) -> Object:
 
 def state_of(live: Stored) -> MemberState:
     found = member_state.of(live.record.gate)
-    if found.failed and not found.failed_at:
-        verifying_since = live.record.since if found.failed == live.revision.id else found.verifying_since
+    if found.failed_revision and not found.failed_at:
+        verifying_since = (
+            live.record.since if found.failed_revision == live.revision.id else found.verifying_since
+        )
         return replace(found, failed_at=live.record.since, verifying_since=verifying_since)
     return found
 

@@ -26,7 +26,7 @@ class Place(NamedTuple):
     # Its rollout was deleted on purpose, so it is held only while a change waits.
     released: bool = False
     # The changes that have failed on any cluster. None until the rollout has learnt that from its clusters.
-    failed: Changes | None = ()
+    failed_changes: Changes | None = ()
     halted: bool = False
 
     def __str__(self) -> str:
@@ -66,7 +66,12 @@ def of(observed: Observed) -> Place | None:
         failed = None if failed is None else failed.get(addon.name, ())
         halted = addon.name in first["halted"]
         return Place(
-            policy, wave, rivals=tuple(names[1:]), may_mark=first["may_mark"], failed=failed, halted=halted
+            policy,
+            wave,
+            rivals=tuple(names[1:]),
+            may_mark=first["may_mark"],
+            failed_changes=failed,
+            halted=halted,
         )
     if not holder:
         return None

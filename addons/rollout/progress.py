@@ -12,7 +12,7 @@ from addons.rollout import rules, tally
 from addons.rollout.approvals import Approval
 from addons.rollout.members import ASIDE, UNTOLD, VERIFYING, WAITING, Member, Phase
 from addons.rollout.policy import Policy
-from addons.rollout.rules import Verdict, Wait
+from addons.rollout.rules import RunVerdict, Wait
 from addons.rollout.run import Run
 from addons.rollout.tally import Tally
 
@@ -34,7 +34,7 @@ _REASONS = {
 class Progress(NamedTuple):
     addon: str
     tallies: list[Tally]
-    verdict: Verdict
+    verdict: RunVerdict
     reason: RolloutReason
     message: str
 
@@ -79,7 +79,7 @@ def of(
     reached = next((each for each in tallies if each.wave.name == run.wave), None)
     if moved and run.open and reached and not reached.size(*_TAKING_PART):
         # A wave whose clusters have not arrived yet is not an empty one.
-        verdict = Verdict(run, Wait.MOVE, reached)
+        verdict = RunVerdict(run, Wait.MOVE, reached)
     if verdict.wait is Wait.NOTHING_LEFT:
         return Progress(addon, tallies, verdict, *_idle(tallies))
     if verdict.wait is Wait.HALT:
@@ -95,13 +95,13 @@ def taking_over(addon: str, run: Run, tallies: list[Tally]) -> Progress:
     """Nothing is decided until the members have heard of the run."""
     reason = RolloutReason.HALTED if run.halted else RolloutReason.PROGRESSING
     return Progress(
-        addon, tallies, Verdict(run, Wait.SETTLING), reason, "it takes over a run that is under way"
+        addon, tallies, RunVerdict(run, Wait.SETTLING), reason, "it takes over a run that is under way"
     )
 
 
 def unseen(addon: str, run: Run, cause: str) -> Progress:
     """Its clusters have no statuses, which says nothing of them. So its run stays as it is."""
-    return Progress(addon, [], Verdict(run, Wait.UNSEEN), _REASONS[Wait.UNSEEN], cause)
+    return Progress(addon, [], RunVerdict(run, Wait.UNSEEN), _REASONS[Wait.UNSEEN], cause)
 
 
 def _idle(tallies: Sequence[Tally]) -> tuple[RolloutReason, str]:
@@ -142,7 +142,7 @@ def _halted(policy: Policy, run: Run, tallies: Sequence[Tally], *, heard: bool) 
     return RolloutReason.ROLLED_BACK, f"rolled back{because}. {_CURE}"
 
 
-def _message(policy: Policy, verdict: Verdict, tallies: Sequence[Tally]) -> str:
+def _message(policy: Policy, verdict: RunVerdict, tallies: Sequence[Tally]) -> str:
     front = verdict.tally
     wave = f"wave {front.wave.name}" if front else "the run"
     match verdict.wait:

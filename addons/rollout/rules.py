@@ -44,7 +44,7 @@ class Admission(NamedTuple):
     canary: bool = False
 
 
-class Verdict(NamedTuple):
+class RunVerdict(NamedTuple):
     run: Run
     wait: Wait
     # The wave that the wait is about.
@@ -52,7 +52,7 @@ class Verdict(NamedTuple):
     admit: Sequence[Admission] = ()
 
 
-def decide(policy: Policy, run: Run, tallies: Sequence[Tally], now: float, *, has_canary: bool) -> Verdict:
+def decide(policy: Policy, run: Run, tallies: Sequence[Tally], now: float, *, has_canary: bool) -> RunVerdict:
     """The tallies must come from one consistent view, and from `run` as it is given.
 
     `has_canary` says whether some cluster of the first wave can take part.
@@ -60,21 +60,21 @@ def decide(policy: Policy, run: Run, tallies: Sequence[Tally], now: float, *, ha
     if (after := _advanced(policy, run, tallies, now)) != run or not run.open:
         # Nobody moves until every member has heard of that.
         busy = after.open or any(_has_work(policy, each) for each in tallies)
-        return Verdict(after, Wait.HALT if after.halted else Wait.SETTLING if busy else Wait.NOTHING_LEFT)
+        return RunVerdict(after, Wait.HALT if after.halted else Wait.SETTLING if busy else Wait.NOTHING_LEFT)
     # Only the first wave with anything left may admit.
     front = next((each for each in tallies if _has_work(policy, each) or each.size(*UNTOLD)), None)
     if run.halted:
-        return Verdict(run, Wait.HALT, front)
+        return RunVerdict(run, Wait.HALT, front)
     if policy.paused:
-        return Verdict(run, Wait.PAUSE, front)
+        return RunVerdict(run, Wait.PAUSE, front)
     if front is None or tally.size(tallies, Phase.ARRIVING):
-        return Verdict(run, Wait.COPY if front else Wait.PROOF, front)
+        return RunVerdict(run, Wait.COPY if front else Wait.PROOF, front)
     return _admitting(policy, run, front, Evidence(run, tallies, front), now, has_canary=has_canary)
 
 
 def _admitting(
     policy: Policy, run: Run, front: Tally, shown: Evidence, now: float, *, has_canary: bool
-) -> Verdict:
+) -> RunVerdict:
     approval = front.approval if front.approval.until > run.approvals_from else Approval()
     free = front.wave.slots(front.size()) - len(exposed(policy, front))
     verifying, being_fixed = shown.verifying(), shown.being_fixed()
@@ -114,8 +114,8 @@ def _admitting(
         free -= member.phase is Phase.PENDING
 
     if admit or (not waits and front.size(*VERIFYING, *UNTOLD)):
-        return Verdict(run, Wait.PROOF, front, admit)
-    return Verdict(run, min(waits, key=lambda each: each.value, default=Wait.REJECTED), front)
+        return RunVerdict(run, Wait.PROOF, front, admit)
+    return RunVerdict(run, min(waits, key=lambda each: each.value, default=Wait.REJECTED), front)
 
 
 def _risky(member: Member, untried: Change) -> Change:
@@ -145,9 +145,9 @@ def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) ->
     if run.halted:
         return run.going_on() if _halt_is_over(policy, run, tallies) else run
     if failures := [each for wave in tallies for each in _intolerable(policy, run, wave)]:
-        failed = changes.joined(run.failed, (each.state.change for each in failures))
+        failed = changes.joined(run.failed_changes, (each.state.change for each in failures))
         halted = run.halt(now, roll_back=policy.rolls_back, cause=cause_of(failures))
-        return dataclasses.replace(halted, failed=failed)
+        return dataclasses.replace(halted, failed_changes=failed)
     return run if busy or tally.size(tallies, *UNTOLD) or _is_moving(tallies) else run.ended()
 
 
@@ -181,10 +181,10 @@ def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -
     if latest > max(run.last_halt, run.resumed_at):
         run = run if run.open else _opened(run, tallies, now)
         run = run.halt(latest, roll_back=policy.rolls_back, cause=cause_of(culprits(tallies)))
-    elif run.failed or not run.halted or not any(each.state.failed for each in failures):
+    elif run.failed_changes or not run.halted or not any(each.state.failed_revision for each in failures):
         return run
     remembered = (change for each in failures for change in each.state.rejections)
-    return dataclasses.replace(run, failed=changes.joined(run.failed, remembered))
+    return dataclasses.replace(run, failed_changes=changes.joined(run.failed_changes, remembered))
 
 
 def _intolerable(policy: Policy, run: Run, wave: Tally) -> list[Member]:
@@ -208,7 +208,7 @@ def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
         return False
     corrected = [each for each in tally.members(tallies, *WAITING) if each.state.rejected_at >= run.last_halt]
     still_failed = any(each.rejected or each.phase is Phase.FAILED for each in culprits(tallies))
-    if any(each.state.failed or not still_failed for each in corrected):
+    if any(each.state.failed_revision or not still_failed for each in corrected):
         return True
     if still_failed or _is_moving(tallies) or (run.rolling_back and any(not_returned(run, tallies))):
         return False
@@ -218,8 +218,10 @@ def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
 def culprits(tallies: Iterable[Tally]) -> Iterator[Member]:
     """Those that have failed, and have no fix to take."""
     for wave in tallies:
-        yield from (each for each in (*wave.failures, *wave.members(Phase.RETURNING)) if each.state.failed)
-        yield from (each for each in wave.members(*ASIDE) if each.state.failed)
+        yield from (
+            each for each in (*wave.failures, *wave.members(Phase.RETURNING)) if each.state.failed_revision
+        )
+        yield from (each for each in wave.members(*ASIDE) if each.state.failed_revision)
 
 
 def cause_of(failures: Iterable[Member]) -> str:

@@ -33,10 +33,16 @@ class Run:
     last_halt: float = 0.0
     resumed_at: float = dataclasses.field(default=0.0, metadata={stored.KEY: "era"})
     # The changes that have failed and are still rejected, on every cluster.
-    failed: Changes = ()
+    failed_changes: Changes = dataclasses.field(default=(), metadata={stored.KEY: "failed"})
 
     def next(self, now: float) -> "Run":
-        return Run(now, open=True, last_halt=self.last_halt, resumed_at=self.resumed_at, failed=self.failed)
+        return Run(
+            now,
+            open=True,
+            last_halt=self.last_halt,
+            resumed_at=self.resumed_at,
+            failed_changes=self.failed_changes,
+        )
 
     def halt(self, now: float, *, roll_back: bool, cause: str = "") -> "Run":
         return dataclasses.replace(
@@ -47,7 +53,7 @@ class Run:
         return dataclasses.replace(self, halted=False, rolling_back=False, cause="")
 
     def resumed(self, now: float) -> "Run":
-        return dataclasses.replace(self.going_on(), resumed_at=now, failed=(), lifted={})
+        return dataclasses.replace(self.going_on(), resumed_at=now, failed_changes=(), lifted={})
 
     def ended(self) -> "Run":
         return dataclasses.replace(self.going_on(), open=False, lifted={})
@@ -59,7 +65,7 @@ class Run:
 
 
 @dataclasses.dataclass(frozen=True)
-class State:
+class RolloutState:
     # By addon.
     runs: Mapping[str, Run] = dataclasses.field(default_factory=dict)
     # Of the AddonRollout that wrote this. Another means that it was moved or restored, and none that it has
@@ -87,11 +93,13 @@ def to_undo(rollout: Object, named: Collection[str]) -> list[str]:
     return sorted(addon for addon, each in runs.items() if each.started in starts)
 
 
-def state_of(rollout: Object) -> State:
+def state_of(rollout: Object) -> RolloutState:
     """Without it, each cluster's own record still says what is held, unproven and rejected there."""
     try:
         fields = json.loads(objects.annotations(rollout)[wire.STATE_ANNOTATION])
         runs = {addon: stored.load(Run(), each) for addon, each in fields["runs"].items()}
-        return State(runs, str(fields["uid"]), fields["released"] is True and objects.is_deleting(rollout))
+        return RolloutState(
+            runs, str(fields["uid"]), fields["released"] is True and objects.is_deleting(rollout)
+        )
     except (AttributeError, KeyError, TypeError, ValueError):
-        return State()
+        return RolloutState()

@@ -14,7 +14,7 @@ from addons.core.reader import Reader
 from addons.rollout.approvals import Approval
 from addons.rollout.members import ASIDE, VERIFYING, WAITING, Phase
 from addons.rollout.progress import Progress
-from addons.rollout.run import Run, State
+from addons.rollout.run import RolloutState, Run
 from addons.rollout.tally import Tally
 
 BY_REASON = Gauge(
@@ -26,7 +26,7 @@ BY_REASON = Gauge(
 BLOCKED = Gauge("addons_rollouts_blocked", "AddonRollouts that wait for something that no timeout will end")
 
 
-class Result(NamedTuple):
+class RolloutResult(NamedTuple):
     """For the commands."""
 
     ready: Condition
@@ -66,7 +66,7 @@ def report(rollout: Object, reader: Reader, condition: Condition, found: Sequenc
     return Plan(
         status=_status(rollout, reader.now, condition, found),
         samples=(Sample(BY_REASON, condition.reason), Sample(BLOCKED, value=blocked)),
-        result=Result(condition, list(found)),
+        result=RolloutResult(condition, list(found)),
     )
 
 
@@ -112,7 +112,9 @@ def _approval(found: Sequence[Progress], first: Progress) -> Approval:
     return Approval(max(each.until for each in waiting), any(each.untried for each in waiting))
 
 
-def events(rollout: Object, before: State, after: State, found: Sequence[Progress]) -> Iterator[Event]:
+def events(
+    rollout: Object, before: RolloutState, after: RolloutState, found: Sequence[Progress]
+) -> Iterator[Event]:
     for addon, new in after.runs.items():
         old = before.runs.get(addon, Run())
         if new.started != old.started:

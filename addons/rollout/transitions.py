@@ -9,11 +9,11 @@ from addons.rollout.member_state import Compare, MemberState
 from addons.rollout.members import WAITING, Phase
 from addons.rollout.policy import Policy, Wave
 from addons.rollout.run import Run
-from addons.rollout.verification import Finding
+from addons.rollout.verification import Judgement
 from addons.rollout.views import Promotion
 
 
-class Facts(NamedTuple):
+class MemberFacts(NamedTuple):
     """Of a cluster that has a live revision. Revisions are named by their ids."""
 
     state: MemberState
@@ -31,12 +31,12 @@ class Facts(NamedTuple):
 
 
 class Transition(NamedTuple):
-    facts: Facts
+    facts: MemberFacts
     # None if there was nothing to verify.
-    finding: Finding | None = None
+    judgement: Judgement | None = None
 
 
-def phase(policy: Policy, run: Run, facts: Facts) -> Phase:
+def phase(policy: Policy, run: Run, facts: MemberFacts) -> Phase:
     state = facts.state
     if facts.aside:
         return facts.aside
@@ -47,30 +47,30 @@ def phase(policy: Policy, run: Run, facts: Facts) -> Phase:
             return Phase.PENDING
         if _may_skip_verification(run, facts):
             return Phase.FIXING
-    if state.failed == facts.live:
+    if state.failed_revision == facts.live:
         return Phase.FAILED
     if state.verifying_since:
         return Phase.RETURNING if facts.returned else Phase.UPDATING
     if not facts.wanted:
         return Phase.PASSED_OVER
     if state.pending:
-        return Phase.FAILED if state.failed else Phase.REJECTED
+        return Phase.FAILED if state.failed_revision else Phase.REJECTED
     if state.has_changed(run, facts.live):
         return Phase.WRITTEN if state.written else Phase.PROVEN
     return Phase.UP_TO_DATE
 
 
-def _may_skip_verification(run: Run, facts: Facts) -> bool:
+def _may_skip_verification(run: Run, facts: MemberFacts) -> bool:
     """A fix needs no place within `maxUpdating`, so it is only for a cluster that is at risk already.
 
     One that is going back, or has lost its record, is probably well. A whole wave may be so at once.
     """
     state = facts.state
-    has_failed_values = any(each <= state.change for each in run.failed)
-    return bool(state.admitted_at) or state.failed == facts.live or has_failed_values
+    has_failed_values = any(each <= state.change for each in run.failed_changes)
+    return bool(state.admitted_at) or state.failed_revision == facts.live or has_failed_values
 
 
-def is_rejected(policy: Policy, run: Run, facts: Facts) -> bool:
+def is_rejected(policy: Policy, run: Run, facts: MemberFacts) -> bool:
     state = facts.state
     if not state.pending:
         return bool(state.verifying_since) and state.change in state.rejections
@@ -78,17 +78,17 @@ def is_rejected(policy: Policy, run: Run, facts: Facts) -> bool:
     went_back = state.before == facts.live
     had_taken = state.took_part(run) and (went_back or any(each & state.change for each in state.rejections))
     has_had = state.withdrawn | state.change | state.tried
-    spreads = any((each & state.pending_change) - has_had for each in run.failed)
-    risked = facts.wave == policy.waves[0] or ((had_taken or bool(state.failed)) and not spreads)
+    spreads = any((each & state.pending_change) - has_had for each in run.failed_changes)
+    risked = facts.wave == policy.waves[0] or ((had_taken or bool(state.failed_revision)) and not spreads)
     return state.rejects(state.pending_change, correcting=risked and facts.aside is not Phase.NEW)
 
 
-def notice(run: Run, facts: Facts, now: float) -> Facts:
+def notice(run: Run, facts: MemberFacts, now: float) -> MemberFacts:
     state, proven = facts.state, facts.state.last_proven(facts.live)
     # Whoever marked it may not have known these.
     if state.verifying_since and not state.change and not facts.returned:
         state = dataclasses.replace(state, change=facts.compare(proven, facts.live))
-    may_hide = changes.is_cut_down(state.pending_change) and (run.failed or state.rejections)
+    may_hide = changes.is_cut_down(state.pending_change) and (run.failed_changes or state.rejections)
     if state.pending and (may_hide or not state.pending_change):
         change = facts.compare(proven, state.pending)
         state = dataclasses.replace(state, pending_change=change or state.pending_change)
@@ -101,16 +101,16 @@ def notice(run: Run, facts: Facts, now: float) -> Facts:
 def take(
     policy: Policy,
     run: Run,
-    facts: Facts,
+    facts: MemberFacts,
     promotion: Promotion | None,
-    judge: Callable[[MemberState], Finding],
+    judge: Callable[[MemberState], Judgement],
     now: float,
 ) -> Transition:
     """`facts` are as noticed. `judge` says how the verification of their live revision stands."""
     state, live = facts.state, facts.live
     if facts.aside:
         return Transition(facts)
-    started = Finding("its values are not written yet", again=1)
+    started = Judgement("its values are not written yet", again=1)
     if _must_return(run, facts):
         # What it got since the halt, while it was exempt, may be the fix.
         if run.rolling_back and state.verifying_since <= run.last_halt:
@@ -125,31 +125,31 @@ def take(
             state, run, live, now, canary=promotion.canary or facts.wave == policy.waves[0]
         )
         return Transition(facts._replace(state=taken, live=state.pending, returned=False), started)
-    if not state.verifying_since or (state.failed == live and not facts.returned):
+    if not state.verifying_since or (state.failed_revision == live and not facts.returned):
         return Transition(facts)
-    finding = judge(state)
-    if finding.failed:
-        state = member_state.failed(state, live, finding.cause, now)
-    elif finding.proven:
-        state = member_state.proven(state, live, written=finding.only_written)
-    return Transition(_with(state, run, facts, now), finding)
+    judgement = judge(state)
+    if judgement.failed:
+        state = member_state.failed(state, live, judgement.cause, now)
+    elif judgement.proven:
+        state = member_state.proven(state, live, written=judgement.only_written)
+    return Transition(_with(state, run, facts, now), judgement)
 
 
-def _with(state: MemberState, run: Run, facts: Facts, now: float, last_wanted: str = "") -> Facts:
+def _with(state: MemberState, run: Run, facts: MemberFacts, now: float, last_wanted: str = "") -> MemberFacts:
     wanted = facts.wanted or last_wanted or state.pending or facts.live
     return facts._replace(
         state=member_state.wanting(state, run, facts.wave.name, facts.live, wanted, facts.compare, now)
     )
 
 
-def _must_return(run: Run, facts: Facts) -> bool:
+def _must_return(run: Run, facts: MemberFacts) -> bool:
     state = facts.state
     changed = state.has_changed(run, facts.live)
     reverted = facts.wanted == state.before != facts.live and (changed or bool(state.verifying_since))
     return reverted or (changed and run.rolling_back and facts.can_return)
 
 
-def _may_take(policy: Policy, run: Run, facts: Facts, promotion: Promotion) -> bool:
+def _may_take(policy: Policy, run: Run, facts: MemberFacts, promotion: Promotion) -> bool:
     """A promotion may be older than the run, the policy and the inputs, so each is asked again."""
     current = (promotion.pending, promotion.pending_since) == (facts.state.pending, facts.state.pending_since)
     return current and run.open and not (run.halted or policy.paused) and phase(policy, run, facts) in WAITING

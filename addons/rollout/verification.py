@@ -35,7 +35,9 @@ class Seen(NamedTuple):
     unmet: str = ""
 
 
-class Finding(NamedTuple):
+class Judgement(NamedTuple):
+    """How one verification stands."""
+
     # What it lacks, or why it has failed.
     cause: str = ""
     proven: bool = False
@@ -47,14 +49,14 @@ class Finding(NamedTuple):
     seen: Seen = Seen()
 
 
-def judge(case: Case, live: Stored, state: MemberState, policy: Policy, wave: Wave, seen: Seen) -> Finding:
+def judge(case: Case, live: Stored, state: MemberState, policy: Policy, wave: Wave, seen: Seen) -> Judgement:
     observed, reader = case.observed, case.observed.reader
     now, watched = (
         reader.now.timestamp(),
         reader.age(("verification", live.revision.id, state.verifying_since)),
     )
     if case.installed and case.installed.reason == InstallReason.FAILED:
-        return Finding(case.installed.message, failed=True)
+        return Judgement(case.installed.message, failed=True)
     seen = seen if seen.verifying_since == state.verifying_since else Seen(state.verifying_since)
     seen = seen._replace(busy_until=now) if case.busy else seen
 
@@ -62,25 +64,25 @@ def judge(case: Case, live: Stored, state: MemberState, policy: Policy, wave: Wa
     asked = () if live.record.returned else policy.checks_of(observed.addon.name)
     soak = 0 if live.record.returned else policy.soak(wave, canary=state.canary)
     stable_for = policy.stable_for if asked else 0
-    arrived = _arrival(case, live)
-    start = max(state.verifying_since, seen.busy_until, arrived or 0)
+    delivered_at = _delivered_at(case, live)
+    start = max(state.verifying_since, seen.busy_until, delivered_at or 0)
     soaked = start + soak + _ROUNDING if soak else start
     due = max(soaked, start + stable_for)
     left = max(due + policy.timeout - now, min(policy.timeout, _LAST_CHANCE) - watched)
     poll = min(max((now - due) / 4, stable_for / _LOOKS_WHILE_STABLE, _SHORTEST_POLL), _LONGEST_POLL)
 
-    def lacking(cause: str, seen: Seen) -> Finding:
+    def lacking(cause: str, seen: Seen) -> Judgement:
         if left <= 0:
-            return Finding(f"timed out: {cause}", failed=True)
-        return Finding(cause, again=max(min(poll, left), _SHORTEST_POLL), seen=seen)
+            return Judgement(f"timed out: {cause}", failed=True)
+        return Judgement(cause, again=max(min(poll, left), _SHORTEST_POLL), seen=seen)
 
-    if arrived is None:
-        return lacking(_not_arrived(case), Seen(seen.verifying_since, seen.busy_until))
+    if delivered_at is None:
+        return lacking(_why_undelivered(case), Seen(seen.verifying_since, seen.busy_until))
     soaking = f"it soaks until {objects.timestamp(soaked)}"
     if now < soaked - stable_for:
-        return Finding(soaking, again=soaked - stable_for - now, seen=seen)
+        return Judgement(soaking, again=soaked - stable_for - now, seen=seen)
     if not asked:
-        return Finding(proven=True, only_written=not _is_installed(case))
+        return Judgement(proven=True, only_written=not _is_installed(case))
 
     health = checks.health(asked, objects.key(observed.cluster), state.verifying_since, reader)
     if health and (unmet := _unmet(health, seen)):
@@ -89,12 +91,12 @@ def judge(case: Case, live: Stored, state: MemberState, policy: Policy, wave: Wa
         seen = seen._replace(stable_since=now, transitions=health.transitions, unmet="")
     if not seen.stable_since:
         # The last answer stands until the next one, or the rollout's status would change at every poll.
-        return Finding(seen.unmet or "its checks are running", again=poll, seen=seen)
+        return Judgement(seen.unmet or "its checks are running", again=poll, seen=seen)
     proven_at = max(soaked, seen.stable_since + stable_for)
     if health and now >= proven_at:
-        return Finding(proven=True)
+        return Judgement(proven=True)
     cause = soaking if proven_at == soaked else f"its checks must hold until {objects.timestamp(proven_at)}"
-    return Finding(cause, again=min(poll, proven_at - now) if now < proven_at else poll, seen=seen)
+    return Judgement(cause, again=min(poll, proven_at - now) if now < proven_at else poll, seen=seen)
 
 
 def _unmet(health: Health, seen: Seen) -> str:
@@ -104,7 +106,7 @@ def _unmet(health: Health, seen: Seen) -> str:
     return "a check has not held without a break" if broke else ""
 
 
-def _not_arrived(case: Case) -> str:
+def _why_undelivered(case: Case) -> str:
     installed = case.installed
     return installed.message if installed and not installed.holds else "its values are not written yet"
 
@@ -118,7 +120,7 @@ def _is_written(case: Case, live: Stored) -> bool:
     return bool(written and (written.values, written.overlay) == (revision.values, revision.overlay))
 
 
-def _arrival(case: Case, live: Stored) -> float | None:
+def _delivered_at(case: Case, live: Stored) -> float | None:
     """When the revision reached the cluster. A status only ever makes that later."""
     config, observed, installed = case.target.config, case.observed, case.installed
     now = observed.reader.now.timestamp()

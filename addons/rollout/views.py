@@ -27,7 +27,7 @@ def _whole(obj: Object) -> Object:
 
 def _policy(obj: Object) -> Object:
     state = run.state_of(obj)
-    failed = {addon: each.failed for addon, each in state.runs.items() if each.failed}
+    failed = {addon: each.failed_changes for addon, each in state.runs.items() if each.failed_changes}
     return objects.trim(obj) | {
         "policy": policy.of(obj),
         "may_mark": wire.ROLLOUT_FINALIZER in objects.finalizers(obj),

@@ -84,6 +84,6 @@ def _judged(member: Member, policy: Policy, addon: str, run: Run, reader: Reader
         return member
     cause = f"timed out: {member.note}"
     state = dataclasses.replace(
-        state, run=run.started, failed=member.live or "?", failed_at=now - overdue, cause=cause
+        state, run=run.started, failed_revision=member.live or "?", failed_at=now - overdue, cause=cause
     )
     return member._replace(phase=Phase.FAILED, state=state, in_error=True)

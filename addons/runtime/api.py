@@ -20,7 +20,7 @@ from addons.runtime import decoding
 from addons.runtime.connector import Fence as Fence
 from addons.runtime.connector import SplitConnector, current_fence, is_heavy, verify_as_go
 from addons.runtime.login import Login
-from addons.runtime.time_slicer import Turns
+from addons.runtime.time_slicer import TimeSlicer
 
 JSON = "application/json"
 _REQUEST_SECONDS = 30
@@ -84,7 +84,7 @@ class Api:
         self.login = login
         # By status code and method, for the metrics.
         self.requests: collections.Counter[tuple[str, str]] = collections.Counter()
-        self.turns = Turns()
+        self.time_slicer = TimeSlicer()
         self._heavy_slots = asyncio.Semaphore(_HEAVY_AT_ONCE)
         self._relogin = relogin
         self._logged_in_at = float("-inf")
@@ -183,12 +183,12 @@ class Api:
                 response = await self._send(method, _url(path, query), headers, body, _REQUEST_TIMEOUT)
                 data = await (_read(response, most_bytes) if most_bytes else response.read())
             if limited:
-                await self.turns.take()
+                await self.time_slicer.take_turn()
             return _decode(data)
         except RequestFailed:
             # As much work may follow a "not found" as follows an object.
             if limited:
-                await self.turns.take()
+                await self.time_slicer.take_turn()
             raise
         finally:
             current_fence.reset(token)
@@ -206,7 +206,7 @@ class Api:
                 with contextlib.suppress(aiohttp.SocketTimeoutError):
                     async for chunk in response.content.iter_any():
                         *lines, partial = (partial + chunk).split(b"\n")
-                        await self.turns.take()
+                        await self.time_slicer.take_turn()
                         yield [_decode(line) for line in lines if line]
             finally:
                 response.close()

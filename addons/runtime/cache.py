@@ -12,7 +12,7 @@ from addons.core.reader import Backlog
 from addons.core.views import Store, View
 from addons.runtime import backoff, resources
 from addons.runtime.api import RequestFailed
-from addons.runtime.informer import Change, Informer, Server, Writer
+from addons.runtime.informer import CacheChange, Informer, Server, Writer
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class Cache:
     def __init__(self, server: Server, views: Sequence[View], spawn: Spawn) -> None:
         self.server = server
         self.informers: dict[View, Informer] = {}
-        self.listeners: list[Callable[[Change], None]] = []
+        self.listeners: list[Callable[[CacheChange], None]] = []
         # Called when an optional kind has come or gone.
         self.on_kinds_changed: Callable[[], None] = lambda: None
         self._spawn = spawn
@@ -75,13 +75,13 @@ class Cache:
         board = self.store(view)
         if board and (old := board.objects.get(key)) != note:
             board.put(key, note)
-            self._notify(Change(view, key, old, note, writer))
+            self._notify(CacheChange(view, key, old, note, writer))
 
     def silent_for(self) -> float:
         """Seconds since the longest-suffering informer heard from the server."""
         return max((time.monotonic() - each.last_contact for each in self.informers.values()), default=0)
 
-    def _notify(self, change: Change) -> None:
+    def _notify(self, change: CacheChange) -> None:
         awaiting = (view for view in self._dormant if change.view in view.after)
         if not change.old and change.new and any(view.needed_by(change.new) for view in awaiting):
             self._rouse()

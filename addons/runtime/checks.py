@@ -9,9 +9,9 @@ from addons.core import inspection, objects, readiness
 from addons.core.inspection import WorkloadCheck
 from addons.core.objects import Object
 from addons.core.readiness import Lack
-from addons.runtime.remote import NOT_KUBERNETES, Fault, Remote, TooLarge
+from addons.runtime.remote import NOT_KUBERNETES, AnswerTooLarge, CheckFailed, Remote
 from addons.runtime.resources import Resource
-from addons.runtime.time_slicer import Turns
+from addons.runtime.time_slicer import TimeSlicer
 
 # Objects in a page. After a page that is too large, the next size is tried.
 _PAGES = (50, 8, 1)
@@ -19,22 +19,22 @@ _NAME = re.compile(r"[-A-Za-z0-9_.:]{0,100}")
 _REASON = re.compile(r"[-A-Za-z0-9_]{0,64}")
 
 
-async def require(remote: Remote, check: WorkloadCheck, turns: Turns) -> list[str]:
-    """A digest of each object's transitions. Raises `Fault` unless the check holds."""
+async def require(remote: Remote, check: WorkloadCheck, time_slicer: TimeSlicer) -> list[str]:
+    """A digest of each object's transitions. Raises `CheckFailed` unless the check holds."""
     digests = []
     try:
         async for obj in _selected(remote, check):
             # An expression may use all of its steps on each object.
-            await turns.take()
+            await time_slicer.take_turn()
             if lack := next(lacks(check, obj), None):
                 place = "/".join(_word(part, _NAME, remote.token) for part in objects.key(obj) if part)
                 reason = f" ({_word(lack.reason, _REASON, remote.token)})" if lack.reason else ""
-                raise Fault(f"{check.kind} {place}: {lack.text}{reason}")
+                raise CheckFailed(f"{check.kind} {place}: {lack.text}{reason}")
             digests.append(inspection.digest(readiness.transitions(obj, check.condition_types)))
     except (TypeError, KeyError, AttributeError):
-        raise Fault(NOT_KUBERNETES) from None
+        raise CheckFailed(NOT_KUBERNETES) from None
     if not digests:
-        raise Fault(f"no {check.kind} matches")
+        raise CheckFailed(f"no {check.kind} matches")
     return sorted(digests)
 
 
@@ -68,13 +68,13 @@ async def _selected(remote: Remote, check: WorkloadCheck) -> AsyncIterator[Objec
     while True:
         try:
             page = await remote.get(path, query | {"limit": str(size)})
-        except TooLarge:
+        except AnswerTooLarge:
             if not smaller:
                 raise
             size, *smaller = smaller
             continue
         if page is None:
-            raise Fault(f"the workload cluster does not list {check.kind}")
+            raise CheckFailed(f"the workload cluster does not list {check.kind}")
         for item in page["items"] or ():
             # An aggregated API may ignore the field selector.
             if check.name in ("", objects.name(item)):
@@ -88,16 +88,16 @@ async def _selected(remote: Remote, check: WorkloadCheck) -> AsyncIterator[Objec
 async def _collection(remote: Remote, check: WorkloadCheck) -> str:
     group, _, version = check.api_version.rpartition("/")
     if not all(map(objects.is_object_name, (version, *filter(None, (group, check.namespace))))):
-        raise Fault(f"the check of {check.kind} has an invalid apiVersion or namespace")
+        raise CheckFailed(f"the check of {check.kind} has an invalid apiVersion or namespace")
     listing = await remote.get(f"/{'apis' if group else 'api'}/{check.api_version}") or {}
     for each in listing.get("resources") or ():
         # That leaves out subresources, and whatever would lead to another path.
         if each["kind"] == check.kind and objects.is_object_name(each["name"]):
             resource = Resource(group, check.api_version, check.kind, each["name"], each["namespaced"])
             if check.namespace and not resource.namespaced:
-                raise Fault(f"{check.kind} is cluster-scoped, but the check names a namespace")
+                raise CheckFailed(f"{check.kind} is cluster-scoped, but the check names a namespace")
             return resource.collection(check.namespace)
-    raise Fault(f"the workload cluster has no kind {check.kind} in {check.api_version}")
+    raise CheckFailed(f"the workload cluster has no kind {check.kind} in {check.api_version}")
 
 
 def _word(text: Any, safe: re.Pattern[str], token: str) -> str:

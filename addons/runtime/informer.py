@@ -44,7 +44,7 @@ class Writer(NamedTuple):
 
 
 @dataclasses.dataclass
-class Change:
+class CacheChange:
     view: View
     key: Key
     old: Object | None
@@ -73,7 +73,9 @@ def version(obj: Object) -> int:
 
 
 class Informer:
-    def __init__(self, server: Server, views: Sequence[View], on_change: Callable[[Change], None]) -> None:
+    def __init__(
+        self, server: Server, views: Sequence[View], on_change: Callable[[CacheChange], None]
+    ) -> None:
         self.stores = {view: Store(view) for view in views}
         # Siblings make the same request and hold the same keys and versions, so one speaks for all.
         self.view = views[0]
@@ -173,7 +175,7 @@ class Informer:
                     if event["type"] == "ERROR":
                         raise Refused(obj.get("code", 500), obj)
                     if event["type"] != "BOOKMARK":
-                        self._receive(resource.stamp(obj), deleted=event["type"] == "DELETED")
+                        self._receive(resource.set_kind(obj), deleted=event["type"] == "DELETED")
                     self._resume_from = obj["metadata"]["resourceVersion"]
                 # Being open proves little: a watch that is about to answer with an error opens too.
                 if events:
@@ -239,7 +241,7 @@ class Informer:
             new = store.objects.get(key)
             if isinstance(new, Unreadable) and not isinstance(old, Unreadable):
                 log.warning(str(new.finding))
-            changes.append(Change(view, key, old, new, writer))
+            changes.append(CacheChange(view, key, old, new, writer))
         # Only now, since a listener may read any of the stores.
         for change in changes:
             if self.synced.is_set() and change.old != change.new:

@@ -14,7 +14,7 @@ from addons.runtime import checks, kubeconfig, resources
 from addons.runtime.api import Refused, RequestFailed
 from addons.runtime.informer import Server
 from addons.runtime.references import Holder
-from addons.runtime.remote import Fault, Remote, Resolver
+from addons.runtime.remote import CheckFailed, Remote, Resolver
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ class Inspector:
     async def _run(self, inspection: Inspection) -> None:
         try:
             answer = await self._inspect(inspection)
-        except Fault as fault:
+        except CheckFailed as fault:
             answer = Health(str(fault))
         except Exception as error:
             # Its words may quote the kubeconfig or the cluster.
@@ -76,17 +76,19 @@ class Inspector:
             self._wake(asker)
 
     async def _inspect(self, inspection: Inspection) -> Health:
-        turns = self._server.api.turns
+        time_slicer = self._server.api.time_slicer
         for slots, seconds in self._lanes:
             async with slots:
                 remote = await self._remote(inspection)
                 try:
                     async with asyncio.timeout(seconds), remote.connected():
-                        found = [await checks.require(remote, check, turns) for check in inspection.checks]
+                        found = [
+                            await checks.require(remote, check, time_slicer) for check in inspection.checks
+                        ]
                     return Health(transitions=digest(found))
                 except TimeoutError:
                     del remote  # The wait for the next lane may be long, and should hold no credential.
-        raise Fault(f"the workload cluster took more than {seconds:g}s to answer")
+        raise CheckFailed(f"the workload cluster took more than {seconds:g}s to answer")
 
     async def _remote(self, inspection: Inspection) -> Remote:
         title = f"Secret {inspection.secret}"
@@ -97,15 +99,15 @@ class Inspector:
                 )
         except (RequestFailed, TimeoutError) as error:
             cause = f"answered {error.code}" if isinstance(error, Refused) else "did not answer"
-            raise Fault(f"cannot read {title}: the management cluster {cause}") from None
+            raise CheckFailed(f"cannot read {title}: the management cluster {cause}") from None
         if secret is None:
-            raise Fault(f"{title} does not exist")
+            raise CheckFailed(f"{title} does not exist")
         if not (encoded := objects.dig(secret, "data", inspection.key)):
-            raise Fault(f"{title} has no key {inspection.key}")
+            raise CheckFailed(f"{title} has no key {inspection.key}")
         try:
             return Remote(kubeconfig.read_untrusted(base64.b64decode(encoded)), self._resolver)
         except kubeconfig.Unsafe as error:
-            raise Fault(f"the kubeconfig in {title} is refused: {error}") from None
+            raise CheckFailed(f"the kubeconfig in {title} is refused: {error}") from None
         except (ValueError, TypeError, KeyError, AttributeError, ssl.SSLError):
             # The error's own words may quote a credential.
-            raise Fault(f"the kubeconfig in {title} is not valid; try it with kubectl") from None
+            raise CheckFailed(f"the kubeconfig in {title} is not valid; try it with kubectl") from None

@@ -21,7 +21,7 @@ from addons.core.problems import UserError
 from addons.core.views import View
 from addons.runtime import informer, resources
 from addons.runtime.api import Refused, RequestFailed
-from addons.runtime.informer import Change, Informer, Server
+from addons.runtime.informer import CacheChange, Informer, Server
 from addons.runtime.settings import Election, Scope
 
 log = logging.getLogger(__name__)
@@ -170,7 +170,7 @@ class Elector:
             return False
         return True
 
-    def _on_change(self, change: Change) -> None:
+    def _on_change(self, change: CacheChange) -> None:
         if not (change.new and self._lease and informer.version(change.new) <= informer.version(self._lease)):
             self._see(change.new)
 

@@ -13,7 +13,7 @@ from addons.core.problems import UserError
 from addons.core.views import View
 from addons.runtime import cache, leader, permissions
 from addons.runtime.cache import Cache
-from addons.runtime.informer import Change, Server
+from addons.runtime.informer import CacheChange, Server
 from addons.runtime.inspector import Inspector
 from addons.runtime.leader import Elector
 from addons.runtime.metrics import Metrics, fold
@@ -129,7 +129,7 @@ class Manager:
         while True:
             await asyncio.sleep(self._settings.sync_period)
             for worker in self._workers.values():
-                await self._server.api.turns.take()
+                await self._server.api.time_slicer.take_turn()
                 worker.resync()
 
     async def _sync_due(self) -> None:
@@ -161,7 +161,7 @@ class Manager:
         for worker in self._workers.values():
             worker.resync()
 
-    def _wake(self, holders: Iterable[Holder], change: Change) -> None:
+    def _wake(self, holders: Iterable[Holder], change: CacheChange) -> None:
         keys: dict[str, list[Key]] = {}
         for controller, key in holders:
             keys.setdefault(controller, []).append(key)

@@ -20,7 +20,7 @@ from addons.runtime.settings import Scope
 
 T = TypeVar("T")
 # When each was first asked about.
-Facts = dict[Hashable, float]
+FactTimes = dict[Hashable, float]
 
 
 class CacheReader(Reader):
@@ -79,12 +79,12 @@ class ReconcileReader(CacheReader):
         references: References,
         inspector: Inspector,
         holder: Holder,
-        facts: Facts,
+        facts: FactTimes,
         *,
         leading: bool,
     ) -> None:
         super().__init__(cache)
-        self.facts_asked: Facts = {}
+        self.facts_asked: FactTimes = {}
         self._facts = facts
         self.bodies_read: set[Body] = set()
         self._references = references
@@ -134,7 +134,7 @@ class ReconcileReader(CacheReader):
             return await super()._ask(query)
         body = await self._references.fetch(query)
         # The request is shared, so all who waited for it wake in the same round.
-        await self._cache.server.api.turns.take()
+        await self._cache.server.api.time_slicer.take_turn()
         return body
 
     async def refresh(self, view: View, key: Key) -> Object | None:

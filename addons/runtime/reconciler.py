@@ -22,7 +22,7 @@ from addons.runtime.cache import Cache
 from addons.runtime.informer import Writer
 from addons.runtime.leader import NotLeading
 from addons.runtime.readers import ReconcileReader
-from addons.runtime.write_conflicts import Fight
+from addons.runtime.write_conflicts import WriteHistory
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Reconcile:
         writer: Writer,
         fence: Fence,
         disturbed: Collection[tuple[View, Key]],
-        fight: Fight,
+        history: WriteHistory,
     ) -> None:
         self._cache = cache
         self._controller = controller
@@ -60,7 +60,7 @@ class Reconcile:
         self._writer = writer
         self._fence = fence
         self._disturbed = disturbed
-        self._fight = fight
+        self._history = history
         self._decision: Decision | None = None
         self._subject: Object | None = None
         self._made: list[Write] = []
@@ -143,25 +143,25 @@ class Reconcile:
 
     async def _attempt(self) -> Plan:
         obj, planned = await self._plan()
-        fight = self._fight
-        fight.judge(planned.writes, time.monotonic())
-        held = fight.holds(_outputs(planned), time.monotonic())
+        history = self._history
+        history.judge(planned.writes, time.monotonic())
+        held = history.holds(_outputs(planned), time.monotonic())
         if not held and any(map(self._is_repair, planned.writes)):
             # A repair overrules another writer, which may have seen an edit that our caches have not.
             await self._reader.refresh_inputs(
                 {grant.kind for grant in self._controller.grants if "get" in grant.verbs}
             )
             obj, planned = await self._plan()
-            fight.judge(planned.writes, time.monotonic())
-            held = fight.holds(_outputs(planned), time.monotonic())
+            history.judge(planned.writes, time.monotonic())
+            held = history.holds(_outputs(planned), time.monotonic())
         self.drifted = bool(_outputs(planned))
         ignored = self._decision and self._decision.action is Action.IGNORE
-        if obj is None or ignored or not (planned.writes or fight.on):
+        if obj is None or ignored or not (planned.writes or history.in_conflict):
             return planned
         applier = Applier(self._cache, self._controller, self._writer, self._fence)
         try:
-            if fight.over:
-                return await self._contend(applier, obj, planned, fight.over, held=held)
+            if history.contested:
+                return await self._contend(applier, obj, planned, history.contested, held=held)
             await self._apply(applier, obj, planned.writes)
         except WriteRefused as refusal:
             return await self._refused(applier, obj, planned, refusal)
@@ -171,7 +171,7 @@ class Reconcile:
         return planned
 
     async def _apply(self, applier: Applier, obj: Object, writes: Sequence[Write]) -> None:
-        repeats = self._fight.repeats(writes)
+        repeats = self._history.repeats(writes)
         made = []
         try:
             for write in writes:
@@ -188,22 +188,22 @@ class Reconcile:
                     # Only a new plan can tell whether those fields are ours.
                     raise Stale(write)
         finally:
-            self._fight.record(made, time.monotonic())
+            self._history.record(made, time.monotonic())
 
     async def _contend(
-        self, applier: Applier, obj: Object, planned: Plan, over: Write, *, held: bool
+        self, applier: Applier, obj: Object, planned: Plan, contested: Write, *, held: bool
     ) -> Plan:
-        """During a fight: write what is due, and report the fight even while our write stands."""
-        fight = self._fight
-        if fight.rivals is None:
+        """During a write conflict: write what is due, and report the conflict even while our write stands."""
+        history = self._history
+        if history.rivals is None:
             # Asked once, so that the message stays the same.
-            fight.rivals = await self._rivals(over)
+            history.rivals = await self._rivals(contested)
         if not held:
             await self._apply(applier, obj, _outputs(planned))
             self.drifted = False
-        rivals = f" (field manager {', '.join(fight.rivals)})" if fight.rivals else ""
-        cause = f"another writer{rivals} keeps changing {objects.title(over.target)}; backing off"
-        failure = await self._failure(obj, planned, over, cause)
+        rivals = f" (field manager {', '.join(history.rivals)})" if history.rivals else ""
+        cause = f"another writer{rivals} keeps changing {objects.title(contested.target)}; backing off"
+        failure = await self._failure(obj, planned, contested, cause)
         if not held and (failure.status is None or isinstance(planned.outcome, Stalled)):
             # What the plan says holds, such as that the object is paused or invalid.
             failure = dataclasses.replace(
@@ -212,7 +212,7 @@ class Reconcile:
                 events=(*planned.events, *failure.events) if failure.status is None else planned.events,
             )
         await self._tell(applier, obj, failure)
-        wait = min(fight.wait(time.monotonic()), plan.delay(failure.outcome) or math.inf)
+        wait = min(history.wait(time.monotonic()), plan.delay(failure.outcome) or math.inf)
         notes = failure.notes or (() if held else planned.notes)
         return Plan(events=failure.events, samples=failure.samples, notes=notes, outcome=Again(wait))
 
@@ -261,7 +261,7 @@ class Reconcile:
     async def _tell(self, applier: Applier, obj: Object, failure: Plan) -> None:
         now = time.monotonic()
         await self._apply(
-            applier, obj, [each for each in failure.writes if self._fight.may_report(each, now)]
+            applier, obj, [each for each in failure.writes if self._history.may_report(each, now)]
         )
 
     def _is_repair(self, write: Write) -> bool:

@@ -8,7 +8,7 @@ from addons.core.reader import Body, Unread
 from addons.runtime import informer, resources
 from addons.runtime.api import Unreachable
 from addons.runtime.cache import Cache
-from addons.runtime.informer import Change
+from addons.runtime.informer import CacheChange
 
 # A controller's name and one of its keys.
 Holder = tuple[str, Key]
@@ -18,7 +18,7 @@ _SYNC_SECONDS = 15
 
 
 class References:
-    def __init__(self, cache: Cache, wake: Callable[[Iterable[Holder], Change], None]) -> None:
+    def __init__(self, cache: Cache, wake: Callable[[Iterable[Holder], CacheChange], None]) -> None:
         self._cache = cache
         self._wake = wake
         self._bodies: dict[Body, Object] = {}
@@ -79,7 +79,7 @@ class References:
         if kept := tuple(query for query in held if query in wanted):
             self._held[holder] = kept
 
-    def _on_change(self, change: Change) -> None:
+    def _on_change(self, change: CacheChange) -> None:
         if change.view.metadata_only:
             query = Body(change.view, change.key)
             # A request that left before the change must not answer those who ask after it.

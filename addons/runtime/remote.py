@@ -30,12 +30,12 @@ _TOO_LARGE = "the answer is too large; narrow the check"
 NOT_KUBERNETES = "the answer is not a Kubernetes API server's"
 
 
-class Fault(Exception):
-    """Its words are fit for a status."""
+class CheckFailed(Exception):
+    """A check does not hold, or the workload cluster cannot be asked. The message is fit for a status."""
 
 
-class TooLarge(Fault):
-    """One answer is. A smaller one may still be asked for."""
+class AnswerTooLarge(CheckFailed):
+    """A smaller one may still be asked for."""
 
 
 class Resolver(AbstractResolver):
@@ -103,27 +103,27 @@ class Remote:
             ) as response:
                 return None if response.status == 404 else jsontext.loads(await self._body(response))
         except aiohttp.ClientConnectorCertificateError:
-            raise Fault("the workload cluster's certificate is not trusted") from None
+            raise CheckFailed("the workload cluster's certificate is not trusted") from None
         except (aiohttp.ClientResponseError, json.JSONDecodeError):
-            raise Fault(NOT_KUBERNETES) from None
+            raise CheckFailed(NOT_KUBERNETES) from None
         except (aiohttp.ClientError, OSError, ValueError):
-            raise Fault("cannot reach the workload cluster") from None
+            raise CheckFailed("cannot reach the workload cluster") from None
 
     async def _body(self, response: aiohttp.ClientResponse) -> bytearray:
         if 300 <= response.status < 400:
-            raise Fault("the workload cluster answered with a redirect, which is refused")
+            raise CheckFailed("the workload cluster answered with a redirect, which is refused")
         if response.status != 200:
-            raise Fault(f"the workload cluster answered {response.status}")
+            raise CheckFailed(f"the workload cluster answered {response.status}")
         if response.headers.get("Content-Encoding", "identity") != "identity":
-            raise Fault("the answer is compressed, which is refused")
+            raise CheckFailed("the answer is compressed, which is refused")
         body = bytearray()
         async for chunk in response.content.iter_any():
             body += chunk
             self._bytes_left -= len(chunk)
             if self._bytes_left < 0:
-                raise Fault(_TOO_LARGE)
+                raise CheckFailed(_TOO_LARGE)
             if len(body) > _ANSWER_BYTES:
-                raise TooLarge(_TOO_LARGE)
+                raise AnswerTooLarge(_TOO_LARGE)
         return body
 
 

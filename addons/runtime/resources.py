@@ -38,7 +38,7 @@ class Resource:
     def path(self, key: Key) -> str:
         return f"{self.collection(key.namespace)}/{urllib.parse.quote(key.name, safe=':')}"
 
-    def stamp(self, obj: Object) -> Object:
+    def set_kind(self, obj: Object) -> Object:
         """Lists leave out their items' kind, and metadata has a kind of its own."""
         obj["apiVersion"], obj["kind"] = self.api_version, self.kind
         return obj
@@ -153,7 +153,7 @@ async def pages(
         except TooLarge:
             limit = max(limit // 10, _SMALLEST_PAGE)
             continue
-        items = [resource.stamp(item) for item in page.get("items") or ()]
+        items = [resource.set_kind(item) for item in page.get("items") or ()]
         yield items, page["metadata"]["resourceVersion"]
         if not page["metadata"].get("continue"):
             return

@@ -16,7 +16,9 @@ _LONGEST_CHARGED = 1
 current_flow: contextvars.ContextVar[str | None] = contextvars.ContextVar("flow", default=None)
 
 
-class Turns:
+class TimeSlicer:
+    """Shares out the event loop's time among the tasks that ask for a turn."""
+
     def __init__(self) -> None:
         self._until: float | None = None
         # In order of arrival. One that is called too late in a round keeps its place.
@@ -25,7 +27,7 @@ class Turns:
         self._running: tuple[str, float] | None = None
         self._resting: set[str] = set()
 
-    async def take(self) -> None:
+    async def take_turn(self) -> None:
         """Call it before a stretch of work. It waits for a later round if this one has run its time."""
         flow = current_flow.get()
         self._end_stretch()

@@ -17,16 +17,16 @@ from addons.core.views import View
 from addons.runtime.api import RequestFailed
 from addons.runtime.cache import Cache
 from addons.runtime.events import Recorder
-from addons.runtime.informer import Change, Writer
+from addons.runtime.informer import CacheChange, Writer
 from addons.runtime.inspector import Inspector
 from addons.runtime.leader import NotLeading
 from addons.runtime.metrics import ControllerMetrics, Metrics, QueueMetrics
 from addons.runtime.queue import WorkQueue
-from addons.runtime.readers import CacheReader, Facts, ReconcileReader
+from addons.runtime.readers import CacheReader, FactTimes, ReconcileReader
 from addons.runtime.reconciler import Reconcile
 from addons.runtime.references import References
 from addons.runtime.time_slicer import current_flow
-from addons.runtime.write_conflicts import Fights
+from addons.runtime.write_conflicts import WriteHistories
 
 log = logging.getLogger(__name__)
 
@@ -62,9 +62,9 @@ class Worker:
         self._disturbed: dict[Key, set[tuple[View, Key]]] = {}
         self.samples: dict[Key, tuple[Sample, ...]] = {}
         self._events: dict[Key, set[tuple[str, ...]]] = {}
-        self._facts: dict[Key, Facts] = {}
+        self._facts: dict[Key, FactTimes] = {}
         self._drifted: set[Key] = set()
-        self._fights = Fights()
+        self._histories = WriteHistories()
         self._recorder = Recorder(cache.server, controller.name, leadership.fence)
         self._failing: set[Key] = set()
         self._notes: dict[Key, set[tuple[View, Key]]] = {}
@@ -82,7 +82,7 @@ class Worker:
         for key in (*self._drifted, *self.controller.keys(CacheReader(self._cache))):
             self.queue.add(key)
 
-    def on_change(self, change: Change) -> None:
+    def on_change(self, change: CacheChange) -> None:
         if change.view not in self._watches or not change.is_news:
             return
         reader = CacheReader(self._cache)
@@ -103,7 +103,7 @@ class Worker:
             if keys:
                 self.wake(keys, change, watch.delay)
 
-    def wake(self, keys: Collection[Key], change: Change, delay: float = 0) -> None:
+    def wake(self, keys: Collection[Key], change: CacheChange, delay: float = 0) -> None:
         writer = change.writer
         urgent = len(keys) <= _MOST_URGENT_KEYS and (writer is None or writer.urgent)
         for key in keys:
@@ -132,7 +132,7 @@ class Worker:
             current_flow.set(self.queue.flow_of(key))
             try:
                 # A reconcile with nothing to write never waits, and thousands would starve the watches.
-                await self._cache.server.api.turns.take()
+                await self._cache.server.api.time_slicer.take_turn()
                 if not self._stopping:
                     await self._process(key, urgent)
             finally:
@@ -146,9 +146,9 @@ class Worker:
         )
         disturbed = self._disturbed.pop(key, set())
         writer = Writer(name, key, urgent)
-        fight = self._fights.take(key)
+        history = self._histories.take(key)
         reconcile = Reconcile(
-            self._cache, self.controller, reader, writer, self._leadership.fence, disturbed, fight
+            self._cache, self.controller, reader, writer, self._leadership.fence, disturbed, history
         )
         try:
             planned = await (reconcile.run() if leading else reconcile.observe())
@@ -164,9 +164,9 @@ class Worker:
         if facts := (facts if isinstance(planned.outcome, Postponed) else {}) | reader.facts_asked:
             self._facts[key] = facts
         if not reconcile.is_gone:
-            self._fights.put_back(key, fight, time.monotonic())
+            self._histories.put_back(key, history, time.monotonic())
         retrying, postponed = isinstance(planned.outcome, Retry), isinstance(planned.outcome, Postponed)
-        if disturbed and (retrying or postponed or (fight.on and reconcile.drifted)):
+        if disturbed and (retrying or postponed or (history.in_conflict and reconcile.drifted)):
             self._disturbed.setdefault(key, set()).update(disturbed)
         if not retrying:
             self._references.retain((name, key), reader.bodies_read)

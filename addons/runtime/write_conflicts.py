@@ -1,7 +1,7 @@
 """Notices when another writer keeps undoing a key's writes, and says when the next may be made.
 
 A repeat is a write that only puts back what we last wrote, after someone else has changed it. A write with
-anything new in it comes from a changed input, and is never held.
+anything new in it comes from a changed input, and is never held. A run of repeats is a write conflict.
 """
 
 import collections
@@ -19,7 +19,7 @@ from addons.runtime import mutation_check
 from addons.runtime.mutation_check import Path
 
 _FREE_REPEATS = 4
-# Just after a fight, and for the status that reports one.
+# Just after a conflict, and for the status that reports one.
 _FEW_REPEATS = 2
 _FIRST_HOLD_SECONDS = 12
 # Two of our processes, each with a repair and an Event, stay under one write in 5 s between them. Each
@@ -42,13 +42,13 @@ class _Left:
     facts: frozenset[int] | None
 
 
-class Fight:
+class WriteHistory:
     """One key's recent writes. Times are monotonic seconds."""
 
     def __init__(self) -> None:
         self.last_write = -math.inf
-        # During a fight: the write that is undone and, once looked up, the field managers who undo it.
-        self.over: Write | None = None
+        # During a conflict: the write that is undone and, once looked up, the field managers who undo it.
+        self.contested: Write | None = None
         self.rivals: list[str] | None = None
         self._left: dict[_Target, _Left] = {}
         self._repeats = 0
@@ -59,39 +59,41 @@ class Fight:
         self._last_report = -math.inf
 
     @property
-    def on(self) -> bool:
-        return self.over is not None
+    def in_conflict(self) -> bool:
+        return self.contested is not None
 
     def repeats(self, writes: Iterable[Write]) -> list[Write]:
         """Of several writes to one object, such as a deletion and a creation, the last one speaks."""
         return [write for write in _last_of_each(writes) if self._is_repeat(write)]
 
     def judge(self, writes: Sequence[Write], now: float) -> None:
-        """Begin or end the fight, given what a plan wants to write."""
+        """Begin or end the conflict, given what a plan wants to write."""
         repeats = self.repeats(writes)
         if now - self._last_repeat >= self._calm:
-            if not self.on:
+            if not self.in_conflict:
                 self._repeats, self._calm = 0, _CALM_SECONDS
             elif all(write.verb is Verb.STATUS for write in repeats):
                 self._end(now)
         if repeats and self._repeats >= _FREE_REPEATS:
             # The first one held is named, since a controller takes all the writes before it as made.
             first = repeats[0]
-            if not self.over or (first.verb is not Verb.STATUS and _target(first) != _target(self.over)):
-                self.over, self.rivals = first, None
+            if not self.contested or (
+                first.verb is not Verb.STATUS and _target(first) != _target(self.contested)
+            ):
+                self.contested, self.rivals = first, None
 
     def holds(self, writes: Sequence[Write], now: float) -> bool:
         """Whether these must wait."""
-        waiting = self.on and now < self._last_repeat + self._hold
+        waiting = self.in_conflict and now < self._last_repeat + self._hold
         return waiting and bool(writes) and len(self.repeats(writes)) == len(_last_of_each(writes))
 
     def wait(self, now: float) -> float:
-        """Seconds until the next repair is due, or else until the fight may be over."""
+        """Seconds until the next repair is due, or else until the conflict may be over."""
         due = self._last_repeat + self._hold
         return max(0, (due if now < due else self._last_repeat + self._calm) - now)
 
     def may_report(self, status: Write, now: float) -> bool:
-        """The status that tells of a fight can be fought over too."""
+        """The status that tells of a conflict can be contested too."""
         if self._is_repeat(status):
             if self._reports >= _FEW_REPEATS and now < self._last_report + _LONGEST_CALM_SECONDS:
                 return False
@@ -101,9 +103,9 @@ class Fight:
     def record(self, made: Sequence[tuple[Write, Object]], now: float) -> None:
         """Take note of one plan's writes, each with the server's answer."""
         repeats = self.repeats(write for write, _ in made)
-        if any(write.verb is not Verb.STATUS or not self.on for write in repeats):
+        if any(write.verb is not Verb.STATUS or not self.in_conflict for write in repeats):
             self._repeats, self._last_repeat = self._repeats + 1, now
-            self._hold = _HOLD_SECONDS if self.on else _FIRST_HOLD_SECONDS
+            self._hold = _HOLD_SECONDS if self.in_conflict else _FIRST_HOLD_SECONDS
         for write, stored in made:
             target = _target(write)
             known = target in self._left
@@ -113,8 +115,8 @@ class Fight:
 
     def _end(self, now: float) -> None:
         # Only writing our own status again shows whether the other side has gone. If it has not, the
-        # next fight starts sooner and lasts longer.
-        self.over, self.rivals, self._reports = None, None, 0
+        # next conflict starts sooner and lasts longer.
+        self.contested, self.rivals, self._reports = None, None, 0
         self._repeats, self._last_repeat = _FREE_REPEATS - _FEW_REPEATS, now
         self._calm = min(2 * self._calm, _LONGEST_CALM_SECONDS)
 
@@ -129,18 +131,18 @@ class Fight:
         return after - before <= left.facts and left.facts.isdisjoint(before - after)
 
 
-class Fights:
-    """A `Fight` for each key that has written lately."""
+class WriteHistories:
+    """A `WriteHistory` for each key that has written lately."""
 
     def __init__(self) -> None:
-        self._recent: collections.OrderedDict[Key, tuple[Fight, float]] = collections.OrderedDict()
+        self._recent: collections.OrderedDict[Key, tuple[WriteHistory, float]] = collections.OrderedDict()
 
-    def take(self, key: Key) -> Fight:
-        return self._recent.pop(key)[0] if key in self._recent else Fight()
+    def take(self, key: Key) -> WriteHistory:
+        return self._recent.pop(key)[0] if key in self._recent else WriteHistory()
 
-    def put_back(self, key: Key, fight: Fight, now: float) -> None:
-        if fight.on or now - fight.last_write < _MEMORY_SECONDS:
-            self._recent[key] = fight, now
+    def put_back(self, key: Key, history: WriteHistory, now: float) -> None:
+        if history.in_conflict or now - history.last_write < _MEMORY_SECONDS:
+            self._recent[key] = history, now
         while self._recent and now - next(iter(self._recent.values()))[1] >= _MEMORY_SECONDS:
             self._recent.popitem(last=False)
 

@@ -27,7 +27,7 @@ _SIGNS_CERTIFICATES = x509.KeyUsage(
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
-class Pair:
+class KeyPair:
     """The files of a certificate and its key."""
 
     certificate: pathlib.Path
@@ -46,7 +46,7 @@ class Authority:
             .add_extension(_SIGNS_CERTIFICATES, critical=True)
         )
 
-    def write_serving_pair(self, folder: pathlib.Path) -> Pair:
+    def write_serving_pair(self, folder: pathlib.Path) -> KeyPair:
         """Issue a certificate for loopback, under the file names of a Kubernetes TLS Secret."""
         key = _new_key()
         names = [x509.DNSName("localhost"), x509.IPAddress(ipaddress.ip_address(ports.HOST))]
@@ -56,7 +56,7 @@ class Authority:
             .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         )
         folder.mkdir(parents=True, exist_ok=True)
-        pair = Pair(folder / "tls.crt", folder / "tls.key")
+        pair = KeyPair(folder / "tls.crt", folder / "tls.key")
         write_private(pair.key, _key_pem(key))
         pair.certificate.write_text(certificate)
         return pair

@@ -51,7 +51,7 @@ class Origin(NamedTuple):
     source: Source | str
 
 
-class Unreadable(NamedTuple):
+class FailedValue(NamedTuple):
     """In place of the value of an overridden source that would have failed."""
 
     cause: str
@@ -139,7 +139,7 @@ class Sources:
             try:
                 found.append(Origin(read(), source))
             except Unrenderable as error:
-                found.append(Origin(Unreadable(error.finding.problem.cause), source))
+                found.append(Origin(FailedValue(error.finding.problem.cause), source))
         return [origin for origin in found if origin.value]
 
     def _candidates(self, name: str) -> Iterator[tuple[Source, Callable[[], Value]]]:
@@ -188,7 +188,7 @@ class Sources:
     def _topology_cas(self) -> Iterator[_Copied]:
         for ca in topology.trusted_cas(self._cluster):
             field = self._at(self._cluster, ca.path)
-            if isinstance(ca, topology.Field):
+            if isinstance(ca, topology.VariableField):
                 yield _Copied(field, field.cas_in(content.of_text(ca.text())))
             else:
                 yield _Copied(field, field.cas_at(self._follow(field, references.SECRETS, ca.name), ca.key))

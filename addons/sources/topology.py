@@ -39,7 +39,7 @@ def relevant_variables(cluster: Object) -> list[Object]:
 
 
 @dataclasses.dataclass(frozen=True)
-class Field:
+class VariableField:
     """A place in a variable. Variables have no schema, so each step checks the type that it expects."""
 
     cluster: Object
@@ -51,11 +51,14 @@ class Field:
             raise Unrenderable(self.cluster, self.path, f"must be {description}")
         return self.value or expected()
 
-    def __getitem__(self, key: str) -> "Field":
-        return Field(self.cluster, (*self.path, key), self._as(dict, "a map").get(key))
+    def __getitem__(self, key: str) -> "VariableField":
+        return VariableField(self.cluster, (*self.path, key), self._as(dict, "a map").get(key))
 
-    def items(self) -> list["Field"]:
-        return [Field(self.cluster, (*self.path, n), item) for n, item in enumerate(self._as(list, "a list"))]
+    def items(self) -> list["VariableField"]:
+        return [
+            VariableField(self.cluster, (*self.path, n), item)
+            for n, item in enumerate(self._as(list, "a list"))
+        ]
 
     def text(self) -> str:
         return str(self._as(str, "a string"))
@@ -68,12 +71,12 @@ class Field:
         return [text for field in fields if (text := field.text())]
 
 
-def _variable(cluster: Object, name: str) -> Field:
+def _variable(cluster: Object, name: str) -> VariableField:
     value = next((each.get("value") for each in relevant_variables(cluster) if each["name"] == name), None)
-    return Field(cluster, (*PATH, name), value)
+    return VariableField(cluster, (*PATH, name), value)
 
 
-def proxy(cluster: Object, setting: str) -> Field:
+def proxy(cluster: Object, setting: str) -> VariableField:
     newer = _variable(cluster, "osConfiguration")["systemProxy"][_VKS_PROXY_KEYS[setting]]
     return newer if newer.texts() else _variable(cluster, "proxy")[setting]
 
@@ -102,7 +105,7 @@ class SecretKey:
     key: str
 
 
-def trusted_cas(cluster: Object) -> Iterator[Field | SecretKey]:
+def trusted_cas(cluster: Object) -> Iterator[VariableField | SecretKey]:
     """Each CA, as the field that holds it or as the Secret's key that does."""
     default_secret = objects.name(cluster) + _TRUSTED_CA_SUFFIX
     for ca in _variable(cluster, "trust")["additionalTrustedCAs"].items():

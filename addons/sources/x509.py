@@ -38,20 +38,20 @@ _EXTENSIONS = ("key_identifier", "authority_key_identifier", "key_usage", "basic
 _UNPARSED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 
-class Summary(NamedTuple):
+class Parsed(NamedTuple):
     subject: str
     expiry: datetime.datetime
     # Why Go refuses it, if it does.
     flaw: str = ""
 
 
-def parse(der: bytes) -> Summary:
+def parse(der: bytes) -> Parsed:
     """One with a flaw is still a certificate if cryptography reads it, as OpenSSL and an older Go may."""
     try:
         certificate = x509.Certificate.load(der, strict=True)
         flaw = next(_flaws(certificate), "")
         if not flaw:
-            return Summary(_name(certificate.subject), certificate.not_valid_after)
+            return Parsed(_name(certificate.subject), certificate.not_valid_after)
     except Malformed as error:
         flaw = str(error)
     except _UNPARSED:
@@ -62,7 +62,7 @@ def parse(der: bytes) -> Summary:
     try:
         with warnings.catch_warnings(action="ignore"):
             parsed = cryptography.x509.load_der_x509_certificate(der)
-            return Summary(parsed.subject.rfc4514_string(), parsed.not_valid_after_utc, flaw)
+            return Parsed(parsed.subject.rfc4514_string(), parsed.not_valid_after_utc, flaw)
     except (ValueError, TypeError, KeyError, cryptography.x509.InvalidVersion):
         raise Malformed(flaw) from None
 

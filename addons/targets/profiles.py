@@ -82,8 +82,8 @@ def spec(addon: Addon, profiles: Sequence[Object], reader: Reader) -> Object:
     layered, result, faults = _added_up(addon, _stack(profiles))
     refusal = addon.neighbour.refusal(layered, reader)
     for problem in [refusal] if refusal else faults:
-        culprit = setters(profiles, problem.path[:1])[0]
-        raise Unrenderable(culprit, (*_root(culprit), *problem.path), problem.cause)
+        setter = setters(profiles, problem.path[:1])[0]
+        raise Unrenderable(setter, (*_root(setter), *problem.path), problem.cause)
     return result
 
 

@@ -16,7 +16,7 @@ from addons.tenancy import subnamespaces, tree, wire
 from addons.tenancy.config import Config, KeyLists
 from addons.tenancy.patterns import Globs
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
-from addons.tenancy.wire import Reason
+from addons.tenancy.wire import TenancyReason
 
 _OUR_APPLY = {"manager": wire.FIELD_MANAGER, "operation": "Apply"}
 _OUR_LABELS = (*wire.TREE_LABELS, *wire.CREATED_BY)
@@ -50,7 +50,9 @@ class NamespaceController(Controller):
             for key, value in permitted.select(subnamespaces.entries(sub, field) if sub else {}).items():
                 # Admission sees only new SubNamespaces, and one bad entry must not hold up the others.
                 if sub and (problem := subnamespaces.entry_problem(field, key, value)):
-                    events.append(Event(sub, Reason.INVALID_INPUT, str(problems.Finding(sub, problem))))
+                    events.append(
+                        Event(sub, TenancyReason.INVALID_INPUT, str(problems.Finding(sub, problem)))
+                    )
                 else:
                     wanted[field][key] = value
         wanted["labels"].pop(objects.NAMESPACE_NAME_LABEL, None)

@@ -16,7 +16,7 @@ from addons.core.reader import Reader
 from addons.core.views import View
 from addons.tenancy import cloner, tree, wire
 from addons.tenancy.config import KeyLists
-from addons.tenancy.wire import Reason
+from addons.tenancy.wire import TenancyReason
 
 _MARKS = (wire.PROPAGATE_ANNOTATION, wire.FROM_ANNOTATION)
 _CACHE_LAG_SECONDS = 1
@@ -76,7 +76,7 @@ class PropagationController(Controller):
         if source and _is_source(source):
             for problem in limits.excesses(source):
                 fault = Finding(source, problem)
-                event = Event(source, Reason.INVALID_INPUT, f"{fault}, so it is not copied")
+                event = Event(source, TenancyReason.INVALID_INPUT, f"{fault}, so it is not copied")
                 return Plan(events=(event,), outcome=Stalled(fault))
             return Plan(writes=tuple(self._fill(slot, copy, source)))
         if copy and _mode(copy) == wire.UPDATE:
@@ -106,14 +106,16 @@ class PropagationController(Controller):
         """A source's faults are reported from its own slot, so once and not for each child."""
         if mode_above == wire.UPDATE:
             cause = f"it lacks the annotation {wire.FROM_ANNOTATION}, so it is not a copy"
-            yield Event(own, Reason.CONFLICT, f"{objects.title(own)} is not updated from {above}: {cause}")
+            yield Event(
+                own, TenancyReason.CONFLICT, f"{objects.title(own)} is not updated from {above}: {cause}"
+            )
         if objects.annotations(own).get(wire.PROPAGATE_ANNOTATION, wire.CREATE) not in wire.MODES:
             cause = f"{wire.PROPAGATE_ANNOTATION} must be {' or '.join(wire.MODES)}"
-            yield Event(own, Reason.INVALID_INPUT, f"{objects.title(own)} is not copied: {cause}")
+            yield Event(own, TenancyReason.INVALID_INPUT, f"{objects.title(own)} is not copied: {cause}")
         elif _mode(own) and SECRET.describes(own):
             whole = self._whole(objects.key(own), reader)
             if refusal := whole and cloner.refusal(whole):
-                yield Event(own, Reason.REFUSED, f"{objects.title(own)} is not copied: {refusal}")
+                yield Event(own, TenancyReason.REFUSED, f"{objects.title(own)} is not copied: {refusal}")
 
     def _cached(self, key: Key, reader: Reader) -> Object | None:
         return reader.get(self.view, key) or reader.get(self._names, key)

@@ -10,7 +10,7 @@ from addons.core.problems import Problem, some
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.tenancy import tree, wire
-from addons.tenancy.wire import Reason
+from addons.tenancy.wire import TenancyReason
 
 # What a SubNamespace waits for is not watched, since few ever wait.
 _RECHECK_SECONDS = 5
@@ -50,13 +50,15 @@ class SubNamespaceController(Controller):
         namespace = tree.cached(name, reader)
         if namespace and tree.parent(namespace) != parent:
             cause = f"the namespace {name} already exists, and is not a child of {parent}"
-            return Plan(status=_lacking(sub, Reason.CONFLICT, cause, reader))
+            return Plan(status=_lacking(sub, TenancyReason.CONFLICT, cause, reader))
         if not namespace and _is_stalled(sub) and (prior := _prior_claim(name, reader)):
-            return Plan(status=_lacking(sub, Reason.CONFLICT, prior, reader), outcome=Again(_RECHECK_SECONDS))
+            return Plan(
+                status=_lacking(sub, TenancyReason.CONFLICT, prior, reader), outcome=Again(_RECHECK_SECONDS)
+            )
         nearest = namespace or tree.cached(parent, reader)
         if nearest and objects.is_deleting(nearest):
             cause = f"the namespace {objects.name(nearest)} is being deleted"
-            return Plan(status=_lacking(sub, Reason.TERMINATING, cause, reader))
+            return Plan(status=_lacking(sub, TenancyReason.TERMINATING, cause, reader))
         healthy = kstatus.updated(sub, reader.now, None)
         if namespace:
             return Plan(status=healthy)
@@ -73,18 +75,18 @@ class SubNamespaceController(Controller):
         if not namespace or _uninstalling(reader):
             return Plan()
         if cause := clusters_at_stake(objects.name(sub), reader):
-            event = Event(sub, Reason.HOLDS_CLUSTERS, f"{objects.title(sub)} waits: {cause}")
+            event = Event(sub, TenancyReason.HOLDS_CLUSTERS, f"{objects.title(sub)} waits: {cause}")
             return Plan(events=(event,), outcome=Again(_RECHECK_SECONDS))
         return Plan(writes=(plan.delete(tree.LINKS, namespace),))
 
     def failed(self, sub: Object, reader: Reader, plan: Plan, write: Write, cause: str) -> Plan:
         # A status would say that the finalizer has been added.
         silent = write.view is SUB_NAMESPACES or plan.status is None
-        status = None if silent else _lacking(sub, Reason.WRITE_FAILED, cause, reader)
-        return Plan(status=status, events=(Event(sub, Reason.WRITE_FAILED, cause),))
+        status = None if silent else _lacking(sub, TenancyReason.WRITE_FAILED, cause, reader)
+        return Plan(status=status, events=(Event(sub, TenancyReason.WRITE_FAILED, cause),))
 
 
-def _lacking(sub: Object, reason: Reason, cause: str, reader: Reader) -> Object:
+def _lacking(sub: Object, reason: TenancyReason, cause: str, reader: Reader) -> Object:
     return kstatus.updated(sub, reader.now, wire.VERDICTS.lack(reason, cause))
 
 

@@ -35,7 +35,7 @@ TOKEN_SECRET_TYPE = "kubernetes.io/service-account-token"
 CLUSTER_SECRET_SUFFIXES = ("-kubeconfig", "-data-values")
 
 
-class Reason(enum.StrEnum):
+class TenancyReason(enum.StrEnum):
     CONFLICT = "Conflict"
     HOLDS_CLUSTERS = "HoldsClusters"
     INVALID_INPUT = "InvalidInput"
@@ -45,4 +45,4 @@ class Reason(enum.StrEnum):
 
 
 # Of a SubNamespace. As in Accurate, one that is current has no condition at all.
-VERDICTS = kstatus.Verdicts(current=(), stalled=(Reason.CONFLICT,))
+VERDICTS = kstatus.Verdicts(current=(), stalled=(TenancyReason.CONFLICT,))

@@ -57,7 +57,7 @@ def decide(*waves, has_canary=True, approved=(0,), tolerated=0):
 
 SAME = [pending(name, "a1") for name in "pqrs"]
 OWN = [pending("p", "a1 b1"), pending("q", "a1 b2"), pending("r", "a1 b2")]
-FAILURE = member(Phase.FAILED, change=change("a0"), verifying_since=1, failed="live")
+FAILURE = member(Phase.FAILED, change=change("a0"), verifying_since=1, failed_revision="live")
 
 
 @pytest.mark.parametrize(
@@ -111,10 +111,12 @@ def test_what_a_rejection_denies(rejected, runs, wanted, for_anyone, for_a_canar
     ],
 )
 def test_only_a_later_proof_of_its_field_lifts_a_rejection(witness, left):
-    halted = Run(started=10, open=True, last_halt=50, failed=(change("a1 b1"),))
+    halted = Run(started=10, open=True, last_halt=50, failed_changes=(change("a1 b1"),))
     after = evidence.lifting(halted, tallies([witness], []))
-    held = member_state.caught_up(MemberState(rejections=halted.failed, rejected_at=50), after, "live", NOW)
-    assert after.failed == held.rejections == (change(left),)
+    held = member_state.caught_up(
+        MemberState(rejections=halted.failed_changes, rejected_at=50), after, "live", NOW
+    )
+    assert after.failed_changes == held.rejections == (change(left),)
 
 
 def test_what_is_remembered_is_bounded_and_keeps_the_latest():
@@ -131,7 +133,7 @@ def test_what_is_remembered_is_bounded_and_keeps_the_latest():
             rejections=(change("a1"), change("b1 c1")),
             verifying_since=1.5,
         ),
-        Run(1.5, open=True, resumed_at=2.5, failed=(change("a1"),), lifted={"aaaaaaaa": 3.5}),
+        Run(1.5, open=True, resumed_at=2.5, failed_changes=(change("a1"),), lifted={"aaaaaaaa": 3.5}),
     ],
 )
 def test_what_is_stored_comes_back_whole(remembered):

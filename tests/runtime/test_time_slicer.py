@@ -14,7 +14,7 @@ from addons.runtime import api, readers, time_slicer
 
 @pytest.fixture
 def rounds(monkeypatch):
-    """`rounds(work)` runs `work(gate, note)` as a, b and c, and returns who took a note in each round."""
+    """`rounds(work)` runs `work(slicer, note)` as a, b and c, and returns who took a note in each round."""
     # By this clock, any work outlasts a round.
     monkeypatch.setattr(time_slicer, "time", types.SimpleNamespace(monotonic=itertools.count().__next__))
     order = []
@@ -25,8 +25,8 @@ def rounds(monkeypatch):
             await asyncio.sleep(0)
 
     async def main(work):
-        gate, probing = time_slicer.Turns(), asyncio.create_task(probe())
-        await asyncio.gather(*(work(gate, functools.partial(order.append, name)) for name in "abc"))
+        slicer, probing = time_slicer.TimeSlicer(), asyncio.create_task(probe())
+        await asyncio.gather(*(work(slicer, functools.partial(order.append, name)) for name in "abc"))
         probing.cancel()
         return "".join(order).split()
 
@@ -34,9 +34,9 @@ def rounds(monkeypatch):
 
 
 def test_long_work_takes_turns_with_everything_else(rounds):
-    async def work(gate, note):
+    async def work(slicer, note):
         for _ in range(3):
-            await gate.take()
+            await slicer.take_turn()
             note()
 
     assert rounds(work) == list("aabcabcbc")
@@ -46,9 +46,9 @@ def test_reconciles_that_waited_for_one_body_go_on_in_turn(rounds):
     def unread(query, _holder):
         raise Unread(query)
 
-    async def work(gate, note):
+    async def work(slicer, note):
         stub = types.SimpleNamespace
-        cache = stub(server=stub(api=stub(turns=gate), scope=stub(watch_filter=None)))
+        cache = stub(server=stub(api=stub(time_slicer=slicer), scope=stub(watch_filter=None)))
         references = stub(read=unread, fetch=lambda _: asyncio.sleep(0, {}))
         reader = readers.ReconcileReader(cache, references, None, None, {}, leading=True)
         await reader.evaluate(lambda: (reader.answer(Body(None, ("team", "ca"))), note()))
@@ -60,19 +60,19 @@ def test_a_flow_that_outlasts_a_round_rests_as_long_while_others_go_on(monkeypat
     clock, order, rests = types.SimpleNamespace(now=0), [], []
     monkeypatch.setattr(time_slicer, "time", types.SimpleNamespace(monotonic=lambda: clock.now))
 
-    async def work(gate, flow, stretches, seconds):
+    async def work(slicer, flow, stretches, seconds):
         time_slicer.current_flow.set(flow)
         for _ in range(stretches):
-            await gate.take()
+            await slicer.take_turn()
             order.append(flow)
             clock.now += seconds
             await asyncio.sleep(0)
 
     async def main():
-        gate = time_slicer.Turns()
+        slicer = time_slicer.TimeSlicer()
         monkeypatch.setattr(asyncio.get_running_loop(), "call_later", lambda *timer: rests.append(timer))
-        costly = asyncio.gather(*(work(gate, "costly", 1, 0.25) for _ in range(2)))
-        await work(gate, "cheap", 50, 0)
+        costly = asyncio.gather(*(work(slicer, "costly", 1, 0.25) for _ in range(2)))
+        await work(slicer, "cheap", 50, 0)
         [(seconds, end, *arguments)] = rests
         end(*arguments)
         await costly
@@ -87,9 +87,9 @@ def test_requests_that_fail_together_go_on_in_turn(rounds):
         await asyncio.sleep(0)
         raise api.RequestFailed.__new__(api.RequestFailed)
 
-    async def work(gate, note):
+    async def work(slicer, note):
         client = types.SimpleNamespace(
-            turns=gate, _limit=None, _send=send, _network_errors=contextlib.nullcontext
+            time_slicer=slicer, _limit=None, _send=send, _network_errors=contextlib.nullcontext
         )
         with pytest.raises(api.RequestFailed):
             await api.Api.request(client, "GET", "/")

@@ -7,7 +7,7 @@ import pytest
 from addons.core import objects, plan
 from addons.core.objects import SECRET, Key
 from addons.core.views import View
-from addons.runtime.write_conflicts import Fight, Fights
+from addons.runtime.write_conflicts import WriteHistories, WriteHistory
 
 VIEW, KEY = View(SECRET), Key("a", "b")
 VERSIONS = itertools.count()
@@ -25,12 +25,12 @@ def patch(before, **data):
 
 def written_at(plan_at, seconds=1200):
     """The seconds at which a plan, made afresh each second, went through."""
-    fight, times = Fight(), []
+    history, times = WriteHistory(), []
     for now in range(seconds):
         writes = plan_at(now)
-        fight.judge(writes, now)
-        if not fight.holds(writes, now):
-            fight.record([(write, secret()) for write in writes], now)
+        history.judge(writes, now)
+        if not history.holds(writes, now):
+            history.record([(write, secret()) for write in writes], now)
             times.append(now)
     return times
 
@@ -47,7 +47,7 @@ def written_at(plan_at, seconds=1200):
     ],
     ids=["edited", "added to", "dropped from a list", "deleted", "recreated", "replaced"],
 )
-def test_a_fight_is_slow_but_still_sets_off_the_alert(plan_at):
+def test_a_conflict_is_slow_but_still_sets_off_the_alert(plan_at):
     times = written_at(plan_at)
     assert times[:5] == [0, 1, 2, 3, 4]
     # Over 10 in 10 minutes alerts. Two processes, each with an Event too, must stay under one write in 5 s.
@@ -68,10 +68,10 @@ def test_an_input_that_goes_back_and_forth_is_never_held(plan_at):
 
 
 def test_a_quiet_key_is_forgotten():
-    fights, fight = Fights(), Fight()
-    fight.record([(plan.create(VIEW, secret()), secret())], 0)
-    fights.put_back(KEY, fight, 0)
-    assert fights.take(KEY) is fight
-    fights.put_back(KEY, fight, 1)
-    fights.put_back(Key("a", "other"), Fight(), 1000)
-    assert fights.take(KEY) is not fight
+    histories, history = WriteHistories(), WriteHistory()
+    history.record([(plan.create(VIEW, secret()), secret())], 0)
+    histories.put_back(KEY, history, 0)
+    assert histories.take(KEY) is history
+    histories.put_back(KEY, history, 1)
+    histories.put_back(Key("a", "other"), WriteHistory(), 1000)
+    assert histories.take(KEY) is not history

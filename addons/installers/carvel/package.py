@@ -57,7 +57,7 @@ class AllowList(Protocol):
         """The list, or a guess at it. It is false if empty."""
 
 
-class Listed(NamedTuple):
+class FixedAllowList(NamedTuple):
     """One `AllowList` for every Cluster."""
 
     packages: frozenset[str]
