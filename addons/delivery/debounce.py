@@ -50,7 +50,7 @@ def for_values(target: Target, rendering: Rendering, *, pending: bool = True) ->
     if target.inherits:
         seconds = max(seconds, for_removals(addon.views.profiles, reader))
     if addon.neighbour.is_present(reader) and addon.neighbour.renders(config):
-        edit = objects.generation(config), hash(rendering.values)
+        edit = objects.uid(config), objects.generation(config), hash(rendering.values)
         seconds = max(seconds, _NEIGHBOUR_SECONDS - reader.age(edit))
     return seconds if pending else 0
 
@@ -60,8 +60,9 @@ def _is_heir(target: Target, *, waiting: bool) -> bool:
     reader = target.reader
     if target.addon.neighbour.is_present(reader):
         # Its CRD keeps no condition. An heir is one whose change has waited for as long as it has won.
-        won = reader.age("won")
-        return waiting and won - reader.age("waiting") < _AT_ONCE_SECONDS
+        uid = objects.uid(target.config)
+        won = reader.age(("won", uid))
+        return waiting and won - reader.age(("waiting", uid)) < _AT_ONCE_SECONDS
     status = target.config.get("status") or {}
     lost = objects.dig(conditions.get(status, wire.READY), "reason") == wire.Reason.CONFLICT
     return lost or (target.has_copy and "secretRef" not in status)
