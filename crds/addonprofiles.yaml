@@ -131,6 +131,7 @@ spec:
                   sources:
                     description: Where to read proxy and trust settings from, all in the Cluster's namespace.
                     type: object
+                    nullable: true
                     properties:
                       topology:
                         description: Read the Cluster's spec.topology.variables (TKG 2, vSphere 8 and VKS).
@@ -143,6 +144,7 @@ spec:
                       caCerts:
                         description: Certificates to trust, joined in order, each one once.
                         type: array
+                        nullable: true
                         maxItems: 64
                         items:
                           type: object
@@ -183,6 +185,7 @@ spec:
                       proxy:
                         description: Proxy settings that are kept out of the profile, because they hold a password.
                         type: object
+                        nullable: true
                         required: [secretRef]
                         properties:
                           secretRef:

@@ -115,6 +115,7 @@ spec:
                   kappController:
                     description: Settings that are passed to the kapp-controller package.
                     type: object
+                    nullable: true
                     properties:
                       createNamespace:
                         description: >-
@@ -158,6 +159,7 @@ spec:
                           Proxy and trust settings. A field that is not empty overrides spec.sources and the
                           Cluster's annotations.
                         type: object
+                        nullable: true
                         properties:
                           caCerts:
                             description: PEM certificates to trust beside the system's.
@@ -207,6 +209,7 @@ spec:
                   sources:
                     description: Other places to read proxy and trust settings from, all in the Cluster's namespace.
                     type: object
+                    nullable: true
                     properties:
                       topology:
                         description: Read the Cluster's spec.topology.variables (TKG 2, vSphere 8 and VKS).
@@ -219,6 +222,7 @@ spec:
                       caCerts:
                         description: Certificates to trust, joined in order, each one once.
                         type: array
+                        nullable: true
                         maxItems: 64
                         items:
                           type: object
@@ -259,6 +263,7 @@ spec:
                       proxy:
                         description: Proxy settings that are kept out of the config, because they hold a password.
                         type: object
+                        nullable: true
                         required: [secretRef]
                         properties:
                           secretRef:

@@ -161,6 +161,8 @@ def _breaks(value: Any, rule: str) -> bool:
 
 
 def blank(schema: Object) -> str:
+    if schema.get("required"):
+        return "is blank; fill it in, or remove the line"
     empty = {"object": "{}", "array": "[]"}.get(schema["type"], '""')
     return f"is blank; fill it in, or write {empty} if you mean it to be empty"
 

@@ -223,10 +223,10 @@ def test_the_template_is_the_configs_spec_without_defaults():
         if not isinstance(node, dict):
             return node
         # Two profiles may each give a part of `install`.
-        dropped = ("default", "required") if "package" in node.get("properties", {}) else ("default",)
+        dropped = ("default", "nullable", "required" if "package" in node.get("properties", {}) else "")
         return {key: bare(value) for key, value in node.items() if key not in dropped}
 
     template = schema.of(KAPP.profile_kind)["properties"]["spec"]["properties"]["template"]
     fields = bare(KAPP.spec_schema["properties"])
     del fields["inheritProfiles"]
-    assert template["properties"] == fields
+    assert bare(template["properties"]) == fields

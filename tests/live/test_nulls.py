@@ -96,6 +96,22 @@ def test_blank_values_empty_no_secret(way, plane, api, namespace, one, saved):
 
 
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize(
+    "blank", [{"kappController": {"config": None}}, {"sources": {"proxy": None}}], ids=str
+)
+def test_a_blank_drops_no_proxy(way, blank, plane, api, namespace, one, saved):
+    made = fleet.profile(namespace, fleet.settings(httpsProxy="http://proxy:1"), labels={"fleet": namespace})
+    plane.kubectl(*WAYS[way][0], "-f", saved(made))
+    secret = eventually(lambda: api.find(fleet.secret_of(one)))
+
+    made["spec"]["template"] = blank
+    plane.kubectl(*WAYS[way][1], "-f", saved(made))
+
+    assert "is blank" in fleet.wait_for_reason(api, made, "InvalidInput")
+    assert api.get(secret)["data"] == secret["data"]
+
+
+@pytest.mark.parametrize("way", WAYS)
 def test_a_blank_label_selects_no_further_cluster(way, plane, api, namespace, one, saved):
     made = profile(namespace, PLAIN, labels={"fleet": namespace, "gpu": None})
     rollout = staging.rollout(
