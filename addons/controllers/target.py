@@ -159,7 +159,7 @@ class TargetController(ConfigStatusController):
             report = config_status.report(target, result)
         else:
             result = Result(Reason.WRITE_FAILED, cause)
-            report = super().failed(subject, reader, planned, write, cause)
+            report = super().failed(target.cluster, reader, planned, write, cause)
         if any(each.view is target.addon.views.revisions and each.verb is not Verb.DELETE for each in unmade):
             # The gates' notes tell of a record that is not stored.
             return report

@@ -127,7 +127,7 @@ class Reconcile:
 
     @property
     def fields(self) -> dict[str, object]:
-        return {"controller": self._controller.name, "object": str(self._writer.key)}
+        return {"controller": self._controller.name, "object": str(self._locate()[1])}
 
     async def _plan(self, *, leading: bool = True) -> tuple[Object | None, Plan]:
         def step() -> tuple[Object | None, Plan]:

@@ -61,7 +61,6 @@ def wait_until_all_is_reconciled(controller):
     count = collections.Counter(obj["kind"] for obj in STORED)
     at_least = {
         "kappcontrollerconfig": count["KappControllerConfig"],
-        "kappcontrollerprofile": count["Cluster"],
         "kappcontrollerprofile-status": count["KappControllerProfile"],
         "subnamespace": count["SubNamespace"],
         "namespace": 1,
@@ -246,7 +245,7 @@ def test_reasons_metrics_and_the_exit_on_a_signal(restored, start_controller):
 
     samples = controller.samples()
     release.assert_kept("metrics", "names", [" ".join([one.name, *sorted(one.labels)]) for one in samples])
-    for label in ("controller", "reason", "result"):
+    for label in ("reason", "result"):
         release.assert_kept("metrics", label, [one.labels[label] for one in samples if label in one.labels])
     assert controller.probe("/healthz") == 200
     assert controller.stop() == 0

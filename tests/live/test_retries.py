@@ -65,7 +65,7 @@ def test_an_edit_is_served_before_the_backlog(plane, api, namespace, proxy, star
     eventually(lambda: held.hits)
     fleet.set_concurrency(api, config, 7)
     # It is queued already, so nothing shows that the edit has arrived; but a later one on that watch does.
-    api.create(fleet.config("marker", namespace))
+    api.create(fleet.config("marker-kapp-controller-package", namespace))
     eventually(lambda: controller.metric("workqueue_depth", controller=batches.CONTROLLER) == 12)
     held.release()
     batches.wait_rendered(api, namespace, 12)

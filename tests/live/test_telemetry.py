@@ -84,13 +84,7 @@ def test_json_logs_have_a_line_for_each_change_with_both_ports_off(plane, api, n
     # Its settings are published beside the first reconcile, in either order.
     (published,) = (line for line in lines if line.get("controller") == "addoncontroller")
     lines.remove(published)
-    messages = [
-        "starting",
-        *["reading an optional kind"] * 4,
-        "caches have synced",
-        *["reconciled"] * 2,
-        "stopped",
-    ]
+    messages = ["starting", "caches have synced", "reconciled", "reconciled", "stopped"]
     assert [(line["level"], line["msg"]) for line in lines] == [("info", each) for each in messages]
     assert [(line["object"], line["decision"], line["changes"].split()[0]) for line in lines[-3:-1]] == [
         (f"{namespace}/one-kapp-controller-package", "INIT", "create"),

@@ -165,7 +165,7 @@ def test_an_outage_blocks_only_namespaces_with_an_accurate_label(plane, api, new
     [
         ("{version: v1, kind: Secrit}", "config.yaml:2: watches[0]: the API server has no kind Secrit in v1"),
         ("{version: v1, kind: Node}", "config.yaml:2: watches[0]: Node is not namespaced"),
-        ("{version: v1, kind: Service}", "list, watch, get, create, patch, delete on services"),
+        ("{version: v1, kind: Service}", "get, create, patch, delete, list, watch on services"),
     ],
 )
 def test_a_kind_that_cannot_be_propagated_fails_the_start(plane, tmp_path, watch, message):

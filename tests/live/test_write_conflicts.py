@@ -96,7 +96,7 @@ def test_a_fight_over_a_generated_config(plane, api, namespace, controller, clea
     with rival(api, generated, {"spec": fleet.deployment(concurrency=6)}):
         [event] = eventually(lambda: fleet.events(api, cluster, "WriteFailed"))
         assert f"(field manager rival) keeps changing {objects.title(generated)}" in event["message"]
-        assert controller.metric("addons_repairs_total", controller="kappcontrollerprofile") >= 4
+        assert controller.metric("addons_repairs_total", controller="kappcontrollerconfig") >= 4
         mark = plane.mark()
         consistently(lambda: not mark.writes(resource="kappcontrollerconfigs", subresource=""), 2)
 
