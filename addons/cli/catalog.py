@@ -8,9 +8,9 @@ from addons.core.objects import Object
 from addons.delivery.installer import Installer
 from addons.installers.carvel.installer import Carvel
 from addons.installers.carvel.package import AllowList, FixedAllowList
+from addons.preview.settings import PlanSettings
 from addons.renderers.kapp import model as kapp
 from addons.renderers.template import model as templated
-from addons.report.settings import PlanSettings
 from addons.targets.model import ConfigModel
 
 

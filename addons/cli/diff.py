@@ -7,27 +7,24 @@ Exits 0 if no values would change, 1 if some would, and 2 on trouble or if that 
 
 import dataclasses
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from http import HTTPStatus
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
 from addons.api.wire import ROLLOUT
 from addons.cli import flags, live, output, tenancy
 from addons.core import objects
-from addons.core.objects import Key
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
-from addons.preview import forecast, holding, scope, trees
-from addons.preview.forecast import Forecast
+from addons.preview import comparison, proposal, trees
 from addons.preview.inputs import Inputs
-from addons.report import comparison, doubts, grouping, proposal, waves
-from addons.report.comparison import ClusterChange, Comparison
-from addons.report.proposal import Proposal
-from addons.report.waves import Wave
-from addons.rollout.choosing import RolloutHold
-from addons.targets.addon import Addon
+from addons.preview.proposal import Proposal
+from addons.report import diff, diff_waves, grouping
+from addons.report.changes import ClusterChange
+from addons.report.diff import Comparison
+from addons.report.diff_waves import Wave
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
@@ -43,25 +40,33 @@ def main(
     query: live.Query, paths: tuple[str, ...], filename: tuple[str, ...], tenancy_config: Config | None
 ) -> int:
     files, settings = paths + filename, query.plan_settings
-    with live.connect(query) as survey:
-        given = Inputs(query.models, files, query.namespace or survey.namespace or "default")
-        namespace = _namespace(query, survey, given)
-        live.learn_settings(survey, query)
-        existing = survey.fetch([(each.kind, key) for (_, key), each in given.entries.items()])
+    with live.connect(query) as loader:
+        given = Inputs(query.models, files, query.namespace or loader.namespace or "default")
+        namespace = _namespace(query, loader, given)
+        live.learn_settings(loader, query)
+        existing = loader.fetch([(each.kind, key) for (_, key), each in given.entries.items()])
         proposed = Proposal(given, existing, tenancy.in_force(tenancy_config, settings))
-        snapshot, unknown, whole = _look(survey, namespace, query, proposed)
-        answer = functools.partial(_answer, query, namespace, proposed, snapshot, unknown, files=bool(files))
+        snapshot, unknown, whole = _look(loader, namespace, query, proposed)
+        answer = functools.partial(
+            diff.answer,
+            query.models,
+            snapshot,
+            proposed if files else None,
+            namespace,
+            live.selection(query),
+            unknown,
+        )
         found = answer()
         report, now, then, in_doubt = found.report, found.now, found.then, found.in_doubt
         if other := settings.otherwise(answer):
-            report, notes = doubts.of_comparison(report, other.report, settings.doubt)
+            report, notes = diff.with_doubt(report, other.report, settings.doubt)
             in_doubt = in_doubt or other.in_doubt or bool(notes)
         changing = {each.key for each in report.clusters if each.values_change}
-        if holds := {pair: hold for pair, hold in found.holds.items() if pair[1] in changing}:
+        if holds := {pair: hold for pair, hold in then.holds.items() if pair[1] in changing}:
             # The waves of the clusters that are shown wait for those of all others.
-            fleet = None if whole else live.whole_fleet(survey, query)
-            seen = proposed.applied_to(fleet) if fleet else then.snapshot
-            order = waves.of(query.models, seen, holds, found.held, whole=whole or bool(fleet))
+            fleet = None if whole else live.whole_fleet(loader, query)
+            seen = proposed.on_whole_fleet(fleet, then) if fleet else then
+            order = diff_waves.of(seen, holds, found.held, whole=whole or bool(fleet))
             report = dataclasses.replace(report, waves=order)
         errors = given.errors(comparison.caused_failures(then, now, found.shown))
         warnings = [given.locate(each, "warning: ") for each in comparison.caused_warnings(then, now)]
@@ -78,61 +83,8 @@ def main(
     return int(report.summary.values > 0)
 
 
-class _Answer(NamedTuple):
-    report: Comparison
-    in_doubt: bool
-    now: Forecast
-    then: Forecast
-    # The namespaces that the files reach.
-    reached: set[str]
-    shown: Callable[[Key | None], bool]
-    holds: dict[tuple[Addon, Key], RolloutHold]
-    # The Clusters that a rollout holds before the files are applied.
-    held: set[Key]
-
-
-def _answer(
-    query: live.Query,
-    namespace: str,
-    proposed: Proposal,
-    snapshot: Snapshot,
-    unknown: Sequence[str],
-    *,
-    files: bool,
-) -> _Answer:
-    selected = live.selection(query)
-    now = forecast.forecast(query.models, snapshot.copy())
-    then, causes = proposed.foresee(snapshot, now) if files else (now, [])
-    scope.require_chosen(query.models, then.snapshot)
-    before = now if files else None
-    reached = {namespace} | trees.below(map(trees.place, proposed.in_trees), then.snapshot)
-
-    def shown(cluster: Key | None) -> bool:
-        near = not namespace or not cluster or cluster.namespace in reached
-        return near and (selected(cluster, now.snapshot) or selected(cluster, then.snapshot))
-
-    hidden = [f"{addon.name}: {cause}" for addon, cause in scope.unseen(query.models, then.snapshot)]
-    installs = doubts.unseen_installs(then, before)
-    hidden += doubts.notes({key: cause for key, cause in installs.items() if shown(key)})
-    unknown = [*unknown, *hidden, *proposed.unserved(then.snapshot)]
-    causes.append(("paused, and values would change on resuming", proposal.on_resume(then, before)))
-    holds = holding.holds(query.models, then.snapshot)
-    held = {key for _, key in holding.holds(query.models, now.snapshot)} if files else set()
-    unseen = {key for _, key in holds} - comparison.changing(then, None)
-    causes.append(("a rollout keeps it on a revision that its Secret does not hold yet", unseen))
-    for cause, clusters in causes:
-        unknown += doubts.note(filter(shown, clusters), cause)
-    affected = comparison.differing(then, now) | (held if proposed.rollouts else set())
-    left_out = (key for key in affected if not shown(key))
-    unknown += doubts.note(left_out, "left out by -n or -l, but the files reach there too")
-    report = comparison.compare(then, before, shown, unknown, held)
-    # Scripts rely on a pause not affecting the status when there is no file.
-    in_doubt = report.unknown if files else comparison.unplanned(then, shown) + hidden
-    return _Answer(report, bool(in_doubt), now, then, reached, shown, holds, held)
-
-
 def _look(
-    survey: "SnapshotLoader", namespace: str, query: live.Query, proposed: Proposal
+    loader: "SnapshotLoader", namespace: str, query: live.Query, proposed: Proposal
 ) -> tuple[Snapshot, list[str], bool]:
     """As far as the files may reach, what the user's rights hide of that, and whether that is everywhere."""
     from addons.runtime.api import Refused
@@ -140,18 +92,18 @@ def _look(
     extras = [SUB_NAMESPACES] if any(map(trees.is_link, proposed.in_trees)) else []
     unknown, whole = [], not namespace or bool(proposed.spreading)
     try:
-        snapshot = live.look(survey, "" if whole else namespace, query, *extras)
+        snapshot = live.look(loader, "" if whole else namespace, query, *extras)
     except Refused as error:
         if error.code != HTTPStatus.FORBIDDEN or not (namespace and proposed.spreading):
             raise
-        snapshot, whole = live.look(survey, namespace, query, *extras), False
+        snapshot, whole = live.look(loader, namespace, query, *extras), False
         cause = f"may reach beyond namespace {namespace}, where you may not look"
         unknown.append(f"{proposal.titles(proposed.spreading)}: {cause}")
-    return snapshot, [*unknown, *proposed.unseen(survey.forbidden)], whole
+    return snapshot, [*unknown, *proposed.unseen(loader.forbidden)], whole
 
 
-def _namespace(query: live.Query, survey: "SnapshotLoader", given: Inputs) -> str:
-    namespace = live.namespace(query, survey)
+def _namespace(query: live.Query, loader: "SnapshotLoader", given: Inputs) -> str:
+    namespace = live.namespace(query, loader)
     for entry in given.entries.values() if namespace else ():
         if objects.namespace(entry.stored) != namespace and not query.namespace:
             # The files reach past the context's namespace, and so must the answer.
@@ -164,7 +116,7 @@ def _namespace(query: live.Query, survey: "SnapshotLoader", given: Inputs) -> st
 
 
 def _print(report: Comparison, where: str, *, troubled: bool) -> None:
-    staged = {name for wave in report.waves for name in wave.clusters}
+    staged = set[str]().union(*(wave.clusters for wave in report.waves))
     heading = "Values that would change" + (" at once" if staged else "")
     _print_changes(heading, [each for each in report.clusters if str(each.key) not in staged], values=True)
     by_name = {str(each.key): each for each in report.clusters}

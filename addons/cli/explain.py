@@ -17,12 +17,10 @@ from addons.core import objects
 from addons.core.objects import Key
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
-from addons.delivery.gate import Gate
 from addons.preview import forecast, scope
-from addons.preview.holding import UsersGate
 from addons.preview.inputs import Inputs
-from addons.report import doubts, provenance, rollout_status
-from addons.report.provenance import Explanation, Value
+from addons.report import doubts, explain, rollout_status
+from addons.report.explain import Explanation, Value
 from addons.report.rollout_status import Standing
 from addons.rollout.views import POLICIES
 from addons.targets.views import CLUSTERS
@@ -50,18 +48,16 @@ def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_con
         faults, snapshot = inputs.problems, inputs.snapshot(tenancy_config)
         output.notes([*inputs.warnings, *faults])
         # Files with no rollout do not say that there is none.
-        gate = UsersGate() if snapshot.all(POLICIES) else None
-        reports = _explain(snapshot, Key(namespace, name), query, gate, lambda _: None)
+        released = not snapshot.all(POLICIES)
+        reports = _explain(snapshot, Key(namespace, name), query, lambda _: None, released=released)
     else:
-        with live.connect(query) as survey:
-            namespace = named or live.namespace(query, survey)
-            live.learn_settings(survey, query)
-            snapshot, wanted = live.look(survey, namespace, query), Key(namespace, name)
-            standings = _standings(survey, query, tenancy.in_force(tenancy_config, query.plan_settings))
-            reports = _explain(snapshot.copy(), wanted, query, UsersGate(), standings)
-            if others := query.plan_settings.otherwise(
-                lambda: _explain(snapshot, wanted, query, UsersGate(), standings)
-            ):
+        with live.connect(query) as loader:
+            namespace = named or live.namespace(query, loader)
+            live.learn_settings(loader, query)
+            snapshot, wanted = live.look(loader, namespace, query), Key(namespace, name)
+            standings = _standings(loader, query, tenancy.in_force(tenancy_config, query.plan_settings))
+            reports = _explain(snapshot.copy(), wanted, query, standings)
+            if others := query.plan_settings.otherwise(lambda: _explain(snapshot, wanted, query, standings)):
                 _warn_where_they_differ(reports, others, query.plan_settings.doubt)
 
     if query.output:
@@ -80,9 +76,9 @@ def _warn_where_they_differ(reports: list[Explanation], others: list[Explanation
             one.warnings.append(f"cannot tell, and took as off what is not known: this {doubt}")
 
 
-def _standings(survey: "SnapshotLoader", query: live.Query, tenancy: "Config | None") -> _Standings:
+def _standings(loader: "SnapshotLoader", query: live.Query, tenancy: "Config | None") -> _Standings:
     """The whole fleet is read only if some cluster is held."""
-    whole = functools.cache(lambda: live.whole_fleet(survey, query, SUB_NAMESPACES))
+    whole = functools.cache(lambda: live.whole_fleet(loader, query, SUB_NAMESPACES))
 
     @functools.cache
     def of(name: str) -> Standing | None:
@@ -100,7 +96,7 @@ def _standings(survey: "SnapshotLoader", query: live.Query, tenancy: "Config | N
 
 
 def _explain(
-    snapshot: Snapshot, wanted: Key, query: live.Query, gate: Gate | None, standings: _Standings
+    snapshot: Snapshot, wanted: Key, query: live.Query, standings: _Standings, *, released: bool = False
 ) -> list[Explanation]:
     selected = live.selection(query)
     keys = [
@@ -116,14 +112,15 @@ def _explain(
         )
     if wanted.name and len(keys) > 1:
         raise UserError(f"several Clusters have that name; choose one of {', '.join(map(str, keys))}")
-    foreseen = forecast.forecast(query.models, snapshot, only=set(keys), gate=gate)
+    foreseen = forecast.forecast(query.models, snapshot, only=set(keys))
+    foreseen = foreseen.released() if released else foreseen
     scope.require_chosen(query.models, snapshot)
     unseen = [f"{addon.name} is not known: {cause}" for addon, cause in scope.unseen(query.models, snapshot)]
     if not foreseen.models:
         raise UserError(next(iter(unseen), "--addon: the server lacks the CRDs for that addon"))
     unseen += doubts.notes(doubts.unseen_installs(foreseen))
     output.notes(f"warning: {each}" for each in unseen)
-    by_cluster = snapshot.evaluate(lambda key: provenance.explain(key, foreseen, standings), keys)
+    by_cluster = snapshot.evaluate(lambda key: explain.of_cluster(key, foreseen, standings), keys)
     return list(itertools.chain.from_iterable(by_cluster.values()))
 
 

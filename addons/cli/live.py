@@ -16,7 +16,7 @@ from addons.core.objects import CLUSTER, CONFIG_MAP, Key
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
 from addons.core.views import View
-from addons.report.settings import PlanSettings
+from addons.preview.settings import PlanSettings
 from addons.rollout import views as rollouts
 from addons.targets.model import ConfigModel
 from addons.targets.selection import NAMESPACES
@@ -48,8 +48,8 @@ def live_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[s
     with contextlib.suppress(UserError, click.UsageError), contextlib.redirect_stderr(io.StringIO()):
         query, spaces = ctx.command.values(ctx)["query"], param.name == "namespace"
         clusters = CLUSTERS
-        with connect(query) as survey:
-            snapshot = survey.snapshot([clusters], "" if spaces else namespace(query, survey))
+        with connect(query) as loader:
+            snapshot = loader.snapshot([clusters], "" if spaces else namespace(query, loader))
         names = set(map(objects.namespace if spaces else objects.name, snapshot.all(clusters)))
         return sorted(name for name in names if name.startswith(typed))
     return []
@@ -88,15 +88,15 @@ def connect(query: Query, deadline: float | None = None) -> Iterator["SnapshotLo
     # Imported late, so that help, completion and `explain -f` need no client.
     from addons.runtime import snapshot_loader
 
-    with snapshot_loader.survey(query.kubeconfig, query.context, deadline) as opened:
+    with snapshot_loader.connect(query.kubeconfig, query.context, deadline) as opened:
         yield opened
         if any(each.profile_kind in opened.forbidden for each in query.models if not each.is_optional):
             output.notes(["warning: you may not list profiles, so generated configs are taken as they are"])
 
 
-def namespace(query: Query, survey: "SnapshotLoader") -> str:
+def namespace(query: Query, loader: "SnapshotLoader") -> str:
     """Empty for all. Falling back to `default`, as kubectl does, could call an unseen fleet safe."""
-    return "" if query.all_namespaces else query.namespace or survey.namespace
+    return "" if query.all_namespaces else query.namespace or loader.namespace
 
 
 def scope(namespace: str, query: Query) -> str:
@@ -110,31 +110,31 @@ def warn_if_empty(found: int, namespace: str, query: Query) -> None:
         output.notes([f"warning: there is no Cluster in {scope(namespace, query)}"])
 
 
-def learn_settings(survey: "SnapshotLoader", query: Query) -> None:
-    query.plan_settings.learn(survey.snapshot([published.VIEW], "", dispensable=[published.VIEW]))
+def learn_settings(loader: "SnapshotLoader", query: Query) -> None:
+    query.plan_settings.learn(loader.snapshot([published.VIEW], "", dispensable=[published.VIEW]))
 
 
-def look(survey: "SnapshotLoader", namespace: str, query: Query, *extras: View) -> Snapshot:
+def look(loader: "SnapshotLoader", namespace: str, query: Query, *extras: View) -> Snapshot:
     """Call `learn_settings` first."""
-    survey.require(CLUSTER)
+    loader.require(CLUSTER)
     # These are cluster-scoped, and a team with rights in its own namespace should still get an answer.
     dispensable, needed = (
         [NAMESPACES, rollouts.ROLLOUTS, rollouts.POLICIES, rollouts.RUNS, *extras],
         [],
     )
-    for addon in query.models:
-        dispensable += (addon.views.profiles, *addon.views.crds, *addon.neighbour.signs)
+    for model in query.models:
+        dispensable += (model.views.profiles, *model.views.crds, *model.neighbour.signs)
         needed += [
-            addon.views.clusters,
-            addon.views.secrets,
-            addon.views.revisions,
-            *addon.neighbour.bootstraps,
+            model.views.clusters,
+            model.views.secrets,
+            model.views.revisions,
+            *model.neighbour.bootstraps,
         ]
-        (dispensable if addon.is_optional else needed).append(addon.views.configs)
-        for installer in addon.installers:
+        (dispensable if model.is_optional else needed).append(model.views.configs)
+        for installer in model.installers:
             dispensable += installer.views
-    snapshot = survey.snapshot(needed + dispensable, namespace, dispensable=dispensable, partial=[CONFIG_MAP])
-    for neighbour in (addon.neighbour for addon in query.models):
+    snapshot = loader.snapshot(needed + dispensable, namespace, dispensable=dispensable, partial=[CONFIG_MAP])
+    for neighbour in (model.neighbour for model in query.models):
         if any(map(snapshot.is_forbidden, neighbour.signs)) and any(
             map(snapshot.serves, neighbour.bootstraps)
         ):
@@ -142,24 +142,24 @@ def look(survey: "SnapshotLoader", namespace: str, query: Query, *extras: View) 
             for sign in neighbour.signs:
                 snapshot.put(objects.new(sign.kind, Key("", sign.name)))
         neighbour.check(snapshot)
-    for addon in query.models:
-        written = (view for each in addon.installers for view in each.written)
-        installs = (obj for view in written for obj in snapshot.all(view))
-        query.plan_settings.see_installs(installs, snapshot.all(addon.views.clusters))
+    for model in query.models:
+        for installer in model.installers:
+            for view in installer.written:
+                query.plan_settings.see_installs(snapshot.all(view), snapshot.all(model.views.clusters))
     return snapshot
 
 
-def whole_fleet(survey: "SnapshotLoader", query: Query, *extras: View) -> Snapshot | None:
+def whole_fleet(loader: "SnapshotLoader", query: Query, *extras: View) -> Snapshot | None:
     """A rollout decides from every namespace. None if the user may not look that far."""
     from addons.runtime.api import Refused
 
-    forbidden = set(survey.forbidden)
+    forbidden = set(loader.forbidden)
     try:
-        return look(survey, "", query, *extras)
+        return look(loader, "", query, *extras)
     except Refused as error:
         if error.code != HTTPStatus.FORBIDDEN:
             raise
-        survey.forbidden = forbidden
+        loader.forbidden = forbidden
         return None
 
 

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 import click
 
 from addons.api import wire
-from addons.cli import catalog, flags, output, tenancy
+from addons.cli import catalog, flags, golden, output, tenancy
 from addons.core.objects import Object
 from addons.delivery import secrets
 from addons.manifests import printing
 from addons.manifests.files import Exclusions
 from addons.preview.inputs import Inputs
-from addons.report import golden, rendered
+from addons.report import render
 from addons.targets.model import ConfigModel
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def main(
     # The process is short and makes no cycles, so collecting would only walk the parsed files in vain.
     gc.disable()
     inputs = Inputs(models, files, namespace, excluded=excluded, stub_missing=stub_missing)
-    report = rendered.render(inputs, tenancy_config, strictly=strict)
+    report = render.render(inputs, tenancy_config, strictly=strict)
     extension = "values.yaml" if values else form or "yaml"
     text = functools.partial(_text, form=form, values=values)
     if not folder:

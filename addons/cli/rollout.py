@@ -11,16 +11,16 @@ import click
 
 from addons.api import wire
 from addons.api.wire import RolloutReason
-from addons.cli import catalog, flags, live, output, tenancy, waiting
+from addons.cli import bars, catalog, flags, live, output, tenancy, waiting
 from addons.core import objects
 from addons.core.objects import Key, Object
 from addons.core.problems import UserError, some
-from addons.report import bars, doubts, requests, rollout_status, runs
-from addons.report.requests import Request
+from addons.preview.settings import CANNOT_TELL
+from addons.report import rollout_history, rollout_status
+from addons.report.rollout_history import PastRun
 from addons.report.rollout_status import Standing
-from addons.report.runs import PastRun
-from addons.report.settings import CANNOT_TELL
-from addons.rollout import views
+from addons.rollout import requests, views
+from addons.rollout.requests import Request
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
@@ -68,8 +68,8 @@ def _names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     """Trouble offers nothing: a prompt is no place for errors."""
     query = _login(ctx.params.get("kubeconfig"), ctx.params.get("context"))
     with contextlib.suppress(UserError), contextlib.redirect_stderr(io.StringIO()):
-        with live.connect(query) as survey:
-            found = survey.snapshot([views.ROLLOUTS], "").all(views.ROLLOUTS)
+        with live.connect(query) as loader:
+            found = loader.snapshot([views.ROLLOUTS], "").all(views.ROLLOUTS)
         return sorted(name for name in map(objects.name, found) if name.startswith(typed))
     return []
 
@@ -100,10 +100,10 @@ def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_con
     With --wait, exits 0 when it is complete, and 1 when it can go no further or the time is up.
     """
 
-    def look(survey: "SnapshotLoader") -> Standing:
-        _fetch(survey, name)
-        live.learn_settings(survey, query)
-        fleet, settings = live.look(survey, "", query, SUB_NAMESPACES), query.plan_settings
+    def look(loader: "SnapshotLoader") -> Standing:
+        _fetch(loader, name)
+        live.learn_settings(loader, query)
+        fleet, settings = live.look(loader, "", query, SUB_NAMESPACES), query.plan_settings
         trees = tenancy.in_force(tenancy_config, settings)
 
         def answer() -> Standing:
@@ -113,7 +113,7 @@ def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_con
 
         found = answer()
         other = settings.otherwise(answer)
-        return doubts.of_standing(found, other, settings.doubt) if other else found
+        return rollout_status.with_doubt(found, other, settings.doubt) if other else found
 
     seen = waiting.until(query, timeout, look, _awaited) if wait else waiting.once(query, look)
     if query.output:
@@ -146,10 +146,10 @@ def _print_standing(seen: Standing) -> None:
 @_command(live.OUTPUT, query=_printing)
 def history(query: live.Query, name: str) -> int:
     """List its runs, as far as the stored revisions tell."""
-    with live.connect(query) as survey:
-        rollout = _fetch(survey, name)
-        live.learn_settings(survey, query)
-        found = runs.of(query.models, live.look(survey, "", query), rollout)
+    with live.connect(query) as loader:
+        rollout = _fetch(loader, name)
+        live.learn_settings(loader, query)
+        found = rollout_history.of(query.models, live.look(loader, "", query), rollout)
     if query.output:
         output.data({"items": found}, query.output)
         return 0
@@ -205,12 +205,12 @@ def approve(query: live.Query, name: str) -> int:
 def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
     """Roll back the current run, or else the last."""
 
-    def request(rollout: Object, survey: "SnapshotLoader") -> Request:
+    def request(rollout: Object, loader: "SnapshotLoader") -> Request:
         def changed(names: list[str]) -> bool:
             # The right to patch the rollout is enough, so one who may not see the fleet is not refused.
-            live.learn_settings(survey, query)
-            fleet = live.whole_fleet(survey, query)
-            return not fleet or runs.has_left_a_change(query.models, fleet, rollout, names)
+            live.learn_settings(loader, query)
+            fleet = live.whole_fleet(loader, query)
+            return not fleet or rollout_history.has_left_a_change(query.models, fleet, rollout, names)
 
         return requests.undo(rollout, flags.listed(addon), changed)
 
@@ -220,12 +220,12 @@ def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
 def _ask(query: live.Query, name: str, request: Callable[[Object, "SnapshotLoader"], Request]) -> int:
     from addons.runtime.api import Refused
 
-    with live.connect(query) as survey:
+    with live.connect(query) as loader:
         for _ in range(_ATTEMPTS):
-            rollout = _fetch(survey, name)
-            patch, done = request(rollout, survey)
+            rollout = _fetch(loader, name)
+            patch, done = request(rollout, loader)
             try:
-                survey.patch(wire.ROLLOUT, rollout, patch)
+                loader.patch(wire.ROLLOUT, rollout, patch)
             except Refused as error:
                 if error.code != HTTPStatus.CONFLICT:
                     raise
@@ -235,9 +235,9 @@ def _ask(query: live.Query, name: str, request: Callable[[Object, "SnapshotLoade
     raise UserError(f"{wire.ROLLOUT.name} {name} keeps changing, and nothing was written; try again")
 
 
-def _fetch(survey: "SnapshotLoader", name: str) -> Object:
-    survey.require(wire.ROLLOUT)
-    (rollout,) = survey.fetch([(wire.ROLLOUT, Key("", name))])
+def _fetch(loader: "SnapshotLoader", name: str) -> Object:
+    loader.require(wire.ROLLOUT)
+    (rollout,) = loader.fetch([(wire.ROLLOUT, Key("", name))])
     if not rollout:
         raise UserError(f"there is no {wire.ROLLOUT.name} {name}")
     return rollout

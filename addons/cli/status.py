@@ -5,7 +5,7 @@ install is still not proven. With --for installed, it exits 1 at once if nothing
 """
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -14,7 +14,6 @@ from addons.cli import flags, live, output, waiting
 from addons.core.objects import Key
 from addons.core.snapshot import Snapshot
 from addons.preview import forecast, scope
-from addons.preview.holding import UsersGate
 from addons.report import doubts, status
 from addons.report.status import Row, Totals
 
@@ -46,24 +45,24 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
     proof = goal == "installed"
     selected = live.selection(query)
 
-    def look(survey: "SnapshotLoader") -> _Seen:
-        namespace = live.namespace(query, survey)
-        live.learn_settings(survey, query)
-        snapshot, settings = live.look(survey, namespace, query), query.plan_settings
+    def look(loader: "SnapshotLoader") -> _Seen:
+        namespace = live.namespace(query, loader)
+        live.learn_settings(loader, query)
+        snapshot, settings = live.look(loader, namespace, query), query.plan_settings
         rows = rows_of(snapshot.copy())
         if others := settings.otherwise(lambda: rows_of(snapshot)):
-            rows = doubts.of_rows(rows, others, settings.doubt)
+            rows = status.with_doubt(rows, others, settings.doubt)
         return _Seen(namespace, rows)
 
     def rows_of(snapshot: Snapshot) -> list[Row]:
-        foreseen = forecast.forecast(query.models, snapshot, gate=UsersGate())
+        foreseen = forecast.forecast(query.models, snapshot)
         scope.require_chosen(query.models, foreseen.snapshot)
         rows = [
             row
             for row in status.rows(foreseen, list(scope.unseen(query.models, foreseen.snapshot)))
             if selected(Key(row.namespace, row.cluster or ""), foreseen.snapshot)
         ]
-        return doubts.with_unseen_installs(rows, doubts.unseen_installs(foreseen))
+        return status.with_unseen_installs(rows, doubts.unseen_installs(foreseen))
 
     def awaited(seen: _Seen) -> str | None:
         return None if proof and _has_no_install(seen.rows) else _awaited(seen.rows, proof)
@@ -121,13 +120,15 @@ def _installs(totals: Totals) -> str:
     return f"; installs: {totals.installed} proven, {others}"
 
 
+def _cells(row: Row, columns: Sequence[str]) -> list[str]:
+    return ["-" if (cell := getattr(row, name)) is None else str(cell) for name in columns]
+
+
 def _print(rows: list[Row], totals: Totals, where: str) -> None:
     if rows:
         installs = _INSTALL_COLUMNS if _installs(totals) else ()
         columns = ("namespace", "cluster", "addon", *_COLUMNS, *installs, "message")
-        cells = [
-            ["-" if (cell := getattr(row, name)) is None else str(cell) for name in columns] for row in rows
-        ]
+        cells = [_cells(row, columns) for row in rows]
         heading, *lines = output.aligned([[name.upper().replace("_", "-") for name in columns], *cells])
         output.line(heading, output.BOLD)
         for row, text in zip(rows, lines, strict=True):

@@ -12,7 +12,7 @@ from addons.core.problems import UserError
 from addons.manifests import documents
 
 if TYPE_CHECKING:
-    from addons.report.settings import PlanSettings
+    from addons.preview.settings import PlanSettings
     from addons.tenancy.config import Config
 
 

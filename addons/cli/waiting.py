@@ -17,8 +17,8 @@ _SHORTEST_PAUSE = 1
 
 
 def once(query: live.Query, look: Callable[["SnapshotLoader"], Seen]) -> Seen:
-    with live.connect(query) as survey:
-        return look(survey)
+    with live.connect(query) as loader:
+        return look(loader)
 
 
 def until(
@@ -39,10 +39,10 @@ def until(
     from addons.runtime.snapshot_loader import OutOfTime
 
     seen, failure, said = None, None, None
-    with contextlib.suppress(OutOfTime), live.connect(query, deadline) as survey:
+    with contextlib.suppress(OutOfTime), live.connect(query, deadline) as loader:
         while (started := time.monotonic()) < deadline:
             try:
-                seen, failure = look(survey), None
+                seen, failure = look(loader), None
             except RequestFailed as error:
                 # A server that is starting refuses what it will soon allow, so only a first refusal is final.
                 if said is None and not connection.is_outage(error):

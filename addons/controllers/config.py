@@ -7,7 +7,7 @@ from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
 from addons.controllers import config_status, owners, results
-from addons.controllers.results import Result
+from addons.controllers.results import LeftAlone, Obstacle, Result
 from addons.core import objects, problems
 from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import CLUSTER, Key, Object
@@ -96,7 +96,8 @@ class ConfigController(ConfigStatusController):
             return None
         if addon.neighbour.is_template(config):
             return "it is a template"
-        return untouchable(addon, config, cluster, reader)
+        why = left_alone(addon, config, cluster, reader)
+        return why.cause if why else None
 
     def wants_finalizer(self, config: Object, reader: Reader) -> bool:
         addon = addon_for(self.model, config)
@@ -163,13 +164,13 @@ def deletes_secret(addon: Addon, config: Object) -> bool:
     return config["spec"].get("deletionPolicy") == "Delete" and not addon.model.is_copy(config)
 
 
-def untouchable(addon: Addon, config: Object, cluster: Object | None, reader: Reader) -> str | None:
-    """Why not even a config's status may be written, if so."""
+def left_alone(addon: Addon, config: Object, cluster: Object | None, reader: Reader) -> LeftAlone | None:
     if binding.is_moving(config, cluster):
-        return "clusterctl is moving it"
+        return LeftAlone(Obstacle.MOVING, "clusterctl is moving it")
     if cluster and objects.is_deleting(cluster):
-        return "its Cluster is being deleted"
-    return debounce.crd_going(addon, reader)
+        return LeftAlone(Obstacle.CLUSTER_DELETING, "its Cluster is being deleted")
+    cause = debounce.crd_going(addon, reader)
+    return LeftAlone(Obstacle.CRD_DELETING, cause) if cause else None
 
 
 def _plan(addon: Addon, pair: Pair, reader: Reader) -> Plan:

@@ -1,13 +1,16 @@
 """What became of a target, or of a config that no Cluster gets. Its status and the commands both say this."""
 
 import dataclasses
+import enum
+from typing import NamedTuple
 
 from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
 from addons.core.conditions import Condition
-from addons.core.plan import Plan
+from addons.core.plan import Plan, Write
 from addons.core.problems import Finding
+from addons.delivery.gate import Case
 from addons.delivery.steps import Delivery
 from addons.targets.rendering import Rendering
 
@@ -33,6 +36,36 @@ class Result:
         return [ready, installed] if installed else [ready]
 
 
+class Obstacle(enum.Enum):
+    MOVING = enum.auto()
+    CLUSTER_DELETING = enum.auto()
+    CRD_DELETING = enum.auto()
+
+
+class LeftAlone(NamedTuple):
+    """Why not even a config's status may be written."""
+
+    obstacle: Obstacle
+    cause: str
+
+
+class TargetResult(NamedTuple):
+    """One reconcile of a target, with the parts that its plan was put together from."""
+
+    # None if it has no config, is left alone, or must wait.
+    result: Result | None = None
+    left_alone: LeftAlone | None = None
+    # What the gates decided on. None once its Cluster is being deleted.
+    case: Case | None = None
+    # For the config that profiles give it. If they can give none, its result says why.
+    generation: Plan = Plan()
+    # The gates' own records.
+    gates: Plan = Plan()
+    # The installers' writes that change nothing of what the cluster is to run.
+    upkeep: tuple[Write, ...] = ()
+
+
 def of(planned: Plan) -> Result | None:
     """None for an object that is ignored, on its way out, or has nothing to say."""
-    return planned.result if isinstance(planned.result, Result) else None
+    found = planned.result.result if isinstance(planned.result, TargetResult) else planned.result
+    return found if isinstance(found, Result) else None

@@ -7,8 +7,8 @@ from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.api.wire import InstallReason, Part, Reason
 from addons.controllers import config_status, generating, owners, profile_status, results
-from addons.controllers.config import ConfigStatusController, deletes_secret, untouchable
-from addons.controllers.results import Result
+from addons.controllers.config import ConfigStatusController, deletes_secret, left_alone
+from addons.controllers.results import LeftAlone, Result, TargetResult
 from addons.core import objects, plan
 from addons.core.conditions import Condition
 from addons.core.controller import Grant, Watch
@@ -17,13 +17,14 @@ from addons.core.plan import Again, Done, Plan, Postponed, Sample, Stalled, Verb
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.delivery import debounce, gate, restore_guard, steps
-from addons.delivery.gate import Case, Choice, Doubt, Gate, Hold, Unrecorded
+from addons.delivery.gate import Case, Choice, Doubt, Gate, Hold
 from addons.delivery.observed import Observed
 from addons.sources import settings
 from addons.targets import binding, checks, selection, triggers, views
 from addons.targets.addon import Addon
 from addons.targets.model import ConfigModel
 from addons.targets.render import render
+from addons.targets.rendering import Rendering
 from addons.targets.target import Target, flow_of, split_key
 
 _WRITES = ("get", "create", "patch", "delete")
@@ -80,7 +81,7 @@ class TargetController(ConfigStatusController):
 
     def wants_finalizer(self, subject: Object, reader: Reader) -> bool:
         target = self._target(subject, reader)
-        if not target.config or _untouchable(target) or target.pause:
+        if not target.config or _left_alone(target) or target.pause:
             return self.finalizer in objects.finalizers(subject)
         return deletes_secret(target.addon, target.config)
 
@@ -99,7 +100,8 @@ class TargetController(ConfigStatusController):
     def _plan(self, target: Target, *, leading: bool) -> Plan:
         if objects.is_deleting(target.cluster):
             observed = Observed(target.addon, target.cluster, target.reader)
-            return Plan(writes=tuple(steps.upkeep(observed, target.config)))
+            upkeep = tuple(steps.upkeep(observed, target.config))
+            return Plan(writes=upkeep, result=TargetResult(left_alone=_left_alone(target), upkeep=upkeep))
         generation = generating.generate(target)
         # A new or changed config is rendered next time, once the server has given it its generation.
         is_stale = bool(generation.writes) and not generating.has_own_config(target)
@@ -111,21 +113,32 @@ class TargetController(ConfigStatusController):
         elif is_stale:
             planned = plan.merged(Plan(outcome=Postponed(0)), generation, choice.plan)
         elif target.config:
-            planned = plan.merged(self._deliver(case, choice, error), generation)
+            planned = plan.merged(self.carry_out(case, choice, error), generation)
         else:
             planned = plan.merged(generation, choice.plan, Plan(writes=tuple(owners.of_orphans(target))))
         tally = profile_status.tally(target, results.of(planned), generation, frozen=case.frozen)
-        upkeep = steps.upkeep(case.observed, target.config)
+        upkeep = tuple(steps.upkeep(case.observed, target.config))
         # Those writes change the install's state, which the next status is to report.
         outcome = Again(0) if upkeep else Done()
-        return plan.merged(planned, Plan(_besides(upkeep, planned.writes), notes=tally, outcome=outcome))
+        upkeep = _besides(upkeep, planned.writes)
+        result = TargetResult(
+            results.of(planned) if target.config else None,
+            _left_alone(target),
+            case,
+            Plan() if case.frozen else generation,
+            choice.plan,
+            upkeep,
+        )
+        planned = plan.merged(planned, Plan(upkeep, notes=tally, outcome=outcome))
+        return dataclasses.replace(planned, result=result)
 
-    def _deliver(self, case: Case, choice: Choice, error: Unrenderable | None) -> Plan:
+    @staticmethod
+    def carry_out(case: Case, choice: Choice, error: Unrenderable | None) -> Plan:
+        """The writes and the status that give a target the chosen revision."""
         target, observed = case.target, case.observed
         refusal = choice.hold if choice.hold and choice.hold.finding else error and Hold.of_error(error)
         try:
-            annotating = not any(isinstance(each, Unrecorded) for each in self._gates)
-            delivery = steps.deliver(case, choice, annotating=annotating)
+            delivery = steps.deliver(case, choice)
         except Unrenderable as obstacle:
             stalled = config_status.stalled(target, Result.of_error(obstacle), obstacle.again)
             return plan.merged(stalled, Plan(writes=_adoption(target)), choice.plan)
@@ -141,7 +154,9 @@ class TargetController(ConfigStatusController):
             )
             return plan.merged(waiting, choice.plan)
         else:
-            writes += tuple(plan.patch(self.view, target.config, restore_guard.with_record(target)))
+            writes += tuple(
+                plan.patch(target.addon.views.configs, target.config, restore_guard.with_record(target))
+            )
             planned = config_status.report(target, config_status.rendered(case.rendering, delivery))
             planned = dataclasses.replace(
                 planned, outcome=Again(delivery.again) if delivery.again else Done()
@@ -194,8 +209,8 @@ def _reference(view: View, key: Key, reader: Reader) -> Object:
     return objects.pick(cluster, ("apiVersion", "kind")) | {"metadata": names}
 
 
-def _untouchable(target: Target) -> str | None:
-    return untouchable(target.addon, target.config, target.cluster, target.reader)
+def _left_alone(target: Target) -> LeftAlone | None:
+    return left_alone(target.addon, target.config, target.cluster, target.reader)
 
 
 def _case(
@@ -203,13 +218,10 @@ def _case(
 ) -> tuple[Case, Unrenderable | None]:
     """What the gates decide on, and why there is no rendering, if there should be one."""
     observed, rendering, error = _observed(target), None, None
-    try:
-        if target.config and not is_stale:
-            checks.require_renderable(target.addon, binding.bind(target.addon, target.config, target.reader))
-            rendering = render(target)
-    except Unrenderable as raised:
-        error = raised
-    frozen = _untouchable(target) or target.pause or ""
+    if target.config and not is_stale:
+        rendering, error = target.reader.once(target.key, lambda: _rendered(target))
+    alone = _left_alone(target)
+    frozen = alone.cause if alone else target.pause or ""
     case = Case(
         target,
         observed,
@@ -221,6 +233,14 @@ def _case(
         leading=leading,
     )
     return steps.observe(case), error
+
+
+def _rendered(target: Target) -> tuple[Rendering | None, Unrenderable | None]:
+    try:
+        checks.require_renderable(target.addon, binding.bind(target.addon, target.config, target.reader))
+        return render(target), None
+    except Unrenderable as error:
+        return None, error
 
 
 def _observed(target: Target) -> Observed:
@@ -245,7 +265,7 @@ def _doubt(target: Target, generation: Plan, error: Unrenderable | None) -> Doub
 
 
 def _frozen(target: Target) -> Plan:
-    if not target.config or not target.pause or _untouchable(target):
+    if not target.config or not target.pause or _left_alone(target):
         return Plan()
     return config_status.paused(target.config, target.reader.now, target.pause)
 

@@ -8,12 +8,14 @@ import abc
 import dataclasses
 import datetime
 import math
-from collections.abc import Collection, Hashable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Hashable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from addons.core.inspection import Health, Inspection
 from addons.core.objects import Key, Kind, Object
 from addons.core.views import Index, Store, View, readable
+
+T = TypeVar("T")
 
 # `Reader.permits` takes the right to create these.
 ACCESS_REVIEW = Kind("authorization.k8s.io", "SubjectAccessReview", "v1", namespaced=False)
@@ -73,6 +75,10 @@ class Reader(abc.ABC):
     now: datetime.datetime
     # The value of `--watch-filter`, if any.
     shard: str = ""
+    # A command is looking ahead. Only `run` can promote a cluster, or find it proven or failed.
+    is_preview: bool = False
+    # False for `render`, whose output must not depend on the time or on what came before.
+    keeps_history: bool = True
 
     @abc.abstractmethod
     def store(self, view: View) -> Store | None:
@@ -92,6 +98,10 @@ class Reader(abc.ABC):
     def since_removal(self, view: View) -> float:
         """Seconds since one of the view's objects may have been deleted. The commands get infinity."""
         return math.inf
+
+    def once(self, name: Hashable, work: Callable[[], T]) -> T:
+        """Costly work, which a preview does only once for each name, since its inputs stand still."""
+        return work()
 
     def inspect(self, inspection: Inspection) -> Health | None:
         """What a look at the workload cluster found, or None while there is no answer.

@@ -4,16 +4,18 @@ import copy
 import datetime
 import functools
 import marshal
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import jsonpatch
 
-from addons.core import decision, objects
+from addons.core import decision, objects, plan
+from addons.core.clock import Clock
 from addons.core.controller import Controller
 from addons.core.decision import Action, Decision
 from addons.core.objects import Key, Kind, Object
-from addons.core.plan import Note, Plan, Stalled, Verb, Write
+from addons.core.plan import Plan, Postponed, Retry, Stalled, Verb, Write
 from addons.core.problems import Finding, Unusable, UserError, finding
 from addons.core.reader import Body, Get, List, Query, Reader, Unread
 from addons.core.views import Store, View
@@ -22,6 +24,11 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 Fetch = Callable[[Sequence[tuple[Kind, Key]]], Sequence[Object | None]]
+Job = tuple[Controller, Key]
+# What `Reader.once` has worked out.
+Memo = dict[Hashable, Any]
+
+_SHORTEST_TIMER = 0.001
 
 
 class Step(NamedTuple):
@@ -41,20 +48,38 @@ class Listed:
 
 
 class Snapshot(Reader):
-    """Of the `partial` kinds only some objects are here, and `fetch` gets others as they are asked for."""
+    """Of the `partial` kinds only some objects are here, and `fetch` gets others as they are asked for.
+
+    With a `clock` it knows the time as a running process does. With none, every wait is already over.
+    """
 
     def __init__(
         self,
         contents: Iterable[Object] = (),
         *,
         now: datetime.datetime | None = None,
+        clock: Clock | None = None,
         listed: Iterable[Listed] = (),
         unserved: Iterable[Kind] = (),
         forbidden: Iterable[View] = (),
         partial: Iterable[Kind] = (),
         fetch: Fetch | None = None,
     ) -> None:
-        self.now = now or datetime.datetime.now(datetime.UTC)
+        self.now = clock.moment if clock else now or datetime.datetime.now(datetime.UTC)
+        self.clock = clock
+        self.memo: Memo | None = None
+        # It grows whenever an object or a note changes.
+        self.changes = 0
+        # The jobs whose timers have gone off.
+        self.due: list[Job] = []
+        self._timers: dict[Job, float] = {}
+        self._removals: dict[Kind, float] = {}
+        # By the controller's name and the key: when each fact was first asked about, and the last notes.
+        self._facts: dict[tuple[str, Key], dict[Hashable, float]] = {}
+        self._notes: dict[tuple[str, Key], list[tuple[Kind, Key]]] = {}
+        # Those of the step that is being planned: its last plan's facts, and its own.
+        self._known: dict[Hashable, float] = {}
+        self._asked: dict[Hashable, float] = {}
         self._unserved = set(map(_any_version, unserved))
         self._forbidden = frozenset(forbidden)
         self._partial = set(map(_any_version, partial))
@@ -69,7 +94,9 @@ class Snapshot(Reader):
             self.put(obj)
 
     def copy(self) -> "Snapshot":
+        """The copy has no clock."""
         twin = copy.copy(self)
+        twin.clock, twin._facts, twin._notes = None, {}, dict(self._notes)
         twin._unserved = set(self._unserved)
         twin._objects = {kind: dict(held) for kind, held in self._objects.items()}
         twin._stores = {}
@@ -84,7 +111,11 @@ class Snapshot(Reader):
         self.set(_kind_of(obj), objects.key(obj), obj)
 
     def set(self, kind: Kind, key: Key, obj: Object | None) -> None:
+        old = self._of(kind).get(key)
         self._of(kind)[key] = obj
+        self.changes += obj != old
+        if self.clock and old and not obj:
+            self._removals[_any_version(kind)] = self.clock.now
         for view, store in self._stores.items():
             if _any_version(view.kind) == _any_version(kind):
                 store.put(key, view.kept(obj) if obj and view.selects(obj) else None)
@@ -104,6 +135,24 @@ class Snapshot(Reader):
                 and view.selects(obj)
             ):
                 yield obj
+
+    def age(self, fact: Hashable) -> float:
+        if not self.clock:
+            return math.inf
+        return self.clock.now - self._asked.setdefault(fact, self._known.get(fact, self.clock.now))
+
+    def since_removal(self, view: View) -> float:
+        if not self.clock:
+            return math.inf
+        return self.clock.now - self._removals.get(_any_version(view.kind), -math.inf)
+
+    def once(self, name: Hashable, work: Callable[[], T]) -> T:
+        if self.memo is None:
+            return work()
+        if name not in self.memo:
+            self.memo[name] = work()
+        done: T = self.memo[name]
+        return done
 
     def is_forbidden(self, view: View) -> bool:
         return view in self._forbidden
@@ -162,24 +211,30 @@ class Snapshot(Reader):
 
     def step(self, controller: Controller, key: Key) -> Step | None:
         """What `run` would plan for a key. As there, a fault in one key's objects stops no other key."""
+        store = self.store(controller.view)
+        obj = (store and store.objects.get(key)) or objects.new(controller.view.kind, key)
+        self._known, self._asked = self._facts.get((controller.name, key), {}), {}
+        if self.clock:
+            self.now = self.clock.moment
         try:
-            return self._step(controller, key)
+            if (subject := controller.subject(key, self)) is None:
+                self._facts.pop((controller.name, key), None)
+                return None
+            obj = subject
+            return self._step(controller, key, subject)
         except Unusable as error:
             fault = error.finding
         except UserError:
             raise
         except Exception as error:
-            cause = f"cannot be planned: an internal error ({type(error).__name__})"
-            fault = finding(objects.new(controller.view.kind, key), (), cause)
-        store = self.store(controller.view)
-        obj = (store and store.objects.get(key)) or objects.new(controller.view.kind, key)
+            fault = finding(dict(obj), (), f"cannot be planned: an internal error ({type(error).__name__})")
         return Step(dict(obj), Decision(Action.IGNORE, str(fault)), Plan(outcome=Stalled(fault)), fault)
 
-    def _step(self, controller: Controller, key: Key) -> Step | None:
-        obj = controller.subject(key, self)
-        if obj is None:
-            return None
+    def _step(self, controller: Controller, key: Key, obj: Object) -> Step | None:
         step = Step(obj, *decision.step(controller, obj, self))
+        if self.clock:
+            standing = self._known if isinstance(step.plan.outcome, Postponed) else {}
+            self._facts[controller.name, key] = standing | self._asked
         for write in step.plan.writes:
             if write.verb is Verb.CREATE and (store := self.store(write.view)):
                 # `run` would be told that the name is taken, and would plan again with that object.
@@ -189,9 +244,39 @@ class Snapshot(Reader):
                     return self.step(controller, key)
         return step
 
-    def post(self, notes: Iterable[Note]) -> None:
-        for note in notes:
-            self.put(note.obj)
+    def conclude(self, controller: Controller, key: Key, planned: Plan) -> None:
+        """End a reconcile as the runtime does: its notes replace the key's last, and its timer is set."""
+        if planned.notes or not isinstance(planned.outcome, Postponed | Retry):
+            notes = {(view.kind, objects.key(obj)): obj for view, obj in planned.notes}
+            for place in self._notes.pop((controller.name, key), ()):
+                if place not in notes:
+                    self.set(*place, None)
+            for place, obj in notes.items():
+                self.set(*place, obj)
+            if notes:
+                self._notes[controller.name, key] = list(notes)
+        if seconds := plan.delay(planned.outcome):
+            self.requeue((controller, key), seconds)
+
+    def noted(self, controller: Controller) -> list[Key]:
+        """Its keys that have notes on a board."""
+        return [key for name, key in self._notes if name == controller.name]
+
+    def requeue(self, job: Job, seconds: float) -> None:
+        """Have a job come `due`. As in the work queue, only its soonest timer counts."""
+        if not self.clock:
+            return
+        # A delay that is lost in rounding would have the same moment come again and again.
+        seconds = max(seconds, _SHORTEST_TIMER)
+        if (at := self.clock.now + seconds) < self._timers.get(job, math.inf):
+            self._timers[job] = at
+            self.clock.after(seconds, functools.partial(self._go_off, job, at))
+
+    def _go_off(self, job: Job, at: float) -> None:
+        if self._timers.get(job) == at:
+            del self._timers[job]
+            if job not in self.due:
+                self.due.append(job)
 
     def play(self, writes: Iterable[Write]) -> None:
         """Do to the snapshot what the API server would do."""

@@ -29,9 +29,9 @@ class Hold:
     # What somebody must correct, unless it ends by itself.
     finding: Finding | None = None
 
-    @staticmethod
-    def of_error(error: Unrenderable) -> "Hold":
-        return Hold(error.reason, str(error), error.again, error.finding)
+    @classmethod
+    def of_error(cls, error: Unrenderable) -> "Hold":
+        return cls(error.reason, str(error), error.again, error.finding)
 
 
 class Doubt(NamedTuple):
@@ -94,7 +94,7 @@ def unhindered(case: Case) -> Choice:
     """The wanted revision, or else what the cluster has. One with an install is stored."""
     observed = case.observed
     revision = case.wanted or last_good(case)
-    if not revision or not revision.install:
+    if not (revision and revision.install and observed.reader.keeps_history):
         return Choice(case.wanted)
     record = observed.record_for(revision)
     if observed.live and not revision.install.selects_as(observed.live.revision.install):
@@ -108,16 +108,6 @@ def unhindered(case: Case) -> Choice:
 def holding(case: Case, hold: Hold) -> Choice:
     """The cluster keeps what it has."""
     return unhindered(case._replace(rendering=None, wanted=None))._replace(hold=hold)
-
-
-class Unrecorded:
-    """For `render`, whose output must not depend on the time or on what came before."""
-
-    def watches(self, model: ConfigModel) -> Iterable[Watch]:
-        return ()
-
-    def decide(self, case: Case, choice: Choice) -> Choice:
-        return Choice(None if choice.hold else case.wanted, hold=choice.hold)
 
 
 def last_good(case: Case) -> Revision | None:

@@ -40,7 +40,7 @@ def observe(case: Case) -> Case:
     return case._replace(installed=state.condition if state else None, busy=bool(state and state.busy))
 
 
-def deliver(case: Case, choice: Choice, *, annotating: bool = True) -> Delivery:
+def deliver(case: Case, choice: Choice) -> Delivery:
     """The writes that give the cluster the chosen revision. Raises `Unrenderable`."""
     config, observed = case.target.config, case.observed
     rendering = None if choice.hold and choice.hold.finding else case.rendering
@@ -54,7 +54,7 @@ def deliver(case: Case, choice: Choice, *, annotating: bool = True) -> Delivery:
         )
     change = (
         change_annotations.of(observed, revision)
-        if revision and annotating
+        if revision and observed.reader.keeps_history
         else change_annotations.ChangeAnnotations({}, [])
     )
     note = _sources(change.fields, rendering if revision == case.wanted else None)

@@ -1,61 +1,24 @@
-# ruff: noqa: B023
 """What `run` would do to a snapshot. Every command prints a part of this, so none can disagree with `run`."""
 
 import dataclasses
 import functools
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
 
-from addons.controllers import results
-from addons.controllers.config import ConfigController, untouchable
-from addons.controllers.generating import generate
-from addons.controllers.results import Result
-from addons.controllers.target import TargetController
+from addons.controllers import parts
 from addons.core import objects, problems
-from addons.core.conditions import Condition
 from addons.core.controller import Controller
-from addons.core.decision import Action, Decision
 from addons.core.objects import Key, Object
-from addons.core.plan import Plan, Stalled
 from addons.core.problems import Finding
-from addons.core.reader import Reader
-from addons.core.snapshot import Snapshot, Step
-from addons.delivery.gate import Gate
-from addons.delivery.restore_guard import RestoreGuard
+from addons.core.snapshot import Memo, Snapshot
+from addons.core.views import Unreadable
+from addons.preview import outlook, simulator
+from addons.preview.outlook import Outlook
+from addons.rollout.choosing import RolloutHold
 from addons.targets import binding, layering, profiles, triggers
 from addons.targets.addon import Addon, addons_in_use
 from addons.targets.model import ConfigModel
-from addons.targets.target import Target, target_key
+from addons.targets.target import Target, split_key, target_key
 from addons.targets.views import CLUSTERS
-
-
-class Outlook(NamedTuple):
-    """The next reconcile of one config, or of the profiles of one Cluster."""
-
-    addon: Addon
-    cluster: Key | None
-    step: Step
-
-    @property
-    def result(self) -> Result | None:
-        return results.of(self.step.plan)
-
-    @property
-    def reason(self) -> str | None:
-        return self.result.reason if self.result else None
-
-    @property
-    def message(self) -> str:
-        return self.result.message if self.result else self.step.decision.reason
-
-    @property
-    def installed(self) -> Condition | None:
-        return self.result.delivery.installed if self.result and self.result.delivery else None
-
-    @property
-    def failure(self) -> Finding | None:
-        outcome = self.step.plan.outcome
-        return outcome.cause if isinstance(outcome, Stalled) else None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,24 +27,43 @@ class Forecast:
     addons: Sequence[Addon]
     # With the generated configs as they would be.
     snapshot: Snapshot
-    generating: list[Outlook]
-    configs: list[Outlook]
+    # In order of addon, then of config.
+    outlooks: list[Outlook]
 
-    @property
-    def outlooks(self) -> list[Outlook]:
-        return self.generating + self.configs
+    @functools.cached_property
+    def configs(self) -> list[Outlook]:
+        """Those that have a config."""
+        return [each for each in self.outlooks if each.config]
 
     @functools.cached_property
     def by_cluster(self) -> dict[Key, list[Outlook]]:
         found: dict[Key, list[Outlook]] = {}
-        for outlook in self.outlooks:
-            if outlook.cluster:
-                found.setdefault(outlook.cluster, []).append(outlook)
+        for each in self.outlooks:
+            if each.cluster:
+                found.setdefault(each.cluster, []).append(each)
         return found
 
     @property
     def clusters(self) -> set[Key]:
         return set(map(objects.key, self.snapshot.all(CLUSTERS)))
+
+    @property
+    def holds(self) -> dict[tuple[Addon, Key], RolloutHold]:
+        return {(each.addon, each.cluster): each.hold for each in self.outlooks if each.cluster and each.hold}
+
+    def released(self) -> "Forecast":
+        """What would change in the end, once the rollouts have let it through. Nothing is rendered again."""
+        outlooks = self.snapshot.evaluate(Outlook.released, self.outlooks)
+        return dataclasses.replace(self, outlooks=list(outlooks.values()))
+
+    def failures(self) -> Iterator[tuple[Outlook, Finding]]:
+        """Those of profiles come first, since the others may follow from them."""
+        for each in self.outlooks:
+            if each.blocked and each.blocked.failure:
+                yield each, each.blocked.failure
+        for each in self.outlooks:
+            if each.failure:
+                yield each, each.failure
 
     def selecting(self, addon: Addon, cluster: Key) -> list[Object]:
         obj, snapshot = self.snapshot.get(addon.views.clusters, cluster), self.snapshot
@@ -92,76 +74,74 @@ class Forecast:
 
     def awaiting_resume(self) -> Iterator[tuple[Addon, Finding]]:
         """The Clusters that would get a generated config, but for a pause."""
-        for addon, cluster, step in self.generating:
-            if (
-                cluster
-                and (cause := binding.pause(addon, None, step.obj))
-                and not binding.cluster_to_config(addon, cluster, self.snapshot)
-                and self.selecting(addon, cluster)
-            ):
-                yield (
-                    addon,
-                    problems.finding(step.obj, (), f"gets no config from profiles yet, because {cause}"),
-                )
+        for each in self.outlooks:
+            target = each.case.target if each.case and not each.config else None
+            if target and target.pause and target.profiles:
+                cause = f"gets no config from profiles yet, because {target.pause}"
+                yield each.addon, problems.finding(target.cluster, (), cause)
 
-    def at_source(self, outlook: Outlook, finding: Finding) -> Finding:
+    def at_source(self, its: Outlook, finding: Finding) -> Finding:
         """A finding in a config that takes from profiles, moved to the one that set the field."""
-        if outlook.cluster and objects.identity(finding.obj) == objects.identity(outlook.step.obj):
-            return profiles.at_source(finding, self.layers(outlook))
+        if its.config and objects.identity(finding.obj) == objects.identity(its.config):
+            return profiles.at_source(finding, self.layers(its))
         return finding
 
-    def layers(self, outlook: Outlook) -> list[Object]:
-        addon, obj, snapshot = outlook.addon, outlook.step.obj, self.snapshot
-        cluster = snapshot.get(addon.views.clusters, outlook.cluster) if outlook.cluster else None
-        if not cluster or not addon.model.config_kind.describes(obj) or "spec" not in obj:
+    def layers(self, its: Outlook) -> list[Object]:
+        snapshot = self.snapshot
+        cluster = snapshot.get(its.addon.views.clusters, its.cluster) if its.cluster else None
+        if not cluster or "spec" not in its.config:
             return []
-        return snapshot.evaluate(lambda _: layering.layers(Target(addon, cluster, obj, snapshot)), [0])[0]
+        target = Target(its.addon, cluster, its.config, snapshot)
+        return snapshot.evaluate(lambda _: layering.layers(target), [0])[0]
 
 
 def forecast(
     models: Sequence[ConfigModel],
     snapshot: Snapshot,
     only: Container[Key | None] | None = None,
-    gate: Gate | None = None,
+    *,
+    renderings: Memo | None = None,
 ) -> Forecast:
-    """For all Clusters, or `only` some. The profiles' writes are played on the snapshot first."""
-    addons, generating, configs = addons_in_use(models, snapshot), [], list[Outlook]()
+    """For all Clusters, or `only` some. The snapshot becomes a preview, and gets the generated configs.
+
+    `renderings` is the memo of an earlier forecast from the same inputs.
+    """
+    snapshot.is_preview, snapshot.memo = True, dict(renderings or {})
+    addons, outlooks = addons_in_use(models, snapshot), []
     for addon in addons:
-        targets = TargetController(addon.model, [RestoreGuard(), *filter(None, [gate])])
-        generator, unused = _Generator(addon), ConfigController(addon.model)
-        keys = sorted(key for key in triggers.everywhere(addon, {}, snapshot) if only is None or key in only)
-        for key, step in snapshot.evaluate(functools.partial(snapshot.step, generator), keys).items():
-            if step:
-                snapshot.play(step.plan.writes)
-                generating.append(Outlook(addon, key, step))
-
-        def outlook(config: Object) -> Outlook | None:
-            link = binding.link(addon, config, snapshot)
-            cluster = link.cluster if link else None
-            if only is not None and cluster not in only:
-                return None
-            step = snapshot.step(unused, objects.key(config))
-            if not step and cluster:
-                step = snapshot.step(targets, target_key(addon.name, cluster))
-                obj = snapshot.get(addon.views.clusters, cluster)
-                if step and not step.unplanned and (cause := untouchable(addon, config, obj, snapshot)):
-                    step = Step(config, Decision(Action.IGNORE, cause), Plan())
-            return Outlook(addon, cluster, step._replace(obj=config)) if step else None
-
-        own = {objects.key(each): each for each in addon.configs(snapshot)}
-        keys = sorted(key for key, each in own.items() if not addon.neighbour.is_template(each))
-        configs += filter(None, snapshot.evaluate(lambda key: outlook(own[key]), keys).values())
-    return Forecast(models, addons, snapshot, generating, configs)
+        targets, unused, _ = parts.controllers(addon.model)
+        found = [*_targets(addon, targets, snapshot, only), *_unused(addon, unused, snapshot, only)]
+        outlooks += sorted(found, key=_place)
+    return Forecast(models, addons, snapshot, outlooks)
 
 
-class _Generator(Controller):
-    name = "generator"
+def _targets(
+    addon: Addon, controller: Controller, snapshot: Snapshot, only: Container[Key | None] | None
+) -> Iterator[Outlook]:
+    clusters = sorted(key for key in triggers.everywhere(addon, {}, snapshot) if only is None or key in only)
+    keys = [target_key(addon.name, each) for each in clusters]
+    taken = simulator.run(snapshot, controller, keys, outlook.generation_writes)
+    # One that cannot be read is the other controller's to report.
+    configs = {
+        objects.identity(each): each for each in addon.configs(snapshot) if not isinstance(each, Unreadable)
+    }
+    for key, steps in taken.items():
+        config = configs.get(objects.identity(steps[-1].obj), {})
+        yield outlook.of_target(addon, split_key(key)[1], config, steps)
 
-    def __init__(self, addon: Addon) -> None:
-        self._addon, self.view = addon, addon.views.clusters
 
-    def reconcile(self, cluster: Object, reader: Reader) -> Plan:
-        config = binding.cluster_to_config(self._addon, objects.key(cluster), reader) or {}
-        target = Target(self._addon, cluster, config, reader)
-        frozen = target.pause or untouchable(self._addon, config, cluster, reader)
-        return Plan() if frozen else generate(target)
+def _unused(
+    addon: Addon, controller: Controller, snapshot: Snapshot, only: Container[Key | None] | None
+) -> Iterator[Outlook]:
+    configs: dict[Key, tuple[Key | None, Object]] = {}
+    for config in addon.configs(snapshot):
+        link = binding.link(addon, config, snapshot)
+        cluster = link.cluster if link else None
+        if (only is None or cluster in only) and not addon.neighbour.is_template(config):
+            configs[objects.key(config)] = cluster, config
+    for key, steps in simulator.run(snapshot, controller, configs, simulator.no_write).items():
+        yield outlook.of_unused(addon, *configs[key], steps[-1])
+
+
+def _place(its: Outlook) -> Key:
+    return objects.key(its.config) if its.config else its.cluster or Key("", "")

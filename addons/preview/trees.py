@@ -1,17 +1,17 @@
 """Plays on a snapshot what tenancy would do about some objects, by its controllers' own plans."""
 
 import functools
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from addons.core import objects
 from addons.core.controller import Controller
 from addons.core.objects import CONFIG_MAP, NAMESPACE, SECRET, Key, Kind, Object
 from addons.core.plan import Write
-from addons.core.snapshot import Snapshot
+from addons.core.snapshot import Snapshot, Step
 from addons.core.views import View
 from addons.manifests import applying
-from addons.preview import forecast
+from addons.preview import forecast, simulator
 from addons.rollout import views as rollouts
 from addons.targets.model import ConfigModel
 from addons.tenancy import evidence, tree, wire
@@ -37,7 +37,7 @@ class Playout:
         *,
         assume: bool = True,
     ) -> None:
-        self._addons, self._snapshot, self._before = models, snapshot, before
+        self._models, self._snapshot, self._before = models, snapshot, before
         self._config, self._assume = config, assume
         # The guesses that led to a write.
         self.assumed: set[str] = set()
@@ -50,13 +50,11 @@ class Playout:
         """`changed` holds Namespaces, SubNamespaces, sources and copies."""
         subs = [objects.key(each) for each in changed if wire.SUB_NAMESPACE.describes(each)]
         for key in subs:
-            writes = self._writes(SubNamespaceController(), key)
-            self._snapshot.play(each for each in writes if each.view.kind == NAMESPACE)
+            self._run(SubNamespaceController(), key, _namespace_writes)
         relinked = self._below(place(each) for each in changed if is_link(each))
         self._inherit(relinked)
 
-        clusters = (each for addon in self._addons for each in self._snapshot.all(addon.views.clusters))
-        upstreams = {name for each in set(map(objects.namespace, clusters)) for name in self._lineage(each)}
+        upstreams = self._upstreams({key.namespace for key in self._clusters()})
         for kind, name in sorted(set(self._references())):
             holders = (place(each) for each in changed if kind.describes(each) and objects.name(each) == name)
             reached = self._below([*relinked, *holders])
@@ -66,24 +64,33 @@ class Playout:
         """Do all that tenancy has yet to do for what the Clusters read."""
         linked = {objects.name(each) for each in self._snapshot.all(tree.LINKS) if tree.upstream(each)}
         self._inherit(self._below(linked))
-        clusters = (each for addon in self._addons for each in self._snapshot.all(addon.views.clusters))
-        keys = {objects.key(each) for each in clusters if objects.namespace(each) in linked}
+        keys = {key for key in self._clusters() if key.namespace in linked}
         followed: set[Key] = set()
         # A render stops at the first reference that is missing, so one copy can bring the next to light.
         while keys and (read := set(self._read_by(keys)) - followed):
             followed |= read
-            slots = {Key(each, key.name) for key in read for each in self._lineage(key.namespace)}
+            slots: set[Key] = set()
+            for key in read:
+                slots.update(Key(each, key.name) for each in self._lineage(key.namespace))
             for kind in (SECRET, CONFIG_MAP):
                 self._propagate(
                     kind, sorted(slots, key=lambda slot: (len(self._lineage(slot.namespace)), slot))
                 )
 
+    def _clusters(self) -> Iterator[Key]:
+        for model in self._models:
+            yield from map(objects.key, self._snapshot.all(model.views.clusters))
+
+    def _upstreams(self, namespaces: Iterable[str]) -> set[str]:
+        """These and all above them."""
+        return set[str]().union(*map(self._lineage, namespaces))
+
     def _read_by(self, clusters: Collection[Key]) -> Iterator[Key]:
-        for each in forecast.forecast(self._addons, self._snapshot, only=clusters).configs:
+        for each in forecast.forecast(self._models, self._snapshot, only=clusters).configs:
             if each.cluster and each.result and each.result.rendering:
                 yield from (Key(each.cluster.namespace, name) for name in each.result.rendering.references)
             elif each.cluster:
-                names = [name for _, name in _references_in(each.step.obj.get("spec"))]
+                names = [name for _, name in _references_in(each.config.get("spec"))]
                 names += [each.failure.missing[1].name] if each.failure and each.failure.missing else []
                 yield from (Key(each.cluster.namespace, name) for name in names)
 
@@ -91,7 +98,7 @@ class Playout:
         config, guessed = (self._config, set[str]()) if self._config else self._config_for_labels()
         controller, read = NamespaceController(config), set(self._selected_labels())
         for key in (Key("", name) for name in namespaces):
-            for write in self._writes(controller, key):
+            for write in self._run(controller, key, simulator.no_write):
                 old = self._snapshot.get(evidence.NAMESPACES, key)
                 assert old
                 new = applying.applied_by(controller.field_manager, old, write.target)
@@ -108,11 +115,13 @@ class Playout:
         """Only the labels that profiles and rollouts read can matter."""
         read = set(self._selected_labels())
         shown = evidence.labels_passed(self._before) if self._before else ({}, {})
-        inherited, permitted = (
-            KeyLists(Globs(key for key in read if known.get(key, self._assume)), Globs()) for known in shown
-        )
-        guessed = {key for key in read if not all(key in known for known in shown)}
-        return Config(inherited, permitted, _NO_KEYS, {}, ()), guessed
+
+        def passed(known: Mapping[str, bool]) -> KeyLists:
+            return KeyLists(Globs(key for key in read if known.get(key, self._assume)), Globs())
+
+        inherited, permitted = shown
+        guessed = {key for key in read if key not in inherited or key not in permitted}
+        return Config(passed(inherited), passed(permitted), _NO_KEYS, {}, ()), guessed
 
     def _propagate(self, kind: Kind, slots: Sequence[Key]) -> None:
         snapshot = self._snapshot
@@ -130,17 +139,19 @@ class Playout:
         for slot in slots if watched else ():
             # Files alone are not the whole world: a copy's source may simply not be among them.
             if self._before or (slot in above and snapshot.whole(kind, above[slot])):
-                writes = self._writes(controller, slot)
-                snapshot.play(writes)
+                writes = self._run(controller, slot, simulator.every_write)
                 self.written |= {objects.title(each.target) for each in writes if _changes_data(each)}
                 if writes and not known:
                     self.assumed.add(f"tenancy copies {kind.name}s")
 
-    def _writes(self, controller: Controller, key: Key) -> Sequence[Write]:
-        step = self._snapshot.evaluate(functools.partial(self._snapshot.step, controller), [key])[key]
-        if step and step.unplanned:
-            self.unplanned.setdefault(str(step.unplanned), set()).update(self._below([place(step.obj)]))
-        return step.plan.writes if step else ()
+    def _run(self, controller: Controller, key: Key, played: simulator.Played) -> list[Write]:
+        """All the writes that it plans."""
+        writes: list[Write] = []
+        for step in simulator.run(self._snapshot, controller, [key], played).get(key, ()):
+            writes += step.plan.writes
+            if step.unplanned:
+                self.unplanned.setdefault(str(step.unplanned), set()).update(self._below([place(step.obj)]))
+        return writes
 
     def _lineage(self, name: str) -> list[str]:
         """A namespace and its upstreams, the last of which may have no manifest."""
@@ -153,17 +164,21 @@ class Playout:
         return sorted(below(names, self._snapshot), key=lambda name: (len(self._lineage(name)), name))
 
     def _selected_labels(self) -> Iterator[str]:
-        for view in (rollouts.ROLLOUTS, *(addon.views.profiles for addon in self._addons)):
+        for view in (rollouts.ROLLOUTS, *(model.views.profiles for model in self._models)):
             for selecting in self._snapshot.all(view):
                 selector = selecting["spec"].get("namespaceSelector") or {}
                 keys = [each["key"] for each in selector.get("matchExpressions") or ()]
                 yield from filter(objects.is_label_key, [*keys, *selector.get("matchLabels", ())])
 
     def _references(self) -> Iterator[tuple[Kind, str]]:
-        for addon in self._addons:
-            for view in (addon.views.configs, addon.views.profiles):
+        for model in self._models:
+            for view in (model.views.configs, model.views.profiles):
                 for each in self._snapshot.all(view):
                     yield from _references_in(each["spec"])
+
+
+def _namespace_writes(step: Step) -> Sequence[Write]:
+    return [each for each in step.plan.writes if each.view.kind == NAMESPACE]
 
 
 def _changes_data(write: Write) -> bool:

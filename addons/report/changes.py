@@ -1,18 +1,22 @@
 """A plan's writes, field by field, with changes of values apart from changes of metadata."""
 
 import dataclasses
-from collections.abc import Container, Iterable, Iterator
+import hashlib
+import itertools
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from addons.api import wire
 from addons.core import objects, problems, redaction
-from addons.core.objects import SECRET, Object
+from addons.core.objects import SECRET, Key, Object
 from addons.core.plan import Verb, Write
 from addons.delivery import secrets, sensitive_fields
-from addons.preview.forecast import Outlook
+from addons.preview.outlook import Outlook
 from addons.report import display
-from addons.targets import views
-from addons.targets.addon import Addon
+from addons.sources import certificates
+
+# The old and the new side's, by object and field. A password can be guessed from one, so none is printed.
+Digests = dict[tuple[str, str], tuple[str, str]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,42 +41,33 @@ class ObjectChange:
         return bool(self.metadata) or not self.values
 
 
-def describe(outlooks: Iterable[Outlook]) -> list[ObjectChange]:
-    return [
-        _object_change(write, each.addon)
-        for each in outlooks
-        for write in filter(_is_shown, each.step.plan.writes)
-    ]
+@dataclasses.dataclass(frozen=True)
+class ClusterChange:
+    namespace: str
+    cluster: str
+    values_change: bool
+    changes: list[ObjectChange]
+    masked: Digests = dataclasses.field(default_factory=dict, repr=False)
+
+    @property
+    def key(self) -> Key:
+        return Key(self.namespace, self.cluster)
 
 
-def of_values(outlook: Outlook) -> list[Write]:
-    """The writes that change what the workload cluster would receive."""
-    writes = (each for each in outlook.step.plan.writes if _is_shown(each) and _delivers(each, outlook.addon))
-    return [each for each in writes if _payload(each.before) != _payload(each.after)]
+def describe(outlooks: Sequence[Outlook]) -> list[ObjectChange]:
+    return [_object_change(write, each) for each, write in _writes(outlooks)]
 
 
-def _delivers(write: Write, addon: Addon) -> bool:
-    """Only a config is known to reach no cluster, so no installer's change can pass for harmless."""
-    return write.view is not addon.views.configs
+def _writes(outlooks: Sequence[Outlook]) -> Iterator[tuple[Outlook, Write]]:
+    """The generated configs come first, since the rest follows from them."""
+    for each in outlooks:
+        yield from ((each, write) for write in each.generated)
+    for each in outlooks:
+        yield from ((each, write) for write in each.writes)
 
 
-def _is_shown(write: Write) -> bool:
-    """A status and a stored revision only keep the books."""
-    return write.verb is not Verb.STATUS and write.view is not views.REVISIONS
-
-
-def outcome(outlooks: Iterable[Outlook]) -> dict[objects.Identity, Any]:
-    """What these plans would leave for the workload cluster, in the objects where that changes."""
-    writes = (write for each in outlooks for write in of_values(each))
-    return {objects.identity(each.target): _payload(each.after) for each in writes}
-
-
-def _payload(obj: Object | None) -> Any:
-    return objects.dig(obj, "data" if obj and SECRET.describes(obj) else "spec")
-
-
-def _object_change(write: Write, addon: Addon) -> ObjectChange:
-    before, after = write.before, write.after
+def _object_change(write: Write, outlook: Outlook) -> ObjectChange:
+    before, after, addon = write.before, write.after, outlook.addon
     values, metadata = [], list(_metadata_changes(write))
     specs = _field_changes(objects.dig(before, "spec"), objects.dig(after, "spec"), ("spec",))
     if write.view.kind == SECRET:
@@ -80,7 +75,7 @@ def _object_change(write: Write, addon: Addon) -> ObjectChange:
             values += of_text(
                 key, secrets.text(before, key), secrets.text(after, key), addon.model.renderer.value_names
             )
-    elif _delivers(write, addon):
+    elif outlook.reaches_cluster(write):
         values += specs
     elif write.verb is Verb.PATCH:
         metadata += specs
@@ -139,3 +134,45 @@ def _field_changes(
                 else "the password differs"
             )
         yield FieldChange(redaction.scrub(problems.field_name(path)), shown_old, shown_new, note)
+
+
+def digests(outlooks: Sequence[Outlook], described: Iterable[ObjectChange]) -> Digests:
+    """Of what the changes do not show, to tell apart those that look alike."""
+    writes = {objects.title(write.target): write for _, write in _writes(outlooks)}
+    found = {}
+    for change in described:
+        if (write := writes.get(change.object)) and (fields := change.values + change.metadata):
+            before, after = _fields(write.before), _fields(write.after)
+            for each in fields:
+                sides = _digest(each.old, before.get(each.field)), _digest(each.new, after.get(each.field))
+                if any(sides):
+                    found[change.object, each.field] = sides
+    return found
+
+
+def _fields(obj: Object | None) -> dict[str, Any]:
+    """Under the names that changes give them."""
+    trees, unparsed = [objects.pick(obj, ("metadata", "spec"))] if obj else [], {}
+    for key in (wire.VALUES_KEY, wire.OVERLAY_KEY) if obj and SECRET.describes(obj) else ():
+        if text := secrets.text(obj, key):
+            if (parsed := sensitive_fields.parsed(text)[0]) is not None:
+                trees.append(parsed)
+            else:
+                unparsed[key] = text
+    leaves = itertools.chain.from_iterable(map(objects.leaves, trees))
+    return {redaction.scrub(problems.field_name(path)): value for path, value in leaves} | unparsed
+
+
+def _digest(shown: Any, value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(shown, list) and isinstance(value, str | bytes):
+        # A bundle shows as its certificates, so only what lies around them is hidden.
+        rest = value.encode() if isinstance(value, str) else value
+        for certificate in certificates.parse(value).certificates:
+            block = certificate.pem.encode()
+            rest = rest.replace(block, b"").replace(block.rstrip(), b"\0")
+        value = rest
+    elif shown is not None and redaction.MASK not in str(shown):
+        return ""
+    return hashlib.sha256(repr(value).encode()).hexdigest()

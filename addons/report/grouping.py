@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from addons.core.objects import Key
-from addons.report.changes import FieldChange, ObjectChange
-from addons.report.comparison import ClusterChange
+from addons.report.changes import ClusterChange, FieldChange, ObjectChange
 
 _NAMESPACE, _CLUSTER, _HASH, _NEW_HASH = "<namespace>", "<cluster>", "<hash>", "<new hash>"
 # A Secret that is named after its content.

@@ -2,35 +2,36 @@
 
 import collections
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from addons.api import wire
-from addons.api.wire import READY, RolloutReason
-from addons.core import conditions, objects, selectors
-from addons.core.objects import Key, Object
+from addons.api.wire import RolloutReason
+from addons.core import objects, selectors
+from addons.core.objects import CLUSTER, Key, Object
 from addons.core.problems import UserError, some
 from addons.core.snapshot import Snapshot
-from addons.preview import scope, staging, trees
-from addons.preview.staging import Staging
-from addons.report import bars
+from addons.preview import forecast, scope, staging, trees
+from addons.preview.settings import CANNOT_TELL
 from addons.rollout import policy, run, views
 from addons.rollout.members import ASIDE, UNTOLD, VERIFYING, WAITING, Member, Phase
 from addons.rollout.progress import Progress
-from addons.targets.addon import addons_in_use
+from addons.rollout.status import reported
+from addons.rollout.tally import members
 from addons.targets.model import ConfigModel
 from addons.targets.selection import NAMESPACES
 from addons.tenancy.config import Config
 
+# In the order in which they are told.
 _STATES = {
     **dict.fromkeys((Phase.PROVEN, Phase.WRITTEN, Phase.UP_TO_DATE), "upToDate"),
+    Phase.NEW: "new",
     **dict.fromkeys(VERIFYING, "updating"),
+    Phase.FAILED: "failed",
+    Phase.REJECTED: "rejected",
     **dict.fromkeys(WAITING, "pending"),
     **dict.fromkeys(ASIDE, "passedOver"),
     **dict.fromkeys(UNTOLD, "unknown"),
-    Phase.FAILED: "failed",
-    Phase.REJECTED: "rejected",
-    Phase.NEW: "new",
 }
 _ENDS = (
     RolloutReason.COMPLETE,
@@ -39,6 +40,14 @@ _ENDS = (
     RolloutReason.ROLLED_BACK,
     RolloutReason.UNSUPPORTED,
 )
+
+
+class Wave(NamedTuple):
+    addon: str
+    name: str
+    clusters: int
+    # Each cluster is in one state.
+    states: Mapping[str, int]
 
 
 class Failure(NamedTuple):
@@ -55,7 +64,7 @@ class Standing:
     # The one that the message is about.
     wave: str | None
     rolling_back: bool
-    waves: list[bars.Wave]
+    waves: list[Wave]
     failures: list[Failure]
     notes: list[str]
     # Some addon's run is open.
@@ -93,17 +102,17 @@ def of(
         )
     playout = trees.Playout(models, copied := fleet.copy(), fleet, tenancy, assume=False)
     playout.catch_up()
-    staged = staging.stage(models, copied, workload_checks=workload_checks)
+    foreseen = forecast.forecast(models, copied)
+    staged = staging.stage(foreseen, workload_checks=workload_checks)
     if name not in staged.results:
-        faults = (str(each.unplanned) for each in staged.unplanned if objects.key(each.obj) == Key("", name))
-        raise UserError(next(faults, f"{wire.ROLLOUT.name} {name} cannot be worked out"))
+        raise UserError(str(staged.unplanned.get(name) or f"{wire.ROLLOUT.name} {name} cannot be worked out"))
 
     ready, found = staged.results[name]
     reason, message, said = ready.reason, ready.message, reported(rollout)
     if said.get("reason") == RolloutReason.UNSUPPORTED:
         # It depends on the flags of `run`.
         reason, message = said["reason"], said["message"]
-    elif reason == RolloutReason.COMPLETE and (doubt := next(_doubts(rollout, staged, playout), None)):
+    elif reason == RolloutReason.COMPLETE and (doubt := next(_doubts(rollout, fleet, staged, playout), None)):
         reason, message = RolloutReason.PROGRESSING, f"{doubt}."
     notes = []
     if reason == said.get("reason") == RolloutReason.PROGRESSING and _only_the_controller_sees(
@@ -113,37 +122,35 @@ def of(
     if reason != RolloutReason.COMPLETE and playout.written:
         notes.append(f"Tenancy has yet to update {some(sorted(playout.written))}.")
     front = next((each.verdict.tally for each in found if each.reason == reason), None)
-    names = {addon.name for addon in addons_in_use(models, staged.snapshot)}
+    names = {addon.name for addon in foreseen.addons}
+    waves: list[Wave] = []
+    failures: list[Failure] = []
+    for each in found:
+        waves += _waves(each) if each.addon in names else ()
+        failures += (Failure(each.addon, str(member.cluster), member.state.cause) for member in each.failures)
     return Standing(
         name,
         str(reason),
         message,
         wave=front.wave.name if front else None,
         rolling_back=reason == RolloutReason.HALTED and any(each.is_returning for each in found),
-        waves=[wave for each in found if each.addon in names for wave in _waves(each)],
-        failures=[
-            Failure(each.addon, str(member.cluster), member.state.cause)
-            for each in found
-            for member in each.failures
-        ],
+        waves=waves,
+        failures=failures,
         notes=notes,
         running=any(each.run.open for each in found),
     )
 
 
-def reported(rollout: Object) -> Object:
-    """The stored Ready condition, if it is about this spec."""
-    said = conditions.get(rollout.get("status"), READY) or {}
-    return said if said.get("observedGeneration") == objects.generation(rollout) else {}
-
-
-def _doubts(rollout: Object, staged: Staging, playout: trees.Playout) -> Iterator[str]:
+def _doubts(
+    rollout: Object, fleet: Snapshot, staged: staging.Staging, playout: trees.Playout
+) -> Iterator[str]:
     """Why a rollout with nothing left to take is not known to be complete."""
     rules = policy.of(rollout)
     selector = rules.cluster_selector
-    for step in staged.unplanned:
-        if not wire.ROLLOUT.describes(step.obj) and selectors.matches(selector, objects.labels(step.obj)):
-            yield str(step.unplanned)
+    for key, fault in staged.unplanned_targets.items():
+        cluster = fleet.whole(CLUSTER, key)
+        if not cluster or selectors.matches(selector, objects.labels(cluster)):
+            yield str(fault)
     yield from playout.unplanned
     if not reported(rollout):
         yield "The controller has yet to report on this spec"
@@ -156,18 +163,28 @@ def _doubts(rollout: Object, staged: Staging, playout: trees.Playout) -> Iterato
 
 def _only_the_controller_sees(rollout: Object, found: Sequence[Progress]) -> bool:
     checked = any(check.is_workload for check in policy.of(rollout).checks)
-    verifying = (member for each in found for tally in each.tallies for member in tally.members(*VERIFYING))
-    return any(checked or member.note == staging.UNSEEN_INSTALL for member in verifying)
+    for each in found:
+        if any(checked or member.has_unseen_install for member in members(each.tallies, *VERIFYING)):
+            return True
+    return False
 
 
-def _waves(found: Progress) -> Iterator[bars.Wave]:
+def _waves(found: Progress) -> Iterator[Wave]:
     for tally in found.tallies:
         counted = collections.Counter(map(_state, tally.members()))
         if counted or tally.wave.name != wire.LAST_WAVE:
-            states = {state: counted[state] for state in bars.STATES}
-            yield bars.Wave(found.addon, tally.wave.name, counted.total(), states)
+            states = {state: counted[state] for state in _STATES.values()}
+            yield Wave(found.addon, tally.wave.name, counted.total(), states)
 
 
 def _state(member: Member) -> str:
     untouched = not (member.state.pending or member.state.verifying_since or member.in_error)
     return "upToDate" if member.phase in ASIDE and untouched else _STATES[member.phase]
+
+
+def with_doubt(off: Standing, on: Standing, doubt: str) -> Standing:
+    """`off` and `on` are the answers with the settings that are not known taken as off, and as on."""
+    if off.reason == on.reason:
+        return off
+    message = f"It is {off.reason} or {on.reason}: that {doubt}."
+    return dataclasses.replace(off, reason=CANNOT_TELL, message=message)

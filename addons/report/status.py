@@ -1,7 +1,7 @@
-"""The fleet at a glance: a row for each config, and for each Cluster or Secret that has none."""
+"""What `status` says: a row for each config, and for each Cluster or Secret that has none."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from addons.api import wire
 from addons.api.wire import InstallReason, Reason
@@ -9,10 +9,12 @@ from addons.controllers import config_status
 from addons.controllers.results import Result
 from addons.core import conditions, objects
 from addons.core.conditions import Condition
-from addons.core.objects import SECRET
+from addons.core.objects import SECRET, Key
 from addons.delivery.installer import InstallState
-from addons.preview.forecast import Forecast, Outlook
-from addons.report import changes, flapping
+from addons.preview import flapping
+from addons.preview.forecast import Forecast
+from addons.preview.outlook import Outlook
+from addons.preview.settings import CANNOT_TELL
 from addons.targets.addon import Addon
 
 # States that only `addons status` reports, because no controller has written them.
@@ -100,13 +102,13 @@ def totals(rows: Sequence[Row]) -> Totals:
 
 
 def _rows(forecast: Forecast) -> Iterator[tuple[Addon, Row]]:
-    blocked = {(each.addon, each.cluster): each.result for each in forecast.generating if each.result}
+    blocked = {(each.addon, each.cluster): each.blocked for each in forecast.outlooks if each.blocked}
     paused = {
         (addon, objects.key(each.obj)): each.problem.cause for addon, each in forecast.awaiting_resume()
     }
     flaps = flapping.causes(forecast)
     for outlook in forecast.configs:
-        namespace, name = objects.key(outlook.step.obj)
+        namespace, name = objects.key(outlook.config)
         ready, reason, message = _state(outlook, blocked.get((outlook.addon, outlook.cluster)))
         flap = outlook.cluster and flaps.get((outlook.addon, outlook.cluster))
         if flap and (ready or reason == PENDING):
@@ -134,7 +136,7 @@ def _rows(forecast: Forecast) -> Iterator[tuple[Addon, Row]]:
 
 def _state(outlook: Outlook, profile_failure: Result | None) -> tuple[bool | None, str, str]:
     """Whether a config is ready, the reason, and the message."""
-    config, planned = outlook.step.obj, outlook.step.plan
+    config, planned = outlook.config, outlook.plan
     if outlook.reason is None and outlook.failure:
         return False, Reason.INVALID_INPUT, outlook.message
     if outlook.reason is None:
@@ -148,15 +150,15 @@ def _state(outlook: Outlook, profile_failure: Result | None) -> tuple[bool | Non
     stored = conditions.get(config.get("status"), wire.READY) or {}
     if stored.get("reason") == Reason.WRITE_FAILED:
         return False, stored["reason"], stored["message"]
-    unwritten = any(each.view.kind == SECRET for each in changes.of_values(outlook))
+    unwritten = any(each.view.kind == SECRET for each in outlook.value_writes)
     if unwritten or not config_status.is_ready(config):
         return False, PENDING, "not written yet; if that lasts, see the config's Events"
     return True, outlook.reason, "; ".join(f"Warning: {warning}" for warning in planned.warnings)
 
 
 def _with_install(row: Row, outlook: Outlook) -> Row:
-    stored = outlook.step.obj.get("status") or {}
-    delivery = outlook.result.delivery if outlook.result else None
+    stored = outlook.config.get("status") or {}
+    delivery = outlook.delivery
     revision = delivery.choice.revision if delivery else None
     row = dataclasses.replace(row, revision=revision.id if revision else None)
     installed = _installed(outlook)
@@ -175,7 +177,7 @@ def _with_install(row: Row, outlook: Outlook) -> Row:
 
 def _installed(outlook: Outlook) -> Condition | None:
     """Worked out afresh, unless the user's flags or rights are less than the controller's."""
-    stored = outlook.step.obj.get("status") or {}
+    stored = outlook.config.get("status") or {}
     said, fresh = conditions.get(stored, wire.INSTALLED), outlook.installed
     if outlook.reason == Reason.PAUSED and said:
         return InstallState(InstallReason.PAUSED, "nothing is proven during a pause").condition
@@ -183,7 +185,7 @@ def _installed(outlook: Outlook) -> Condition | None:
         return fresh
     if said["reason"] != InstallReason.WRITE_FAILED and fresh.reason not in _CANNOT_TELL:
         return fresh
-    if stored.get("revision") != objects.dig(outlook.step.plan.status, "revision"):
+    if stored.get("revision") != objects.dig(outlook.plan.status, "revision"):
         return InstallState(
             InstallReason.IN_PROGRESS, "the controller has not reported on this revision"
         ).condition
@@ -191,6 +193,40 @@ def _installed(outlook: Outlook) -> Condition | None:
 
 
 def _drift(outlook: Outlook) -> str:
-    if changes.of_values(outlook):
+    if outlook.value_writes:
         return "values"
-    return "metadata" if changes.describe([outlook]) else "none"
+    return "metadata" if outlook.writes else "none"
+
+
+def with_doubt(off: Sequence[Row], on: Sequence[Row], doubt: str) -> list[Row]:
+    """`off` and `on` are the answers with the settings that are not known taken as off, and as on."""
+    others = {(each.namespace, each.cluster, each.config, each.addon): each for each in on}
+    rows = [
+        _of_row(each, others.get((each.namespace, each.cluster, each.config, each.addon), each), doubt)
+        for each in off
+    ]
+    return sorted(rows, key=lambda row: row.rank)
+
+
+def _of_row(off: Row, on: Row, doubt: str) -> Row:
+    """Of an install, the first has the controller's own word, if there is any."""
+    if off.ready != on.ready:
+        return dataclasses.replace(off, ready=False, reason=CANNOT_TELL, drift=UNKNOWN, message=doubt)
+    return off if off.drift == on.drift else _unknown_drift(off, doubt)
+
+
+def with_unseen_installs(rows: Sequence[Row], causes: Mapping[Key, str]) -> list[Row]:
+    def doubted(row: Row) -> Row:
+        cause = causes.get(Key(row.namespace, row.cluster or ""))
+        return (
+            _unknown_drift(row, cause)
+            if cause and row.installed is not None and row.drift != "values"
+            else row
+        )
+
+    return list(map(doubted, rows))
+
+
+def _unknown_drift(row: Row, cause: str) -> Row:
+    message = "; ".join(filter(None, (row.message, f"cannot tell its drift: {cause}")))
+    return dataclasses.replace(row, drift=UNKNOWN, message=message)

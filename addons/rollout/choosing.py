@@ -27,8 +27,7 @@ class RolloutHold(Hold):
     in_turn: bool
 
 
-def choose(case: Case, *, sharded: bool = False, waits_for_state: bool = True) -> Choice:
-    """A new cluster `waits_for_state`, until its rollout knows what has failed."""
+def choose(case: Case, *, sharded: bool = False) -> Choice:
     observed = case.observed
     place = placement.of(observed)
     if place is None or (place.released and not is_waiting(case)):
@@ -45,18 +44,21 @@ def choose(case: Case, *, sharded: bool = False, waits_for_state: bool = True) -
         return choice._replace(revision=case.wanted or choice.revision)
     if not new:
         cause = _why(case.wanted, place, observed, sharded=sharded)
-    elif place.failed_changes is None and waits_for_state:
+    elif place.failed_changes is None and not observed.reader.is_preview:
+        # That takes a moment, which a preview looks past.
         cause = f"revision {case.wanted.id} is held until {place} has learnt what has failed on its clusters"
     else:
         cause = _why_not_new(case, case.wanted, place)
-    return (
-        choice._replace(hold=_hold(observed, place, cause)) if cause else _for_new(case, case.wanted, place)
-    )
+    if not cause:
+        return _for_new(case, case.wanted, place)
+    return choice._replace(hold=_hold(observed, case.wanted, place, cause))
 
 
-def _hold(observed: Observed, place: Place, cause: str) -> RolloutHold:
+def _hold(observed: Observed, wanted: Revision, place: Place, cause: str) -> RolloutHold:
     if not place.policy or not place.wave:
         holder = placement.state_in(observed).rollout
+        if observed.reader.is_forbidden(views.POLICIES):
+            cause = f"revision {wanted.id} is held by {wire.ROLLOUT.name} {holder}"
         return RolloutHold(Reason.HELD, cause, rollout=holder, wave=None, in_turn=False)
     in_turn = not (place.doubt or placement.is_skipped(observed.cluster))
     return RolloutHold(Reason.HELD, cause, rollout=place.policy.name, wave=place.wave.name, in_turn=in_turn)

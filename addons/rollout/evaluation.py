@@ -4,6 +4,7 @@ import dataclasses
 import functools
 from typing import NamedTuple
 
+from addons.api.wire import InstallReason
 from addons.core import objects
 from addons.delivery.gate import Case, Doubt
 from addons.delivery.observed import Observed
@@ -25,6 +26,9 @@ from addons.rollout.members import Member, Phase
 from addons.rollout.placement import Place
 from addons.rollout.verification import Judgement, Seen
 from addons.targets.target import target_key
+
+# A command's flags or rights may be less than the controller's.
+_HIDDEN = (InstallReason.NOT_ALLOWED, InstallReason.CANNOT_TELL)
 
 
 class Evaluation(NamedTuple):
@@ -86,14 +90,15 @@ def of(case: Case, place: Place) -> Evaluation:
         target = target_key(observed.addon.name, key)
         entry, promotion = views.MEMBERS.get(reader, target), views.PROMOTIONS.get(reader, target)
         seen, wave = entry.seen if entry else Seen(), place.wave
-        taken = transitions.take(
-            policy,
-            run,
-            taken.facts,
-            promotion,
-            lambda its: verification.judge(case, live, its, policy, wave, seen),
-            now,
-        )
+
+        def judge(its: MemberState) -> Judgement:
+            return verification.judge(case, live, its, policy, wave, seen)
+
+        if not reader.is_preview:
+            taken = transitions.take(policy, run, taken.facts, promotion, judge, now)
+        elif taken.facts.is_verifying and not (taken.facts.aside or doubt):
+            foreseen = transitions.take(policy, run, taken.facts, None, judge, now)
+            taken = taken._replace(judgement=_lack(case, foreseen))
 
     facts, judgement = taken.facts, taken.judgement or Judgement(again=new_for)
     rejected = transitions.is_rejected(policy, run, facts)
@@ -108,8 +113,28 @@ def of(case: Case, place: Place) -> Evaluation:
     lost = facts.live == NOTHING.id and bool(observed.installs)
     if lost and not note:
         note = "its Secrets were deleted, and it is left running whatever was last installed"
-    member = Member(key, phase, facts.state, facts.live, rejected, note, in_error, lost, provable)
+    member = Member(
+        key,
+        phase,
+        facts.state,
+        facts.live,
+        rejected,
+        note,
+        in_error,
+        lost,
+        provable,
+        judgement.unseen_install,
+    )
     return Evaluation(member, _live_after(case, live, taken, new=bool(new_for)), judgement)
+
+
+def _lack(case: Case, foreseen: transitions.Transition) -> Judgement:
+    """What a preview says of a cluster under verification. The verdict is left to the controller."""
+    if case.installed and case.installed.reason in _HIDDEN:
+        return Judgement("the controller has yet to prove its install", unseen_install=True)
+    if foreseen.judgement and foreseen.facts.is_verifying:
+        return Judgement(foreseen.judgement.cause)
+    return Judgement("the controller has yet to record how it did")
 
 
 def _compare(case: Case, rejected: Changes, old: str, new: str) -> Change:

@@ -42,13 +42,10 @@ class RolloutGate:
         if planned.writes:
             case = steps.observe(case)
         try:
-            choice = ranges.pinned(case.observed, self._choose(case))
+            choice = ranges.pinned(case.observed, choosing.choose(case, sharded=self._sharded))
         except Unrenderable as error:
             choice = Choice(None, hold=Hold.of_error(error))
         return choice._replace(hold=hold or choice.hold, plan=planned)
-
-    def _choose(self, case: Case) -> Choice:
-        return choosing.choose(case, sharded=self._sharded)
 
 
 def _refusal(case: Case) -> Hold | None:
@@ -56,7 +53,7 @@ def _refusal(case: Case) -> Hold | None:
         if case.rendering:
             ranges.check(case.target.config, case.observed, case.rendering)
     except Unrenderable as error:
-        return Hold.of_error(error)
+        return ranges.Refusal.of_error(error)
     return None
 
 

@@ -54,6 +54,8 @@ class Member(NamedTuple):
     is_lost: bool = False
     # An install or a check could prove its change.
     is_provable: bool = True
+    # It is under verification, and a command's flags or rights hide its install.
+    has_unseen_install: bool = False
 
     @property
     def runs_a_failure(self) -> bool:

@@ -49,7 +49,8 @@ def of(observed: Observed) -> Place | None:
     addon, cluster, reader = observed.addon, observed.cluster, observed.reader
     state = state_in(observed)
     holder = state.rollout
-    if not (holder or reader.all(views.POLICIES) or reader.is_forbidden(views.POLICIES)):
+    # What a command's user may not list says nothing of the controller. Then only the cluster's mark counts.
+    if not (holder or reader.all(views.POLICIES)):
         return None
     if objects.annotations(cluster).get(
         wire.ROLLOUT_ANNOTATION

@@ -8,11 +8,15 @@ import dataclasses
 from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.core.objects import Object
-from addons.delivery.gate import Choice
+from addons.delivery.gate import Choice, Hold
 from addons.delivery.observed import Observed
 from addons.rollout import placement
 from addons.targets.install import Install
 from addons.targets.rendering import Rendering
+
+
+class Refusal(Hold):
+    """Of a new or changed range."""
 
 
 def check(config: Object, observed: Observed, rendering: Rendering) -> None:

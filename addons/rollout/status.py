@@ -70,6 +70,12 @@ def report(rollout: Object, reader: Reader, condition: Condition, found: Sequenc
     )
 
 
+def reported(rollout: Object) -> Object:
+    """The stored Ready condition, if it is about this spec."""
+    said = conditions.get(rollout.get("status"), READY) or {}
+    return said if said.get("observedGeneration") == objects.generation(rollout) else {}
+
+
 def only_counts_change(rollout: Object, planned: Plan) -> bool:
     def gist(status: Object | None) -> tuple[object, ...]:
         ready = conditions.get(status, READY) or {}

@@ -29,6 +29,10 @@ class MemberFacts(NamedTuple):
     # Why it must keep its live revision, if so.
     aside: Phase | None = None
 
+    @property
+    def is_verifying(self) -> bool:
+        return bool(self.state.verifying_since) and self.state.failed_revision != self.live
+
 
 class Transition(NamedTuple):
     facts: MemberFacts

@@ -47,6 +47,8 @@ class Judgement(NamedTuple):
     # It had neither an install nor a check to prove it.
     only_written: bool = False
     seen: Seen = Seen()
+    # A command's flags or rights hide its install.
+    unseen_install: bool = False
 
 
 def judge(case: Case, live: Stored, state: MemberState, policy: Policy, wave: Wave, seen: Seen) -> Judgement:

@@ -123,7 +123,7 @@ def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
 
 
 @contextlib.contextmanager
-def survey(
+def connect(
     kubeconfig: str | None, context: str | None, deadline: float | None = None
 ) -> Iterator[SnapshotLoader]:
     """At `deadline`, by `time.monotonic`, the login or any read that is under way raises `OutOfTime`."""

@@ -102,7 +102,7 @@ def test_topology_and_installs_are_explained(manifest):
 
 
 def test_a_crash_is_trouble_and_not_an_answer(manifest, monkeypatch):
-    monkeypatch.setattr("addons.report.provenance.explain", None)
+    monkeypatch.setattr("addons.report.explain.of_cluster", None)
     assert offline.addons("explain", "one", "-f", manifest(CLUSTER)).returncode == 2
 
 

@@ -10,7 +10,7 @@ from addons.core.problems import UserError
 from addons.delivery import secrets
 from addons.preview.inputs import Inputs
 from addons.renderers.template import slips
-from addons.report import rendered
+from addons.report import render as render_report
 from addons.rollout import validation
 from tests.support import fleet, paths, templated
 
@@ -50,7 +50,7 @@ SAMPLES = {
 
 
 def render(path):
-    report = rendered.render(Inputs(catalog.models(honor_skip_tls_verify=False), [str(path)], "default"))
+    report = render_report.render(Inputs(catalog.models(honor_skip_tls_verify=False), [str(path)], "default"))
     found = [yaml.safe_load(secrets.text(each, wire.VALUES_KEY)) for each in report.objects]
     return found, [str(each).removeprefix(f"{path}:") for each in report.warnings + report.errors]
 

@@ -5,6 +5,7 @@ import jsonpatch
 import pytest
 from hypothesis import strategies
 
+from addons.controllers import results
 from addons.core import decision, objects, plan
 from addons.core.objects import with_metadata
 from addons.installers.carvel.views import INSTALLS
@@ -328,7 +329,7 @@ def test_a_cluster_that_tanzu_manages_gets_only_what_tanzu_would_render(config, 
     world = offline.world(config, *others)
     step = offline.reconcile_config(world, config)
     assert (CREATE in offline.summary(step)) == written
-    assert step.plan.result.reason == ("Rendered" if written else "Conflict")
+    assert results.of(step.plan).reason == ("Rendered" if written else "Conflict")
     assert bool(binding.cluster_to_config(offline.KAPP_ADDON, objects.key(CLUSTER), world)) == written
 
 

@@ -8,7 +8,7 @@ from addons.core import objects
 from addons.core.objects import key, name, with_metadata
 from addons.core.plan import Verb
 from addons.manifests import schema
-from addons.preview import forecast
+from addons.preview import forecast, simulator
 from addons.report import status
 from addons.sandbox.api import ref
 from addons.targets import profiles, triggers
@@ -56,7 +56,7 @@ OTHER = fleet.profile("all", {"namespace": "other"})
 RECORD = "addons.internal/profiles"
 MOVED = with_metadata(GENERATED, annotations={RECORD: "uid-at-the-source/all"})
 UNRECORDED = with_metadata(GENERATED, annotations={})
-SECRET = forecast.forecast([KAPP], offline.world(CLUSTER, ALL)).configs[0].step.plan.writes[0].target
+SECRET = forecast.forecast([KAPP], offline.world(CLUSTER, ALL)).configs[0].plan.writes[0].target
 NAMESPACE = with_metadata(objects.new(objects.NAMESPACE, objects.Key("", "fleet")), labels={"team": "a"})
 PLANS = {
     "selected": ([ALL], [CREATE]),
@@ -123,8 +123,7 @@ def test_an_empty_node_selector_overrides_a_weaker_one():
 
 
 def count(world, profile):
-    for each in TARGETS.keys(world):
-        world.post(world.step(TARGETS, each).plan.notes)
+    simulator.run(world, TARGETS, TARGETS.keys(world), simulator.no_write)
     offline.reconcile(world, ProfileStatusController(KAPP), profile)
 
 
@@ -148,7 +147,7 @@ def test_a_profile_that_gives_no_valid_config_says_so_and_changes_nothing(templa
 def test_a_generated_config_never_takes_its_secret_along():
     world = offline.world(CLUSTER, fleet.profile("all", {"deletionPolicy": "Delete"}))
     [outlook] = forecast.forecast([KAPP], world).configs
-    assert offline.summary(outlook.step) == ["create Secret", "status KappControllerConfig"]
+    assert offline.summary(outlook) == ["create Secret", "status KappControllerConfig"]
 
 
 def test_a_paused_cluster_that_a_profile_selects_is_reported_as_paused():
@@ -175,7 +174,7 @@ def test_status_counts():
     )
     world = offline.world(ALL, fleet.config_for(own), *clusters)
     for outlook in forecast.forecast([KAPP], world).configs:
-        world.play(outlook.step.plan.writes)
+        world.play(outlook.plan.writes)
     count(world, ALL)
     status = offline.now_in(world, ALL)["status"]
     assert [status[f"{each}Clusters"] for each in ("matched", "ready", "ownConfig")] == [3, 1, 1]

@@ -11,6 +11,7 @@ from addons.core.objects import Key, Kind, with_metadata
 from addons.core.plan import Again, Postponed
 from addons.core.reader import Backlog
 from addons.manifests import schema
+from addons.preview import simulator
 from addons.rollout import status as rollout_status
 from addons.sandbox.api import ref
 from addons.tenancy.subnamespaces import SubNamespaceController
@@ -37,16 +38,8 @@ def controllers(profile, **options):
 
 
 def settle(world, profile, **options):
-    """The profile, after its controllers have run. As in `run`, a plan's notes replace its key's last."""
-    posted = vars(world).setdefault("posted", {})
-    for each in controllers(profile, **options) * 3:
-        for key in list(each.keys(world)):
-            plan = world.step(each, key).plan
-            world.play(plan.writes)
-            for view, note in posted.pop((each.name, key), ()):
-                world.set(view.kind, objects.key(note), None)
-            posted[each.name, key] = plan.notes
-            world.post(plan.notes)
+    """The profile, after its controllers have run."""
+    simulator.settle(world, controllers(profile, **options))
     return offline.now_in(world, profile)
 
 

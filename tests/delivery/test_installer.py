@@ -97,7 +97,7 @@ def test_its_change_is_one_of_values():
     offline.reconcile(world, ConfigController(ADDON), CONFIG)
     ask_for_bundle(world, "v2")
     (outlook,) = forecast.forecast([ADDON], world).configs
-    assert [each.view for each in changes.of_values(outlook)] == [BUNDLES]
+    assert [each.view for each in outlook.value_writes] == [BUNDLES]
     shown = [change for each in changes.describe([outlook]) for change in each.values]
     assert shown == [changes.FieldChange("spec.version", "v1", "v2")]
 

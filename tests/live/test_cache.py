@@ -185,8 +185,8 @@ NAMES = View(CONFIG_MAP, metadata_only=True)
 
 
 @contextlib.contextmanager
-def surveyed(plane, views, namespace):
-    with snapshot_loader.survey(str(plane.kubeconfig), None) as opened:
+def loaded(plane, views, namespace):
+    with snapshot_loader.connect(str(plane.kubeconfig), None) as opened:
         yield opened.snapshot(views, namespace)
 
 
@@ -201,10 +201,10 @@ def mark(plane, api):
 
 
 @pytest.mark.parametrize("views", [[DATA, FLAGS, MARKED, NAMES], [NAMES, MARKED, FLAGS, DATA]])
-def test_each_view_of_a_survey_is_cut_from_the_whole_object(plane, api, namespace, mark, views):
+def test_each_view_of_a_snapshot_is_cut_from_the_whole_object(plane, api, namespace, mark, views):
     marked = api.create(config_map("marked", namespace, marked="yes"))
     plain = api.create(config_map("plain", namespace))
-    with surveyed(plane, views, namespace) as snapshot:
+    with loaded(plane, views, namespace) as snapshot:
         for view, obj in itertools.product(views, (marked, plain)):
             assert snapshot.get(view, objects.key(obj)) == (view.keep(obj) if view.selects(obj) else None)
             assert snapshot.live(view, objects.key(obj)) == view.keep(obj)
@@ -212,9 +212,9 @@ def test_each_view_of_a_survey_is_cut_from_the_whole_object(plane, api, namespac
     assert sent(mark, "configmaps") == ["list"] * 3
 
 
-def test_a_survey_never_takes_metadata_for_a_body(plane, api, namespace, mark):
+def test_a_snapshot_never_takes_metadata_for_a_body(plane, api, namespace, mark):
     read, patched = (api.create(config_map(name, namespace)) for name in ("read", "patched"))
-    with surveyed(plane, [NAMES], namespace) as snapshot:
+    with loaded(plane, [NAMES], namespace) as snapshot:
         assert snapshot.body(NAMES, Key(namespace, "absent")) is None
         with pytest.raises(Unread):
             snapshot.live(DATA, objects.key(read))

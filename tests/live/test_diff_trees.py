@@ -5,7 +5,7 @@ import json
 import pytest
 
 from addons.core import objects
-from addons.report.settings import PlanSettings
+from addons.preview.settings import PlanSettings
 from addons.sandbox import pki
 from tests.support import fleet, offline, tenants, trees
 from tests.support.tenants import running, tenancy  # noqa: F401

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from addons.report import bars
+from addons.cli import bars
+from addons.report.rollout_status import Wave
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ def test_every_state_with_a_cluster_shows_and_no_other():
 
 
 def test_lines_are_aligned_and_name_the_addon_only_among_several():
-    canary, rest = bars.Wave("kc", "canary", 2, {"failed": 1, "rejected": 1}), bars.Wave("kc", "rest", 0, {})
+    canary, rest = Wave("kc", "canary", 2, {"failed": 1, "rejected": 1}), Wave("kc", "rest", 0, {})
     assert bars.lines([canary, rest]) == [
         "canary  [!!!!!!!!!!xxxxxxxxxx]  1 failed, 1 rejected",
         "rest    [                    ]  no clusters",

@@ -6,9 +6,8 @@ import yaml
 
 from addons.cli import output
 from addons.preview import forecast
-from addons.report import comparison, grouping
-from addons.report.changes import FieldChange, ObjectChange
-from addons.report.comparison import ClusterChange
+from addons.report import diff, grouping
+from addons.report.changes import ClusterChange, FieldChange, ObjectChange
 from tests.support import fleet, offline, paths
 
 BUNDLE = next(
@@ -31,7 +30,7 @@ def printed(capsys):
 
 
 def compared(snapshot):
-    return comparison.compare(forecast.forecast([offline.KAPP], snapshot), None, lambda _: True).clusters
+    return diff.compare(forecast.forecast([offline.KAPP], snapshot), None, lambda _: True).clusters
 
 
 def edited(**specs):
@@ -40,7 +39,7 @@ def edited(**specs):
     configs = (fleet.config_for(clusters[name], old) for name, (old, _) in specs.items())
     snapshot = offline.world(*clusters.values(), *configs)
     for outlook in forecast.forecast([offline.KAPP], snapshot).configs:
-        snapshot.play(outlook.step.plan.writes)
+        snapshot.play(outlook.plan.writes)
     for name, (_, new) in specs.items():
         snapshot.put(offline.stored(fleet.config_for(clusters[name], new)))
     return compared(snapshot)

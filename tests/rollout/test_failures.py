@@ -1,12 +1,10 @@
 """Ways in which a failure could go unnoticed, or be blamed on the wrong value."""
 
-import datetime
-
 import pytest
 
 from addons.api import wire
 from addons.core import objects
-from addons.report import runs
+from addons.report import rollout_history
 from tests.rollout.test_several_addons import Fleet
 from tests.support import fleet, staging
 from tests.support.offline import KAPP, TEMPLATED
@@ -35,7 +33,7 @@ class Checked(Fleet):
         self.put(profile("p", values))
 
     def time_out(self):
-        self.world.now += datetime.timedelta(minutes=10)
+        self.world.clock.now += 600
         self.settle()
 
     def annotate(self, key, value):
@@ -106,7 +104,7 @@ def test_a_canary_that_has_lost_its_way_back_is_not_rolled_back(paused):
     made.annotate(wire.UNDO_ANNOTATION, "")
     assert (made.reason, made.has()) == ("Halted", ["bad", 1])
     if not paused:
-        (only,) = runs.of([KAPP, TEMPLATED], made.world, made.get(made.rollout))
+        (only,) = rollout_history.of([KAPP, TEMPLATED], made.world, made.get(made.rollout))
         assert only.outcome == "Halted"
 
 

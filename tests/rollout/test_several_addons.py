@@ -1,55 +1,39 @@
 """Rollouts over several addons, played on a snapshot by the real controllers."""
 
-import datetime
-
 import pytest
 
 from addons.api import wire
 from addons.controllers import parts
 from addons.controllers.rollout import RolloutController
 from addons.core import objects
+from addons.core.clock import Clock
 from addons.core.objects import SECRET
 from addons.core.problems import UserError
 from addons.manifests import schema
-from addons.report import requests, rollout_status
+from addons.preview import simulator
+from addons.report import rollout_status
+from addons.rollout import requests
 from tests.support import carvel, fleet, offline, staging
 from tests.support.offline import KAPP, TEMPLATED
 from tests.support.templated import cel, config_of, profile, secret_of
 
 CANARY, OTHER = fleet.cluster("canary", labels={"ring": "canary"}), fleet.cluster("other")
-_QUIET_ROUNDS = 2
 
 
 class Fleet:
     def __init__(self, *contents, **spec):
         self.rollout = schema.with_defaults(staging.rollout("r", **spec), schema.of(wire.ROLLOUT))
-        self.world = offline.world(CANARY, OTHER, *contents)
+        self.world = offline.world(CANARY, OTHER, *contents, clock=Clock(offline.NOW))
         self.rollouts = RolloutController([KAPP, TEMPLATED])
         self.controllers = [
             *(each for addon in (KAPP, TEMPLATED) for each in parts.controllers(addon)[:2]),
             self.rollouts,
         ]
-        self.notes = {}
         self.settle()
         self.put(self.rollout)
 
-    def settle(self):
-        quiet = 0
-        while quiet < _QUIET_ROUNDS:
-            self.world.now += datetime.timedelta(seconds=1)
-            quiet = 0 if sum(map(self.play, self.controllers)) else quiet + 1
-
-    def play(self, controller):
-        """Returns the number of writes."""
-        steps = [self.world.step(controller, key) for key in list(controller.keys(self.world))]
-        for note in self.notes.pop(controller.name, ()):
-            self.world.set(note.view.kind, objects.key(note.obj), None)
-        for step in filter(None, steps):
-            assert not step.unplanned
-            self.world.play(step.plan.writes)
-            self.world.post(step.plan.notes)
-            self.notes.setdefault(controller.name, []).extend(step.plan.notes)
-        return sum(len(step.plan.writes) for step in steps if step)
+    def settle(self, seconds=20):
+        simulator.settle(self.world, self.controllers, seconds)
 
     def put(self, *contents):
         for obj in contents:
@@ -170,7 +154,7 @@ def test_a_trial_keeps_its_way_back_though_its_run_ends_meanwhile():
     made.put(profile("p", {"v": "bad"}))
     made.put(profile("p", {"v": cel("1 / 0")}))
     made.put(profile("p", {"v": "bad"}))
-    made.world.now += datetime.timedelta(hours=1)
+    made.world.clock.now += 3600
     made.settle()
     assert (made.reason, made.has()) == ("RolledBack", ["good", "good"])
 

@@ -15,7 +15,7 @@ from addons.api.errors import Unrenderable
 from addons.cli import catalog
 from addons.delivery import secrets
 from addons.preview.inputs import Inputs
-from addons.report import rendered
+from addons.report import render as render_report
 from addons.sandbox import pki
 from addons.sources import certificates, proxies
 from addons.sources import x509 as our_x509
@@ -30,7 +30,7 @@ AS_WRITTEN = object()
 
 
 def render_file(path):
-    report = rendered.render(Inputs(catalog.models(honor_skip_tls_verify=False), [str(path)], "default"))
+    report = render_report.render(Inputs(catalog.models(honor_skip_tls_verify=False), [str(path)], "default"))
     found = [yaml.safe_load(secrets.text(each, wire.VALUES_KEY)) for each in report.objects]
     config = found[0]["kappController"].get("config", {}) if found else None
     return config, [str(each).removeprefix(f"{path}:") for each in report.warnings + report.errors]

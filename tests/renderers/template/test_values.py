@@ -110,7 +110,7 @@ def test_a_name_that_two_addons_need_is_a_conflict(run):
 def test_a_secret_that_is_not_ours_is_a_conflict():
     found = outlook(ONE, profile("p", {"a": 1}), secret_of(ONE, data={"values.yaml": "theirs"}))
     assert found.reason == "Conflict"
-    assert not [each for each in found.step.plan.writes if each.target["kind"] == "Secret"]
+    assert not [each for each in found.plan.writes if each.target["kind"] == "Secret"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
-"""The management cluster: objects in memory, and a clock that jumps from one timer to the next."""
+"""The management cluster: objects in memory."""
 
-import datetime
-import heapq
 import itertools
 
 from addons.core import objects
@@ -18,28 +16,6 @@ def kind_of(obj):
 
 def place_of(obj):
     return obj["kind"], objects.key(obj)
-
-
-class Clock:
-    def __init__(self):
-        self.now = START
-        self._timers, self._order = [], itertools.count()
-
-    def after(self, seconds, action):
-        heapq.heappush(self._timers, (self.now + seconds, next(self._order), action))
-
-    def jump(self, limit):
-        """To the next timer, which it sets off, or to `limit` if that comes first."""
-        if not self._timers or self._timers[0][0] > limit:
-            self.now = max(self.now, limit)
-            return
-        due, _, action = heapq.heappop(self._timers)
-        self.now = max(self.now, due)
-        action()
-
-    @property
-    def moment(self):
-        return datetime.datetime.fromtimestamp(self.now, datetime.UTC)
 
 
 class Server:

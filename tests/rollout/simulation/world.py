@@ -7,13 +7,15 @@ import random
 
 from addons.api import wire
 from addons.core import objects
+from addons.core.clock import Clock
 from addons.sandbox.api import ref
 from tests.rollout.simulation.inputs import SITE, TIMEOUT, VERSION, Cluster, Inputs, Shape, is_bad
 from tests.rollout.simulation.oracle import Book, Oracle, Violation
 from tests.rollout.simulation.process import Process
-from tests.rollout.simulation.server import START, Clock, Server
+from tests.rollout.simulation.server import START, Server
 from tests.rollout.simulation.workload import Workload
 from tests.support import carvel, fleet, staging, templated
+from tests.support.offline import NOW
 
 _MOST_RECONCILES_AT_ONCE = 2000
 _HISTORY = 70
@@ -37,7 +39,7 @@ def _action(method):
 class World:
     def __init__(self, seed=0, **shape):
         self.seed, self.shape, self.rng = seed, Shape(**shape), random.Random(seed)
-        self.clock, self.history, self.numbers = Clock(), [], itertools.count(1)
+        self.clock, self.history, self.numbers = Clock(NOW), [], itertools.count(1)
         self.server, self.process = Server(self.clock), None
         values = {"a": "a0", "b": "b0"}
         values |= {SITE: "s0"} if self.shape.sites else {}
@@ -67,7 +69,7 @@ class World:
     def work(self, reconciles):
         """No time passes, and the controller is left in the middle of things."""
         for _ in range(reconciles):
-            if self.process and self.process.queue:
+            if self.process and self.process.due:
                 self.process.work()
                 self._look()
 
@@ -76,7 +78,7 @@ class World:
         for _ in range(_MOST_RECONCILES_AT_ONCE):
             if not self.process:
                 return
-            if not self.process.queue:
+            if not self.process.due:
                 self.oracle.idle()
                 return
             self.work(1)
@@ -370,7 +372,7 @@ class World:
     @_action
     def restart(self, *, down=0):
         """It may be killed between two writes."""
-        if self.process.queue:
+        if self.process.due:
             self.process.work(most_writes=self.rng.randrange(3))
             self._look()
         self._stop()

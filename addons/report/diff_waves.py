@@ -1,7 +1,7 @@
 """In what order the changes of a diff would go out, by the rules that `run` follows."""
 
 import collections
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from addons.api import wire
@@ -11,15 +11,15 @@ from addons.core.objects import Key
 from addons.core.problems import some
 from addons.core.snapshot import Snapshot
 from addons.preview import staging
-from addons.report import rollout_status
-from addons.rollout import policy, run, views
+from addons.preview.forecast import Forecast
+from addons.rollout import policy, run, status, views
 from addons.rollout.choosing import RolloutHold
 from addons.rollout.members import WAITING, Member, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.rules import Wait
 from addons.rollout.run import Run
+from addons.rollout.tally import members as members_of
 from addons.targets.addon import Addon
-from addons.targets.model import ConfigModel
 
 # While it waits for one of these, no wave is next.
 _STOPPED = (Wait.HALT, Wait.REJECTED, Wait.NO_CANARY, Wait.MOVE, Wait.UNSEEN)
@@ -50,16 +50,16 @@ class Wave(NamedTuple):
 
 
 def of(
-    models: Sequence[ConfigModel],
-    snapshot: Snapshot,
+    then: Forecast,
     holds: Mapping[tuple[Addon, Key], RolloutHold],
     waiting: Collection[Key],
     *,
     whole: bool,
 ) -> list[Wave]:
-    """`waiting` were held before the files. Only a snapshot of the `whole` fleet gives a verdict."""
-    results = staging.stage(models, snapshot, adopting=True).results if whole else {}
-    progresses = {(name, each.addon): each for name, result in results.items() for each in result.addons}
+    """`waiting` were held before the files. Only a forecast for the `whole` fleet gives a verdict."""
+    snapshot, progresses = then.snapshot, dict[tuple[str, str], Progress]()
+    for name, result in staging.stage(then, adopting=True).results.items() if whole else ():
+        progresses |= {(name, each.addon): each for each in result.addons}
     blocks: dict[tuple[str, str | None, Addon], dict[Key, RolloutHold]] = collections.defaultdict(dict)
     for (addon, key), hold in holds.items():
         blocks[hold.rollout, hold.wave, addon][key] = hold
@@ -101,7 +101,7 @@ def _rollout_notes(
     stored = run.state_of(rollout).runs.get(addon.name, Run())
     if wire.ROLLOUT_FINALIZER not in objects.finalizers(rollout):
         yield "the rollout is new: apply it first, and wait until it is Complete, or a change may outrun it"
-    if (said := rollout_status.reported(rollout)).get("reason") == RolloutReason.UNSUPPORTED:
+    if (said := status.reported(rollout)).get("reason") == RolloutReason.UNSUPPORTED:
         yield f"the controller does not advance this rollout: {said['message']}"
     if rules.paused:
         yield "the rollout is paused"
@@ -137,4 +137,4 @@ def _member_notes(progress: Progress, members: Collection[Key]) -> Iterator[str]
 
 
 def _among(progress: Progress, test: Callable[[Member], bool]) -> set[Key]:
-    return {each.cluster for tally in progress.tallies for each in tally.members() if test(each)}
+    return {each.cluster for each in members_of(progress.tallies) if test(each)}

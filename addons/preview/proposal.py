@@ -10,10 +10,9 @@ from addons.core.objects import CLUSTER, NAMESPACE, Key, Kind, Object
 from addons.core.problems import some
 from addons.core.snapshot import Snapshot
 from addons.manifests.applying import LAST_APPLIED, Drops
-from addons.preview import forecast, trees
+from addons.preview import comparison, forecast, trees
 from addons.preview.forecast import Forecast
 from addons.preview.inputs import Inputs
-from addons.report import comparison
 from addons.tenancy import evidence
 from addons.tenancy.config import Config
 from addons.tenancy.wire import SUB_NAMESPACE
@@ -37,19 +36,16 @@ class Proposal:
         self._inputs, self._tenancy = inputs, tenancy
         self._merged = {drops: inputs.merged(existing, drops) for drops in Drops}
         # Each object that some way of applying would change, as it is and as it would be.
-        self._edits = [
-            (old, new)
-            for merged in self._merged.values()
-            for old, new in zip(existing, merged, strict=True)
-            if _content(old) != _content(new)
-        ]
+        self._edits: list[tuple[Object | None, Object]] = []
+        for merged in self._merged.values():
+            pairs = zip(existing, merged, strict=True)
+            self._edits += ((old, new) for old, new in pairs if _content(old) != _content(new))
         self.in_trees = [
             new
             for old, new in self._edits
             if trees.is_link(new) or evidence.is_marked(old) or evidence.is_marked(new)
         ]
-        profile_kinds = [model.profile_kind for model in inputs.models]
-        self._profiles = [new for _, new in self._edits if any(kind.describes(new) for kind in profile_kinds)]
+        self._profiles = [new for _, new in self._edits if self._is_profile(new)]
         self.rollouts = [new for _, new in self._edits if ROLLOUT.describes(new)]
 
     @property
@@ -84,8 +80,10 @@ class Proposal:
                 return merging.forecast, doubts
         return likely.forecast, doubts
 
-    def applied_to(self, live: Snapshot) -> Snapshot:
-        return self._world(live, Drops.LIKELY).forecast.snapshot
+    def on_whole_fleet(self, fleet: Snapshot, then: Forecast) -> Forecast:
+        """`then` is what was foreseen for a part of it, which is not rendered again."""
+        snapshot, _ = self._applied(fleet, Drops.LIKELY)
+        return forecast.forecast(then.models, snapshot, renderings=then.snapshot.memo)
 
     def unseen(self, forbidden: Collection[Kind]) -> Iterator[str]:
         """What the files may do through kinds that the user may not list."""
@@ -116,12 +114,22 @@ class Proposal:
                     yield f"{titles(given)}: the server has no {view.kind.name}s that you may list"
 
     def _world(self, live: Snapshot, drops: Drops, *, assume: bool = True) -> _World:
-        snapshot, models = live.copy(), self._inputs.models
+        snapshot, playout = self._applied(live, drops, assume=assume)
+        foreseen = forecast.forecast(self._inputs.models, snapshot).released()
+        return _World(foreseen, playout.assumed, playout.unplanned)
+
+    def _applied(
+        self, live: Snapshot, drops: Drops, *, assume: bool = True
+    ) -> tuple[Snapshot, trees.Playout]:
+        snapshot = live.copy()
         self._inputs.apply(snapshot, self._merged[drops])
-        playout = trees.Playout(models, snapshot, live, self._tenancy, assume=assume)
+        playout = trees.Playout(self._inputs.models, snapshot, live, self._tenancy, assume=assume)
         if self.in_trees:
             playout.follow(self.in_trees)
-        return _World(forecast.forecast(models, snapshot), playout.assumed, playout.unplanned)
+        return snapshot, playout
+
+    def _is_profile(self, obj: Object) -> bool:
+        return any(model.profile_kind.describes(obj) for model in self._inputs.models)
 
     def _doubtful(self, drops: Drops) -> list[Object]:
         pairs = zip(self._merged[Drops.LIKELY], self._merged[drops], strict=True)
@@ -143,7 +151,7 @@ def _resumed(foreseen: Forecast, clusters: set[Key]) -> Forecast:
     snapshot = foreseen.snapshot.copy()
     paused = [(CLUSTER, key) for key in clusters]
     paused += [
-        (each.addon.model.config_kind, objects.key(each.step.obj))
+        (each.addon.model.config_kind, objects.key(each.config))
         for each in foreseen.configs
         if each.cluster in clusters
     ]
@@ -151,7 +159,7 @@ def _resumed(foreseen: Forecast, clusters: set[Key]) -> Forecast:
         if obj := snapshot.whole(kind, key):
             spec = {field: value for field, value in obj.get("spec", {}).items() if field != "paused"}
             snapshot.put(objects.with_annotations(obj, {wire.PAUSED_ANNOTATION: None}) | {"spec": spec})
-    return forecast.forecast(foreseen.models, snapshot, only=clusters)
+    return forecast.forecast(foreseen.models, snapshot, only=clusters).released()
 
 
 def _fails(then: Forecast, now: Forecast) -> bool:

@@ -1,6 +1,7 @@
 """Secrets that never settle, because a neighbour renders a config that we do not."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 
 from addons.api.errors import Unrenderable
@@ -18,7 +19,7 @@ def causes(forecast: Forecast) -> dict[tuple[Addon, Key], str]:
     """For each Cluster whose Secret flaps, why. Which values it holds at this instant makes no difference."""
     snapshot = forecast.snapshot
     beside = [addon for addon in forecast.addons if addon.neighbour.is_present(snapshot)]
-    pairs = [(addon, key) for addon in beside for key in sorted(forecast.clusters)]
+    pairs = itertools.product(beside, sorted(forecast.clusters))
     found = snapshot.evaluate(lambda pair: _cause(*pair, snapshot), pairs)
     return {pair: cause for pair, cause in found.items() if cause}
 

@@ -1,4 +1,4 @@
-"""A rollout's runs, as far as the stored revisions still tell of them."""
+"""What `rollout history` says: a rollout's runs, as far as the stored revisions still tell of them."""
 
 import collections
 from collections.abc import Collection, Iterator, Sequence
@@ -69,12 +69,12 @@ def has_left_a_change(
 ) -> bool:
     """Whether some cluster still has what the last run of one of these addons gave it."""
     runs = run.state_of(rollout).runs
-    return any(
-        each.stored is each.observed.stored[0] and each.state.run == runs.get(addon.name, Run()).started
-        for addon in addons_in_use(models, snapshot)
-        if addon.name in names
-        for each in _taken(addon, snapshot, objects.name(rollout))
-    )
+    for addon in addons_in_use(models, snapshot):
+        started = runs.get(addon.name, Run()).started
+        for each in _taken(addon, snapshot, objects.name(rollout)) if addon.name in names else ():
+            if each.stored is each.observed.stored[0] and each.state.run == started:
+                return True
+    return False
 
 
 def _taken(addon: Addon, snapshot: Snapshot, name: str) -> Iterator[_Taken]:

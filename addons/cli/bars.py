@@ -1,7 +1,8 @@
 """Draws waves as bars. Plain ASCII, so that they survive any log."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+
+from addons.report.rollout_status import Wave
 
 WIDTH = 20
 # For each state that a cluster can be in, from left to right: its sign, and its name in words.
@@ -15,14 +16,6 @@ STATES = {
     "passedOver": ("-", "passed over"),
     "unknown": ("?", "not known yet"),
 }
-
-
-class Wave(NamedTuple):
-    addon: str
-    name: str
-    clusters: int
-    # Each cluster is in one of the `STATES`.
-    states: Mapping[str, int]
 
 
 def bar(states: Mapping[str, int]) -> str:

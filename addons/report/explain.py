@@ -1,4 +1,4 @@
-"""Why a Cluster gets the values that it gets: which config won, and where each value came from."""
+"""What `explain` says: which config a Cluster gets, what would be done, and where each value came from."""
 
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.core import conditions, objects
-from addons.core.decision import Decision
+from addons.core.decision import Action, Decision
 from addons.core.objects import Key, Object
 from addons.delivery.observed import Observed
-from addons.preview import holding
-from addons.preview.forecast import Forecast, Outlook
+from addons.preview.forecast import Forecast
+from addons.preview.outlook import Outlook
 from addons.report import changes, display, revision_history
 from addons.report.rollout_status import Standing
 from addons.rollout.views import POLICIES
@@ -83,15 +83,19 @@ class Explanation:
     held: Held | None = dataclasses.field(default=None, metadata=display.IF_ANY)
 
 
-def explain(key: Key, forecast: Forecast, standing: Callable[[str], Standing | None]) -> list[Explanation]:
+def of_cluster(key: Key, forecast: Forecast, standing: Callable[[str], Standing | None]) -> list[Explanation]:
     """One for each of the Cluster's addons. `standing` tells where a rollout stands, if that can be known."""
-    its = {each.addon for each in forecast.by_cluster.get(key, ()) if each.result or each.step.plan.writes}
+    its = {each.addon for each in forecast.by_cluster.get(key, ()) if _has_news(each)}
     addons = [
         each
         for each in forecast.addons
         if each.model.chosen or not each.model.is_optional or each in its or forecast.selecting(each, key)
     ]
     return [_explain(each, key, forecast, standing) for each in addons]
+
+
+def _has_news(outlook: Outlook) -> bool:
+    return bool(outlook.result or outlook.blocked or outlook.generated or outlook.plan.writes)
 
 
 def _explain(
@@ -101,10 +105,8 @@ def _explain(
     config = claims[0][0] if claims else None
     selecting = forecast.selecting(addon, key)
     outlooks = [each for each in forecast.by_cluster.get(key, ()) if each.addon == addon]
-    winner = next((each for each in outlooks if each.step.obj is config), None)
-    losers = [
-        each for each in outlooks if each is not winner and addon.model.config_kind.describes(each.step.obj)
-    ]
+    target = next((each for each in outlooks if each.is_target), None)
+    winner = target if target and target.config else None
     in_force = forecast.layers(winner) if winner else []
     cluster = forecast.snapshot.get(addon.views.clusters, key)
     assert cluster is not None
@@ -118,16 +120,16 @@ def _explain(
             Profile(objects.name(each), each["spec"]["priority"], bool(in_force))
             for each in reversed(selecting)
         ],
-        decision=winner.step.decision if winner else None,
+        decision=_decision(winner) if winner else None,
         conditions=list(_states(winner)) if winner else [],
         changes=changes.describe(outlooks),
         values=[],
         last_change=revision_history.last_change(observed),
         revisions=revision_history.stored(observed),
         warnings=[],
-        errors=[str(each.failure) for each in outlooks if each.failure and each not in losers],
+        errors=list(_errors(target)) if target else [],
     )
-    if winner and (hold := holding.of(winner, forecast.snapshot)):
+    if winner and winner.reason == wire.Reason.HELD and (hold := winner.hold):
         report.held = Held(hold.rollout, hold.wave, hold.cause)
         if hold.in_turn and (found := standing(hold.rollout)):
             message = " ".join([found.message, *found.notes])
@@ -143,23 +145,34 @@ def _explain(
         except Unrenderable as error:
             report.errors.append(str(error))
         else:
-            report.values = [_value(each, winner.step.obj, in_force) for each in rendering.trace()]
+            report.values = [_value(each, winner.config, in_force) for each in rendering.trace()]
             report.warnings = [str(warning) for warning in rendering.warnings]
     return report
+
+
+def _decision(outlook: Outlook) -> Decision:
+    return Decision(Action.IGNORE, outlook.left_alone.cause) if outlook.left_alone else outlook.decision
+
+
+def _errors(outlook: Outlook) -> Iterator[str]:
+    if outlook.blocked:
+        yield str(outlook.blocked.failure)
+    if outlook.failure:
+        yield str(outlook.failure)
 
 
 def _rendering(outlook: Outlook, forecast: Forecast) -> Rendering:
     if outlook.result and outlook.result.rendering:
         return outlook.result.rendering
     # The plan for a paused or ignored config has none, yet the values that it waits with are of interest.
-    addon, config, reader = outlook.addon, outlook.step.obj, forecast.snapshot
+    addon, config, reader = outlook.addon, outlook.config, forecast.snapshot
     cluster = checks.require_cluster(addon, binding.bind(addon, config, reader))
     return render(Target(addon, cluster, config, reader))
 
 
 def _states(outlook: Outlook) -> Iterator[State]:
     for type_ in (wire.READY, wire.PAUSED, wire.INSTALLED):
-        if found := conditions.get(outlook.step.plan.status, type_):
+        if found := conditions.get(outlook.plan.status, type_):
             yield State(type_, found["status"], found["reason"], found["message"])
 
 

@@ -114,7 +114,7 @@ class PlanSettings:
     def doubt(self) -> str:
         """Why the two answers may differ, and what to do about it."""
         flags = sorted(self._asked)
-        if rivals := sorted({name for names in self._asked.values() for name in names}):
+        if rivals := sorted(set[str]().union(*self._asked.values())):
             cause = f"the {KIND.name}s {', '.join(rivals)} differ; delete any whose controller has gone, or"
         elif self._forbidden:
             cause = f"you may not list {KIND.name}s;"

@@ -5,19 +5,23 @@ An index in the folder lists the files that we wrote. No other file is ever chan
 
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from addons.core import objects, redaction
-from addons.core.objects import Object
+from addons.api import wire
+from addons.core import content, objects, redaction
+from addons.core.objects import SECRET, Object
 from addons.core.problems import UserError
-from addons.report import redacted
-from addons.report.rendered import Rendered
+from addons.delivery import secrets, sensitive_fields
+from addons.manifests import goyaml, portable
+from addons.report.render import Rendered
 
 INDEX = ".addons-render"
 # In capitals, as no namespace is.
 _ERRORS = "ERRORS.txt"
 _HEADER = "# `addons render` wrote these files, and removes each when it has gone from the input."
+_NOTICE = "# Credentials are masked, so do not apply this.\n"
 
 
 def contents(
@@ -31,11 +35,11 @@ def contents(
         if _is_our_kind_of_name(stem):
             items = share.objects
             if not credentials:
-                items = [redacted.of(each, templated=share.templated) for each in items]
+                items = [_redacted(each, templated=share.templated) for each in items]
             found[f"{stem}.{extension}"] = text(items) if items else ""
             found[f"{stem}.error.txt"] = _lines(share.errors)
             found[f"{stem}.skipped.txt"] = _lines(share.skipped)
-    return {name: content for name, content in found.items() if content}
+    return {name: each for name, each in found.items() if each}
 
 
 def written(folder: Path) -> set[str]:
@@ -58,8 +62,8 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
         _check(folder, files, earlier)
         # First, so that a run that is cut short leaves no file of ours unlisted.
         _put(folder / INDEX, _index(earlier | files.keys()))
-        for name, content in files.items():
-            _put(folder / name, content)
+        for name, text in files.items():
+            _put(folder / name, text)
         for name in earlier - files.keys():
             (folder / name).unlink(missing_ok=True)
             for parent in Path(name).parents[:-1]:
@@ -85,9 +89,9 @@ def _is_our_kind_of_name(name: str) -> bool:
     return name == _ERRORS or (len(parts) == 3 and all(map(objects.is_object_name, parts)))
 
 
-def _put(path: Path, content: str) -> None:
+def _put(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode())
+    path.write_bytes(text.encode())
 
 
 def _index(names: Iterable[str]) -> str:
@@ -96,3 +100,45 @@ def _index(names: Iterable[str]) -> str:
 
 def _lines(messages: Iterable[object]) -> str:
     return "".join(f"{redaction.scrub(each)}\n" for each in dict.fromkeys(map(str, messages)))
+
+
+def _redacted(obj: Object, *, templated: bool) -> Object:
+    """Nothing takes a credential's place but the mask: a password could be guessed from a digest."""
+    if not SECRET.describes(obj):
+        return obj
+    texts = {key: secrets.text(obj, key) or "" for key in obj["data"]}
+    masked = {
+        key: _values(text, templated) if key == wire.VALUES_KEY else redaction.scrub(text)
+        for key, text in texts.items()
+    }
+    return obj | {"data": {key: content.of(text.encode()).encoded for key, text in masked.items()}}
+
+
+def _values(text: str, templated: bool) -> str:
+    """Values that hold no credential keep their bytes."""
+    (values,) = sensitive_fields.parsed(text)
+    if values is None:
+        return _NOTICE
+    masked = _masked(values, "", set(redaction.credentials(values)))
+    if masked == values:
+        return text
+    return _NOTICE + (portable.dump(masked) if templated else goyaml.dump(masked))
+
+
+def _masked(value: Any, key: str, known: Collection[str]) -> Any:
+    """`known` has the credentials of the proxies, which may be repeated in any other field."""
+    if isinstance(value, sensitive_fields.Hidden):
+        return redaction.MASK
+    if isinstance(value, dict):
+        return {redaction.scrub(name): _masked(each, name, known) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_masked(each, key, known) for each in value]
+    if isinstance(value, bytes):
+        return redaction.scrub(value.decode("latin-1")).encode("latin-1")
+    if not isinstance(value, str):
+        return value
+    if redaction.names_proxy(key) or (
+        key in wire.SETTING_ANNOTATIONS and key != wire.CA_CERTS and "@" in value
+    ):
+        return redaction.scrub(redaction.mask_proxy(value))
+    return redaction.scrub(redaction.mask(value, known) if known else value)

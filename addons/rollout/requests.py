@@ -8,8 +8,8 @@ from addons.api.wire import RolloutReason
 from addons.core import objects
 from addons.core.objects import Object
 from addons.core.problems import UserError
-from addons.report import rollout_status
 from addons.rollout import approvals, run
+from addons.rollout.status import reported
 
 
 class Request(NamedTuple):
@@ -28,7 +28,7 @@ def resume(rollout: Object) -> Request:
     _require_no_undo(rollout)
     state, asked = run.state_of(rollout), wire.RESUME_ANNOTATION in objects.annotations(rollout)
     # Some rejections are known only to the clusters, and show in the status.
-    stuck = rollout_status.reported(rollout).get("reason") == RolloutReason.HALTED
+    stuck = reported(rollout).get("reason") == RolloutReason.HALTED
     rejects = stuck or any(each.halted or each.failed_changes for each in state.runs.values())
     moved = state.uid not in ("", objects.uid(rollout))
     patch = _annotating(wire.RESUME_ANNOTATION, "true") if (rejects or moved) and not asked else {}
@@ -44,7 +44,7 @@ def resume(rollout: Object) -> Request:
 def approve(rollout: Object) -> Request:
     """The status's value covers only what was pending when it was written, so a late one does no harm."""
     _require_no_undo(rollout)
-    said, status = rollout_status.reported(rollout), rollout.get("status") or {}
+    said, status = reported(rollout), rollout.get("status") or {}
     if not said:
         raise _refusal(rollout, "the controller has yet to report on this spec; try again shortly")
     wave, value = status.get("wave"), status.get("approval")

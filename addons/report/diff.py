@@ -1,0 +1,164 @@
+"""What `diff` says would change on a live fleet: as it stands, or once some files are applied."""
+
+import dataclasses
+from collections.abc import Callable, Container, Iterable, Sequence
+from typing import NamedTuple
+
+from addons.core.objects import Key
+from addons.core.snapshot import Snapshot
+from addons.preview import comparison, flapping, forecast, proposal, scope, trees
+from addons.preview.comparison import Shown
+from addons.preview.forecast import Forecast
+from addons.preview.outlook import Outlook
+from addons.preview.proposal import Proposal
+from addons.report import changes, display, doubts
+from addons.report.changes import ClusterChange, FieldChange
+from addons.report.diff_waves import Wave
+from addons.targets.model import ConfigModel
+
+
+class Summary(NamedTuple):
+    clusters: int
+    values: int
+    metadata_only: int
+
+
+@dataclasses.dataclass(frozen=True)
+class Comparison:
+    clusters: list[ClusterChange]
+    not_rendered: list[str]
+    paused: list[str]
+    flapping: list[str]
+    # What could not be known. While there is any, the change is not known to be safe.
+    unknown: list[str]
+    summary: Summary
+    # In order.
+    waves: list[Wave] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
+
+
+class Answer(NamedTuple):
+    report: Comparison
+    in_doubt: bool
+    # Both are `released`.
+    now: Forecast
+    then: Forecast
+    # The namespaces that the files reach.
+    reached: set[str]
+    shown: Shown
+    # The Clusters that a rollout holds before the files are applied.
+    held: set[Key]
+
+
+def answer(
+    models: Sequence[ConfigModel],
+    snapshot: Snapshot,
+    proposed: Proposal | None,
+    namespace: str,
+    selected: Callable[[Key | None, Snapshot], bool],
+    unknown: Sequence[str],
+) -> Answer:
+    """With no files there is nothing `proposed`. An empty namespace stands for all."""
+    now = forecast.forecast(models, snapshot.copy()).released()
+    then, causes = proposed.foresee(snapshot, now) if proposed else (now, [])
+    scope.require_chosen(models, then.snapshot)
+    before = now if proposed else None
+    reached = {namespace} | trees.below(
+        map(trees.place, proposed.in_trees if proposed else ()), then.snapshot
+    )
+
+    def shown(cluster: Key | None) -> bool:
+        near = not namespace or not cluster or cluster.namespace in reached
+        return near and (selected(cluster, now.snapshot) or selected(cluster, then.snapshot))
+
+    hidden = [f"{addon.name}: {cause}" for addon, cause in scope.unseen(models, then.snapshot)]
+    installs = doubts.unseen_installs(then, before)
+    hidden += doubts.notes({key: cause for key, cause in installs.items() if shown(key)})
+    unknown = [*unknown, *hidden, *(proposed.unserved(then.snapshot) if proposed else ())]
+    causes.append(("paused, and values would change on resuming", proposal.on_resume(then, before)))
+    unwritten = {key for _, key in then.holds} - comparison.changing(then, None)
+    causes.append(("a rollout keeps it on a revision that its Secret does not hold yet", unwritten))
+    for cause, clusters in causes:
+        unknown += doubts.note(filter(shown, clusters), cause)
+    held = {key for _, key in now.holds} if proposed else set()
+    affected = comparison.differing(then, now) | (held if proposed and proposed.rollouts else set())
+    left_out = (key for key in affected if not shown(key))
+    unknown += doubts.note(left_out, "left out by -n or -l, but the files reach there too")
+    report = compare(then, before, shown, unknown, held)
+    # Scripts rely on a pause not affecting the status when there is no file.
+    in_doubt = report.unknown if proposed else _unplanned(then, shown) + hidden
+    return Answer(report, bool(in_doubt), now, then, reached, shown, held)
+
+
+def compare(
+    then: Forecast,
+    before: Forecast | None,
+    shown: Shown,
+    unknown: Iterable[str] = (),
+    held: Container[Key] = (),
+) -> Comparison:
+    """What was due to happen `before` the files were applied is not their doing, and is left out.
+
+    Nothing is due on a cluster that was `held`: the files may be what lets its change through.
+    """
+    due = {key: each for key, each in before.by_cluster.items() if key not in held} if before else {}
+    flaps = {key: cause for (_, key), cause in flapping.causes(then).items() if shown(key)}
+    clusters = [
+        _cluster_change(key, outlooks, flaps=key in flaps)
+        for key, outlooks in sorted(then.by_cluster.items())
+        if shown(key) and (key in flaps or _differs(outlooks, due.get(key, [])))
+    ]
+    values = sum(each.values_change for each in clusters)
+    return Comparison(
+        clusters,
+        not_rendered=[
+            str(failure)
+            for each, failure in comparison.new_failures(then, before)
+            if shown(each.cluster) and not each.unplanned
+        ],
+        paused=sorted(str(key) for key in comparison.paused(then) if shown(key)),
+        flapping=[f"{key}: {cause}" for key, cause in flaps.items()],
+        unknown=[*_unplanned(then, shown), *unknown],
+        summary=Summary(sum(map(shown, then.clusters)), values, len(clusters) - values),
+    )
+
+
+def _cluster_change(key: Key, outlooks: Sequence[Outlook], *, flaps: bool) -> ClusterChange:
+    described = changes.describe(outlooks)
+    values_change = flaps or bool(comparison.new_values(outlooks))
+    return ClusterChange(*key, values_change, described, changes.digests(outlooks, described))
+
+
+def _unplanned(foreseen: Forecast, shown: Shown) -> list[str]:
+    """Why nothing is known of some objects. A fault of long standing counts too."""
+    faults = (each.unplanned for each in foreseen.outlooks if shown(each.cluster))
+    return sorted({str(fault) for fault in faults if fault})
+
+
+def _differs(outlooks: Sequence[Outlook], due: Sequence[Outlook]) -> bool:
+    if comparison.new_values(outlooks) != comparison.new_values(due):
+        return bool(changes.describe(outlooks))
+    expected = changes.describe(due)
+    return any(change not in expected for change in changes.describe(outlooks))
+
+
+def with_doubt(off: Comparison, on: Comparison, doubt: str) -> tuple[Comparison, list[str]]:
+    """The changes that come with the unknown settings `off` or `on`, and a note on where those decide."""
+    one, other = _changing(off), _changing(on)
+    differing = {key for key in one.keys() | other.keys() if one.get(key) != other.get(key)}
+    unsure = {key for key in differing if one.get(key, {}).keys().isdisjoint(other.get(key, {}))}
+    clusters = [each for each in off.clusters if each.key not in unsure]
+    values = sum(each.values_change for each in clusters)
+    notes = doubts.note(differing, doubt)
+    unknown = list(dict.fromkeys([*off.unknown, *on.unknown, *notes]))
+    summary = Summary(off.summary.clusters, values, len(clusters) - values)
+    return dataclasses.replace(off, clusters=clusters, unknown=unknown, summary=summary), notes
+
+
+def _changing(report: Comparison) -> dict[Key, dict[str, list[FieldChange]]]:
+    found = {}
+    for cluster in report.clusters:
+        if cluster.values_change:
+            # Values that flap may have no write due just now.
+            values = {each.object: each.values for each in cluster.changes if each.values}
+            found[cluster.key] = values or {"": []}
+    return found
