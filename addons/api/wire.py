@@ -37,12 +37,8 @@ ID_LENGTH = 10
 # On the values Secret: which of its labels a profile asked for.
 LABELS_ANNOTATION = "addons.internal/secret-labels"
 
-# Fields of a spec.
-INHERIT = "inheritProfiles"
 # In a live revision's record: the id of the revision that a rollout holds back.
 PENDING = "pending"
-ADDON = "addon"
-VERSION_FIELD = ("spec", "install", "version")
 
 ADDON_LABEL = "addons.internal/addon"
 GENERATED_LABEL = "addons.internal/generated"

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Iterator
 
 from addons.api import wire
+from addons.api.configs import ConfigSpec, ConfigStatus
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
 from addons.controllers import config_status, owners, results
@@ -42,7 +43,7 @@ class ConfigStatusController(Controller):
     def storable(self, wanted: Object, reader: Reader) -> Object:
         """The served CRD may be a neighbour's, or an earlier release's."""
         crd = next(iter(reader.all(self.model.views.config_crd)), None)
-        return objects.pick(wanted, crd["statusFields"] or ["secretRef"]) if crd else wanted
+        return objects.pick(wanted, crd["statusFields"] or [ConfigStatus.secret_ref.key]) if crd else wanted
 
 
 class ConfigController(ConfigStatusController):
@@ -161,7 +162,7 @@ class ConfigController(ConfigStatusController):
 
 def deletes_secret(addon: Addon, config: Object) -> bool:
     # A copy goes whenever a label changes, which must never cost a cluster its values.
-    return config["spec"].get("deletionPolicy") == "Delete" and not addon.model.is_copy(config)
+    return ConfigSpec.of(config).deletion_policy == "Delete" and not addon.model.is_copy(config)
 
 
 def left_alone(addon: Addon, config: Object, cluster: Object | None, reader: Reader) -> LeftAlone | None:

@@ -3,8 +3,11 @@
 import dataclasses
 import datetime
 from collections.abc import Iterable
+from typing import Any
 
 from addons.api import wire
+from addons.api.configs import ConfigStatus
+from addons.api.fields import Field
 from addons.api.wire import InstallReason, Part, Reason
 from addons.controllers.results import Result
 from addons.core import conditions, objects
@@ -93,22 +96,29 @@ def report_on(addon: Addon, pair: Pair, now: datetime.datetime, result: Result) 
 
 def _fields(addon: Addon, pair: Pair, result: Result) -> Object:
     """None removes a field, and one that is left out stays."""
-    fields: Object = {"clusterName": pair.link.cluster.name if pair.link else None}
+    fields: dict[Field[Any], object] = {
+        ConfigStatus.cluster_name: pair.link.cluster.name if pair.link else None
+    }
     delivery = result.delivery
     if pair.link and result.rendering and result.reason != Reason.WRITE_FAILED:
         has_values = not delivery or delivery.choice.revision
-        fields["secretRef"] = addon.key(pair.link.cluster, Part.VALUES).name if has_values else None
+        fields[ConfigStatus.secret_ref] = (
+            addon.key(pair.link.cluster, Part.VALUES).name if has_values else None
+        )
     if result.reason != Reason.WRITE_FAILED:
         # Other configs go without, or each rotation of a CA would cost them a second write.
         stored = delivery and delivery.choice.record and delivery.choice.revision
-        fields["revision"] = stored.id if stored else None
+        fields[ConfigStatus.revision] = stored.id if stored else None
         if not delivery or not delivery.installed:
-            fields |= {"installedRevision": None, "version": None}
+            fields |= {ConfigStatus.installed_revision: None, ConfigStatus.version: None}
     # These go with the condition `Installed`, which is written even if another write has failed.
-    fields["installGeneration"] = delivery.generation if delivery else None
+    fields[ConfigStatus.install_generation] = delivery.generation if delivery else None
     if delivery and delivery.installed and delivery.installed.holds and delivery.choice.revision:
-        fields |= {"installedRevision": delivery.choice.revision.id, "version": delivery.version}
-    return fields
+        fields |= {
+            ConfigStatus.installed_revision: delivery.choice.revision.id,
+            ConfigStatus.version: delivery.version,
+        }
+    return {field.key: value for field, value in fields.items()}
 
 
 def _alarms(config: Object, wanted: Iterable[Condition]) -> tuple[Event, ...]:
@@ -138,5 +148,5 @@ def is_ready(config: Object) -> bool:
     """Whether the stored status says that the current spec is rendered. A neighbour's CRD may keep none."""
     ready = conditions.get(config.get("status"), wire.READY)
     if ready is None:
-        return bool(objects.dig(config, "status", "secretRef"))
+        return bool(ConfigStatus.of(config).secret_ref)
     return bool(ready["status"] == "True" and ready.get("observedGeneration") == objects.generation(config))

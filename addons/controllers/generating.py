@@ -1,6 +1,7 @@
 """The config that is generated for a Cluster that profiles select."""
 
 from addons.api import wire
+from addons.api.configs import ConfigSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part, Reason
 from addons.controllers import config_status
@@ -89,7 +90,7 @@ def _wanted(target: Target, current: Object) -> Object:
     addon, cluster = target.addon, target.cluster
     for profile in target.profiles:
         profiles.require_valid_selectors(profile)
-    spec: Object = {wire.ADDON: addon.name}
+    spec: Object = {ConfigSpec.addon.key: addon.name}
     if addon.model.copies_profiles:
         spec = profiles.spec(addon, target.profiles, target.reader)
     config = (current or _new(target)) | {"spec": spec}

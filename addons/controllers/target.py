@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 
 from addons.api import wire
+from addons.api.configs import ConfigStatus
 from addons.api.errors import Unrenderable
 from addons.api.wire import InstallReason, Part, Reason
 from addons.controllers import config_status, generating, owners, profile_status, results
@@ -41,7 +42,7 @@ class TargetController(ConfigStatusController):
         super().__init__(model)
         self._gates = gates
         self.name = model.controller_name
-        self.reads = tuple(settings.REFERENCED.values())
+        self.reads = settings.REFERENCED
         self.watches = tuple(_watches(model))
         for each in gates:
             self.watches += tuple(each.watches(model))
@@ -246,7 +247,7 @@ def _rendered(target: Target) -> tuple[Rendering | None, Unrenderable | None]:
 def _observed(target: Target) -> Observed:
     addon = target.addon
     secret = addon.key(target.cluster_key, Part.VALUES)
-    expected = objects.dig(target.config, "status", "secretRef") == secret.name
+    expected = ConfigStatus.of(target.config).secret_ref == secret.name
     observed = Observed(addon, target.cluster, target.reader, expected=expected)
     if target.config and not (addon.model.adopts or observed.values or observed.foreign):
         observed.look()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from addons.api import wire
+from addons.api.configs import ConfigStatus
 from addons.core import conditions, objects
 from addons.core.objects import Object
 from addons.core.plan import Write
@@ -63,9 +64,9 @@ def _is_heir(target: Target, *, waiting: bool) -> bool:
         uid = objects.uid(target.config)
         won = reader.age(("won", uid))
         return waiting and won - reader.age(("waiting", uid)) < _AT_ONCE_SECONDS
-    status = target.config.get("status") or {}
-    lost = objects.dig(conditions.get(status, wire.READY), "reason") == wire.Reason.CONFLICT
-    return lost or (target.has_copy and "secretRef" not in status)
+    status = ConfigStatus.of(target.config)
+    lost = objects.dig(conditions.get(status.raw, wire.READY), "reason") == wire.Reason.CONFLICT
+    return lost or (target.has_copy and status.secret_ref is None)
 
 
 def crd_going(addon: Addon, reader: Reader, *, live: bool = False) -> str | None:

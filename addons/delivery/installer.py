@@ -9,8 +9,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from addons.api import wire
+from addons.api.configs import ConfigStatus
 from addons.api.wire import InstallReason
-from addons.core import conditions, objects
+from addons.core import conditions
 from addons.core.conditions import Condition
 from addons.core.controller import Grant, Watch
 from addons.core.objects import Object
@@ -74,12 +75,14 @@ class Reported(NamedTuple):
     @staticmethod
     def of(config: Object, revision: Revision) -> "Reported":
         """Empty if the status is about another revision."""
-        status = config.get("status") or {}
-        said = conditions.get(status, wire.INSTALLED) or {}
-        about = "installedRevision" if said.get("reason") == InstallReason.SUCCEEDED else "revision"
-        if not said or objects.dig(status, about) != revision.id:
+        status = ConfigStatus.of(config)
+        said = conditions.get(status.raw, wire.INSTALLED) or {}
+        about = (
+            status.installed_revision if said.get("reason") == InstallReason.SUCCEEDED else status.revision
+        )
+        if not said or about != revision.id:
             return Reported()
-        return Reported(said["reason"], status.get("installGeneration"), said.get("lastTransitionTime"))
+        return Reported(said["reason"], status.install_generation, said.get("lastTransitionTime"))
 
 
 class Mode(enum.Enum):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from addons.api import wire
+from addons.api.configs import INHERIT_PATH, ConfigSpec, ConfigStatus
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part, Reason
 from addons.core import conditions, objects
@@ -68,9 +69,9 @@ def was_moved(config: Object, cluster: Object) -> bool:
     if record is not None:
         return record != wire.ACCEPT and _record_of(config).uid != (objects.uid(cluster) or "")
     # The first release made no record. A move drops the status, which is the next best sign.
-    status = config.get("status") or {}
-    reason = objects.dig(conditions.get(status, wire.READY), "reason")
-    return "secretRef" not in status and reason not in _TRIED_HERE
+    status = ConfigStatus.of(config)
+    reason = objects.dig(conditions.get(status.raw, wire.READY), "reason")
+    return status.secret_ref is None and reason not in _TRIED_HERE
 
 
 def wants_record(config: Object, cluster: Object) -> bool:
@@ -97,7 +98,7 @@ def check(target: Target, renders_the_same: Callable[[], bool] = lambda: False) 
     if not readable:
         if has_values():
             cause = "needs the profiles, which cannot be read, so the values are kept"
-            field = ("spec", wire.INHERIT) if wire.INHERIT in config["spec"] else ()
+            field = () if ConfigSpec.of(config).inherit_profiles is None else INHERIT_PATH
             raise Unrenderable(config, field, cause, Reason.MISSING_REFERENCE)
         return
     if moved and not _give_the_same(target, renders_the_same):

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 
-from addons.api import wire
+from addons.api.configs import VERSION_PATH
 from addons.core import objects, problems
 from addons.core.conditions import Condition
 from addons.core.objects import Object
@@ -77,9 +77,7 @@ def deliver(case: Case, choice: Choice) -> Delivery:
     state = _state(config, observed, revision, record)
     if not state:
         return Delivery(choice, tuple(writes), None, None, (), 0)
-    warnings = tuple(
-        problems.finding(config, wire.VERSION_FIELD, each) for each in _of_version(state, choice)
-    )
+    warnings = tuple(problems.finding(config, VERSION_PATH, each) for each in _of_version(state, choice))
     return Delivery(
         choice, tuple(writes), state.condition, state.version, warnings, state.again, state.generation
     )

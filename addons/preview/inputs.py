@@ -5,7 +5,8 @@ import dataclasses
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from addons.api.wire import ADDON, ROLLOUT, Part
+from addons.api.configs import ProfileSpec
+from addons.api.wire import ROLLOUT, Part
 from addons.core import objects, spelling
 from addons.core.controller import Controller
 from addons.core.objects import CLUSTER, CONFIG_MAP, NAMESPACE, SECRET, Identity, Key, Kind, Object
@@ -267,7 +268,9 @@ def _near_miss(obj: Object, kinds: Sequence[Kind]) -> Iterator[Problem]:
             continue
         # Other projects have an AddonConfig too.
         is_ours = (
-            not group or spelling.misspelt(group, [kind.group]) or spec.keys() & {ADDON, "clusterSelector"}
+            not group
+            or spelling.misspelt(group, [kind.group])
+            or spec.keys() & {ProfileSpec.addon.key, ProfileSpec.cluster_selector.key}
         )
         if is_ours or not name.startswith("Addon"):
             article = "an" if name.startswith("A") else "a"
@@ -293,7 +296,7 @@ def _problems(kind: Kind, model: ConfigModel | None, obj: Object) -> Iterator[Pr
         yield from (each.under("spec") for each in model.renderer.spec_problems(obj["spec"]))
     elif model:
         yield from selection.selector_problems(obj["spec"])
-        template = obj["spec"].get("template", {})
+        template = ProfileSpec.of(obj).template.raw
         yield from (each.under("spec", "template") for each in model.renderer.spec_problems(template))
         yield from (each.under("spec", "template") for each in model.renderer.template_problems(template))
     elif kind == ROLLOUT:

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from addons.api.configs import Selecting
 from addons.core import objects
 from addons.core.controller import Controller
 from addons.core.objects import CONFIG_MAP, NAMESPACE, SECRET, Key, Kind, Object
@@ -166,7 +167,7 @@ class Playout:
     def _selected_labels(self) -> Iterator[str]:
         for view in (rollouts.ROLLOUTS, *(model.views.profiles for model in self._models)):
             for selecting in self._snapshot.all(view):
-                selector = selecting["spec"].get("namespaceSelector") or {}
+                selector = Selecting.of(selecting).namespace_selector
                 keys = [each["key"] for each in selector.get("matchExpressions") or ()]
                 yield from filter(objects.is_label_key, [*keys, *selector.get("matchLabels", ())])
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from addons.api import wire
+from addons.api.configs import ProfileSpec
 from addons.api.errors import Unrenderable
 from addons.core import conditions, objects
 from addons.core.decision import Action, Decision
@@ -117,7 +118,7 @@ def _explain(
         config=objects.name(config) if config else None,
         candidates=[_candidate(addon, claim, claims[0]) for claim in claims],
         profiles=[
-            Profile(objects.name(each), each["spec"]["priority"], bool(in_force))
+            Profile(objects.name(each), ProfileSpec.of(each).priority, bool(in_force))
             for each in reversed(selecting)
         ],
         decision=_decision(winner) if winner else None,

@@ -6,7 +6,9 @@ import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from addons.api.wire import ADDON, ROLLOUT, InstallReason, Part, Reason
+from addons.api.configs import addon_in
+from addons.api.rollouts import RolloutSpec
+from addons.api.wire import ROLLOUT, InstallReason, Part, Reason
 from addons.core import objects, problems, spelling
 from addons.core.objects import CLUSTER, SECRET, Key, Object
 from addons.core.plan import Verb
@@ -196,11 +198,11 @@ def _rollout_warnings(inputs: Inputs, snapshot: Snapshot) -> Iterator[Finding]:
 
 def _unknown_addons(rollout: Object, inputs: Inputs) -> Iterator[Finding]:
     ours = [each.stored for each in inputs.entries.values() if each.model]
-    addon_of = {objects.name(each): each["spec"][ADDON] for each in ours if ADDON in each["spec"]}
+    addon_of = {objects.name(each): addon_in(each) for each in ours if addon_in(each)}
     known = set(addon_of.values())
     known.update(each.addon for each in inputs.models if isinstance(each, DedicatedKinds))
     # Files with no profile say nothing of which addons there are.
-    for path, name in _named(rollout["spec"]) if ours else ():
+    for path, name in _named(RolloutSpec.of(rollout)) if ours else ():
         if name in known:
             continue
         if name in addon_of:
@@ -210,11 +212,11 @@ def _unknown_addons(rollout: Object, inputs: Inputs) -> Iterator[Finding]:
         yield problems.finding(rollout, path, cause)
 
 
-def _named(spec: Object) -> Iterator[tuple[FieldPath, str]]:
-    for position, name in enumerate(spec.get("addons", ())):
+def _named(spec: RolloutSpec) -> Iterator[tuple[FieldPath, str]]:
+    for position, name in enumerate(spec.addons):
         yield ("spec", "addons", position), name
-    for index, check in enumerate(spec.get("checks", ())):
-        for position, name in enumerate(check.get("addons", ())):
+    for index, check in enumerate(spec.checks):
+        for position, name in enumerate(check.addons):
             yield ("spec", "checks", index, "addons", position), name
 
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from addons import cel
 from addons.api import wire
+from addons.api.rollouts import CheckSpec, RolloutSpec, WorkloadCheckSpec
 from addons.core import inspection, objects, readiness, selectors
 from addons.core.inspection import Health as Health
 from addons.core.inspection import Inspection, WorkloadCheck
@@ -51,40 +52,43 @@ def _conditions(cluster: Object) -> Object:
 CLUSTER_CONDITIONS = View(CLUSTER, _conditions)
 
 
-def of(spec: Object) -> tuple[Check, ...]:
-    return tuple(map(_check, spec.get("checks", ())))
+def of(spec: RolloutSpec) -> tuple[Check, ...]:
+    return tuple(map(_check, spec.checks))
 
 
-def _check(entry: Object) -> Check:
-    addons = tuple(entry.get("addons", ()))
-    if "cluster" in entry:
-        return Check(cluster_condition=entry["cluster"]["condition"], addons=addons)
-    written = entry["workload"]
+def _check(entry: CheckSpec) -> Check:
+    addons = tuple(entry.addons)
+    if entry.cluster:
+        return Check(cluster_condition=entry.cluster.condition, addons=addons)
+    written = entry.workload
     workload = WorkloadCheck(
-        written["apiVersion"],
-        written["kind"],
-        selector=selectors.text(written.get("selector", {})),
-        **objects.pick(written, ("condition", "expr", "namespace", "name")),
+        written.api_version,
+        written.kind,
+        selector=selectors.text(written.selector),
+        condition=written.condition,
+        expr=written.expr,
+        namespace=written.namespace,
+        name=written.name,
     )
     return Check(workload=workload, addons=addons)
 
 
-def problems(spec: Object) -> Iterator[Problem]:
+def problems(spec: RolloutSpec) -> Iterator[Problem]:
     """The checks that can never be judged. Paths start at the AddonRollout."""
-    governed = spec.get("addons")
-    for index, entry in enumerate(spec.get("checks", ())):
+    governed = spec.addons
+    for index, entry in enumerate(spec.checks):
         at = ("spec", "checks", index)
-        for number, addon in enumerate(entry.get("addons", ())):
+        for number, addon in enumerate(entry.addons):
             if governed and addon not in governed:
                 cause = f"{addon} is not in spec.addons; add it there, or remove it here"
                 yield Problem((*at, "addons", number), cause)
-        if "workload" in entry:
-            yield from (each.under(*at, "workload") for each in _workload_problems(entry["workload"]))
+        if entry.workload:
+            yield from (each.under(*at, "workload") for each in _workload_problems(entry.workload))
 
 
-def _workload_problems(written: Object) -> Iterator[Problem]:
-    yield from (each.under("selector") for each in selectors.problems(written.get("selector", {})))
-    if expr := written.get("expr"):
+def _workload_problems(written: WorkloadCheckSpec) -> Iterator[Problem]:
+    yield from (each.under("selector") for each in selectors.problems(written.selector))
+    if expr := written.expr:
         try:
             cel.compiled(expr, (cel.Variable(inspection.SELF),))
         except cel.Fault as fault:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from addons.api.configs import ConfigStatus
 from addons.api.wire import UNFINISHED, InstallReason
 from addons.core import objects, selectors
 from addons.core.objects import Object
@@ -11,6 +12,7 @@ from addons.delivery.revisions import NOTHING
 from addons.rollout import views
 from addons.rollout.members import ASIDE, Phase
 from addons.rollout.policy import Policy
+from addons.rollout.views import ClusterFacts
 from addons.targets import ownership, profiles, selection
 from addons.targets.target import target_key
 
@@ -32,13 +34,13 @@ def new_for(case: Case) -> float:
         if installed and installed.reason in _INSTALLING and live.record.gate:
             return _NEW_SECONDS
     facts = _facts_of(observed.cluster, reader)
-    if facts.get("available"):
+    if facts.available:
         return 0
     if installed.reason in _INSTALLING if installed else case.wanted and case.wanted.install:
         return _NEW_SECONDS
     now = reader.now.timestamp()
     # One that is only in a file has no time of creation yet.
-    return max(0.0, float(facts.get("created") or now) + _NEW_SECONDS - now)
+    return max(0.0, (facts.created or now) + _NEW_SECONDS - now)
 
 
 def _has_had_values(case: Case) -> bool:
@@ -46,16 +48,14 @@ def _has_had_values(case: Case) -> bool:
     observed = case.observed
     installed = any(ownership.is_owned(each, observed.cluster) for each in observed.installs.values())
     return bool(
-        observed.stored
-        or observed.written
-        or installed
-        or objects.dig(case.target.config, "status", "revision")
+        observed.stored or observed.written or installed or ConfigStatus.of(case.target.config).revision
     )
 
 
-def _facts_of(cluster: Object, reader: Reader) -> Object:
+def _facts_of(cluster: Object, reader: Reader) -> ClusterFacts:
     key = objects.key(cluster)
-    return reader.get(views.CLUSTERS, key) or reader.live(views.CLUSTERS, key) or {}
+    kept = reader.get(views.CLUSTERS, key) or reader.live(views.CLUSTERS, key)
+    return ClusterFacts.of(kept) if kept else ClusterFacts()
 
 
 def lacks_first_wave(policy: Policy, reader: Reader) -> bool:
@@ -67,7 +67,8 @@ def has_canary(policy: Policy, addon: str, reader: Reader) -> bool:
     """Whether some cluster of the first wave would try a change, if it had one."""
     for cluster in _selected(policy, policy.waves[0].selector, reader):
         entry = views.MEMBERS.get(reader, target_key(addon, objects.key(cluster)))
-        if not entry and cluster["available"] and not cluster["aside"]:
+        facts = ClusterFacts.of(cluster)
+        if not entry and facts.available and not facts.aside:
             return True
         if (
             entry
@@ -79,7 +80,7 @@ def has_canary(policy: Policy, addon: str, reader: Reader) -> bool:
 
 
 def _selected(policy: Policy, wave: Object, reader: Reader) -> Iterator[Object]:
-    for cluster in selection.clusters_for({"spec": {"clusterSelector": wave}}, views.CLUSTERS, reader):
+    for cluster in selection.clusters_for(wave, {}, views.CLUSTERS, reader):
         in_wave = selectors.matches(wave, objects.labels(cluster))
         if in_wave and profiles.match(policy.cluster_selector, policy.namespace_selector, cluster, reader):
             yield cluster

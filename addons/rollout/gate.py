@@ -65,5 +65,5 @@ def _if_new(addon: Addon, cluster: Object, reader: Reader) -> list[Key]:
 
 
 def _in_namespace(addon: Addon, namespace: Object, reader: Reader) -> Iterable[Key]:
-    looks = any(each["policy"].namespace_selector for each in reader.all(views.POLICIES))
+    looks = any(views.RolloutFacts.of(each).policy.namespace_selector for each in reader.all(views.POLICIES))
     return triggers.in_namespace(addon, namespace, reader) if looks else ()

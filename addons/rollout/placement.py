@@ -11,6 +11,7 @@ from addons.rollout import migration, views
 from addons.rollout.changes import Changes
 from addons.rollout.member_state import MemberState
 from addons.rollout.policy import Policy, Wave
+from addons.rollout.views import RolloutFacts
 from addons.targets import profiles
 
 
@@ -52,43 +53,38 @@ def of(observed: Observed) -> Place | None:
     # What a command's user may not list says nothing of the controller. Then only the cluster's mark counts.
     if not (holder or reader.all(views.POLICIES)):
         return None
-    if objects.annotations(cluster).get(
-        wire.ROLLOUT_ANNOTATION
-    ) == wire.IMMEDIATE or addon.neighbour.is_present(reader):
+    is_immediate = objects.annotations(cluster).get(wire.ROLLOUT_ANNOTATION) == wire.IMMEDIATE
+    if is_immediate or addon.neighbour.is_present(reader):
         return None
     if reader.is_forbidden(views.POLICIES):
         return Place(None, None, f"you may not list {wire.ROLLOUT.name}s")
-    rollouts = {objects.name(each): each for each in reader.all(views.POLICIES)}
+    rollouts = {objects.name(each): RolloutFacts.of(each) for each in reader.all(views.POLICIES)}
     names = sorted(name for name, each in rollouts.items() if _selects(each, addon.name, cluster, reader))
     if names:
         first = rollouts[names[0]]
-        policy, failed = first["policy"], first["failed"]
-        wave = policy.wave_of(objects.labels(cluster))
-        failed = None if failed is None else failed.get(addon.name, ())
-        halted = addon.name in first["halted"]
         return Place(
-            policy,
-            wave,
+            first.policy,
+            first.policy.wave_of(objects.labels(cluster)),
             rivals=tuple(names[1:]),
-            may_mark=first["may_mark"],
-            failed_changes=failed,
-            halted=halted,
+            may_mark=first.may_mark,
+            failed_changes=None if first.failed_changes is None else first.failed_changes.get(addon.name, ()),
+            halted=addon.name in first.halted,
         )
     if not holder:
         return None
     exempt = f"annotate the Cluster {wire.ROLLOUT_ANNOTATION}={wire.IMMEDIATE}"
-    if state.orphaned or (holder in rollouts and rollouts[holder]["released"]):
+    if state.orphaned or (holder in rollouts and rollouts[holder].released):
         cure = f"Revert the change, create another rollout, or {exempt}"
         return Place(None, None, f"its {wire.ROLLOUT.name}, {holder}, was deleted. {cure}", released=True)
     cure = f"Bring that back, or {exempt}"
     if holder not in rollouts:
         return Place(None, None, f"its {wire.ROLLOUT.name}, {holder}, is missing. {cure}")
-    policy = rollouts[holder]["policy"]
+    policy = rollouts[holder].policy
     return Place(policy, policy.wave_of(objects.labels(cluster)), f"it no longer selects the Cluster. {cure}")
 
 
-def _selects(rollout: Object, addon: str, cluster: Object, reader: Reader) -> bool:
-    policy: Policy = rollout["policy"]
-    if rollout["released"] or not policy.covers(addon):
+def _selects(rollout: RolloutFacts, addon: str, cluster: Object, reader: Reader) -> bool:
+    policy = rollout.policy
+    if rollout.released or not policy.covers(addon):
         return False
     return profiles.match(policy.cluster_selector, policy.namespace_selector, cluster, reader)

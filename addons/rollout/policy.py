@@ -1,4 +1,4 @@
-"""An AddonRollout's spec."""
+"""What an AddonRollout's spec means: its durations in seconds, and a last wave that takes every cluster."""
 
 import dataclasses
 import math
@@ -6,14 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from addons.api import wire
+from addons.api.rollouts import Amount, RolloutSpec
 from addons.core import objects, selectors
 from addons.core.objects import Object
 from addons.manifests import nulls
 from addons.rollout import checks
 from addons.rollout.checks import Check
-
-# A number of clusters, or a share of the wave such as "25%".
-Amount = int | str
 
 
 class Wave(NamedTuple):
@@ -65,33 +63,27 @@ class Policy:
 def of(rollout: Object) -> Policy:
     """The rollout must have its defaults."""
     # A blank selector is refused, and meanwhile holds every Cluster that it may mean.
-    spec = nulls.stripped(rollout["spec"])
+    spec = RolloutSpec(nulls.stripped(rollout["spec"]))
     waves = [
-        Wave(
-            each["name"],
-            each.get("clusterSelector", {}),
-            each["maxUpdating"],
-            _seconds(each["soak"]),
-            each["approval"],
-        )
-        for each in spec.get("waves", ())
+        Wave(each.name, each.cluster_selector, each.max_updating, _seconds(each.soak), each.approval)
+        for each in spec.waves
     ]
     if all(wave.selector for wave in waves):
         waves.append(Wave(wire.LAST_WAVE, {}))
     return Policy(
         objects.name(rollout),
         tuple(waves),
-        settle=_seconds(spec["settle"]),
-        timeout=_seconds(spec["timeout"]),
-        max_failures=spec["maxFailures"],
-        rolls_back=spec["onFailure"] == "Rollback",
-        paused=spec["paused"],
-        cluster_selector=spec.get("clusterSelector", {}),
-        namespace_selector=spec.get("namespaceSelector", {}),
-        addons=tuple(spec.get("addons", ())),
+        settle=_seconds(spec.settle),
+        timeout=_seconds(spec.timeout),
+        max_failures=spec.max_failures,
+        rolls_back=spec.on_failure == "Rollback",
+        paused=spec.paused,
+        cluster_selector=spec.cluster_selector,
+        namespace_selector=spec.namespace_selector,
+        addons=tuple(spec.addons),
         checks=checks.of(spec),
-        stable_for=_seconds(spec["stableFor"]),
-        require_proof=spec["requireProof"],
+        stable_for=_seconds(spec.stable_for),
+        require_proof=spec.require_proof,
     )
 
 

@@ -5,7 +5,7 @@ So under a rollout a cluster takes no new range, and one that it has is pinned t
 
 import dataclasses
 
-from addons.api import wire
+from addons.api.configs import VERSION_PATH
 from addons.api.errors import Unrenderable
 from addons.core.objects import Object
 from addons.delivery.gate import Choice, Hold
@@ -27,7 +27,7 @@ def check(config: Object, observed: Observed, rendering: Rendering) -> None:
             "must be one exact version under a rollout, since a range lets a new package "
             "reach every cluster at once; write a version such as 0.53.0"
         )
-        raise Unrenderable(config, wire.VERSION_FIELD, cause)
+        raise Unrenderable(config, VERSION_PATH, cause)
 
 
 def pinned(observed: Observed, choice: Choice) -> Choice:

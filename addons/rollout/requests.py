@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from addons.api import wire
+from addons.api.rollouts import RolloutSpec
 from addons.api.wire import RolloutReason
 from addons.core import objects
 from addons.core.objects import Object
@@ -19,7 +20,7 @@ class Request(NamedTuple):
 
 
 def pause(rollout: Object) -> Request:
-    if rollout["spec"]["paused"]:
+    if RolloutSpec.of(rollout).paused:
         raise _refusal(rollout, "it is already paused")
     return Request({"spec": {"paused": True}}, "paused")
 
@@ -32,7 +33,7 @@ def resume(rollout: Object) -> Request:
     rejects = stuck or any(each.halted or each.failed_changes for each in state.runs.values())
     moved = state.uid not in ("", objects.uid(rollout))
     patch = _annotating(wire.RESUME_ANNOTATION, "true") if (rejects or moved) and not asked else {}
-    if rollout["spec"]["paused"]:
+    if RolloutSpec.of(rollout).paused:
         patch["spec"] = {"paused": False}
     if not patch and asked:
         raise _refusal(rollout, "the controller has yet to take up an earlier resume")

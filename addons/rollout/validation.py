@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from addons.api import wire
+from addons.api.rollouts import RolloutSpec
 from addons.core import selectors
 from addons.core.objects import Object
 from addons.core.problems import Problem
@@ -16,22 +17,24 @@ _Choices = dict[str, frozenset[str | None]]
 _OTHER = "*"
 
 
-def problems(spec: Object) -> Iterator[Problem]:
-    if blanks := list(nulls.blanks(spec, wire.ROLLOUT)):
+def problems(written: Object) -> Iterator[Problem]:
+    spec = RolloutSpec(written)
+    if blanks := list(nulls.blanks(written, wire.ROLLOUT)):
         yield from blanks
         return
-    yield from selection.selector_problems(spec)
-    for index, wave in enumerate(spec.get("waves", ())):
-        for problem in selectors.problems(wave.get("clusterSelector", {})):
+    yield from selection.selector_problems(written)
+    for index, wave in enumerate(spec.waves):
+        for problem in selectors.problems(wave.cluster_selector):
             yield problem.under("spec", "waves", index, "clusterSelector")
     yield from _unreachable(spec)
     yield from checks.problems(spec)
 
 
-def _unreachable(spec: Object) -> Iterator[Problem]:
+def _unreachable(spec: RolloutSpec) -> Iterator[Problem]:
     """The waves that no labels could put a Cluster in. Their soak and their approval would guard nothing."""
-    waves = spec.get("waves", ())
-    scope, *asked = (_asked(each) for each in (spec, *waves))
+    waves = spec.waves
+    scope = _asked(spec.cluster_selector)
+    asked = [_asked(each.cluster_selector) for each in waves]
     anything = _anything([scope, *asked])
     in_scope = _narrowed(anything, scope)
     for index, wave in enumerate(waves):
@@ -42,13 +45,13 @@ def _unreachable(spec: Object) -> Iterator[Problem]:
         cause = "" if all(left.values()) else "no labels satisfy both its selector and spec.clusterSelector"
         for earlier, its in zip(waves[:index], asked, strict=False):
             if not cause and not all((left := _without(left, its)).values()):
-                cause = f"wave {earlier['name']} comes first and leaves it none; reorder them, or narrow that"
+                cause = f"wave {earlier.name} comes first and leaves it none; reorder them, or narrow that"
         if cause:
-            yield Problem(("spec", "waves", index), f"wave {wave['name']} can never have a Cluster: {cause}")
+            yield Problem(("spec", "waves", index), f"wave {wave.name} can never have a Cluster: {cause}")
 
 
-def _asked(selecting: Object) -> list[Object]:
-    return [each for _, each in selectors.requirements(selecting.get("clusterSelector", {}))]
+def _asked(selector: Object) -> list[Object]:
+    return [each for _, each in selectors.requirements(selector)]
 
 
 def _anything(groups: Sequence[list[Object]]) -> _Choices:

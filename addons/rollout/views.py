@@ -11,12 +11,16 @@ from addons.core.reader import Reader
 from addons.core.views import View
 from addons.manifests import nulls
 from addons.rollout import policy, run
+from addons.rollout.changes import Changes
 from addons.rollout.members import Member
+from addons.rollout.policy import Policy
 from addons.rollout.run import Run
 from addons.rollout.verification import Seen
 from addons.targets import selection
 
 _ANNOTATIONS = (wire.STATE_ANNOTATION, wire.RESUME_ANNOTATION, wire.UNDO_ANNOTATION)
+# In a cached object: what its view has worked out.
+_FACTS = "facts"
 
 
 def _whole(obj: Object) -> Object:
@@ -25,22 +29,57 @@ def _whole(obj: Object) -> Object:
     return kept | {"spec": nulls.spec_as_written(obj, wire.ROLLOUT)} | objects.pick(obj, ["status"])
 
 
+class RolloutFacts(NamedTuple):
+    """What an object of `POLICIES` holds."""
+
+    policy: Policy
+    # It has its finalizer, which alone can take its mark off a cluster again.
+    may_mark: bool
+    # It is being deleted on purpose.
+    released: bool
+    # By addon. None until it has learnt them from its clusters.
+    failed_changes: dict[str, Changes] | None
+    # The addons whose runs have halted.
+    halted: set[str]
+
+    @staticmethod
+    def of(kept: Object) -> "RolloutFacts":
+        facts: RolloutFacts = kept[_FACTS]
+        return facts
+
+
+class ClusterFacts(NamedTuple):
+    """What an object of `CLUSTERS` holds."""
+
+    available: bool = False
+    # It is paused, exempt, or being deleted.
+    aside: bool = False
+    # Seconds since the epoch. 0 for one that is only in a file.
+    created: float = 0
+
+    @staticmethod
+    def of(kept: Object) -> "ClusterFacts":
+        facts: ClusterFacts = kept[_FACTS]
+        return facts
+
+
 def _policy(obj: Object) -> Object:
     state = run.state_of(obj)
     failed = {addon: each.failed_changes for addon, each in state.runs.items() if each.failed_changes}
-    return objects.trim(obj) | {
-        "policy": policy.of(obj),
-        "may_mark": wire.ROLLOUT_FINALIZER in objects.finalizers(obj),
-        "released": state.released,
-        "failed": failed if state.uid else None,
-        "halted": {addon for addon, each in state.runs.items() if each.halted},
-    }
+    facts = RolloutFacts(
+        policy.of(obj),
+        may_mark=wire.ROLLOUT_FINALIZER in objects.finalizers(obj),
+        released=state.released,
+        failed_changes=failed if state.uid else None,
+        halted={addon for addon, each in state.runs.items() if each.halted},
+    )
+    return objects.trim(obj) | {_FACTS: facts}
 
 
 def _runs(obj: Object) -> Object:
     # Each new wave would otherwise have every cluster reconciled.
     runs = {addon: dataclasses.replace(each, wave="") for addon, each in run.state_of(obj).runs.items()}
-    return objects.trim(obj) | {"runs": runs}
+    return objects.trim(obj) | {_FACTS: runs}
 
 
 def _rollouts(keep: Callable[[Object], Object]) -> View:
@@ -54,11 +93,12 @@ def _cluster(obj: Object) -> Object:
     found = (conditions.get(obj.get("status"), each) for each in ("Available", ready))
     paused = objects.dig(obj, "spec", "paused") or wire.PAUSED_ANNOTATION in annotations
     exempt = annotations.get(wire.ROLLOUT_ANNOTATION) in (wire.SKIP, wire.IMMEDIATE)
-    return objects.trim(obj, "labels") | {
-        "available": any(each and each.get("status") == "True" for each in found),
-        "aside": bool(paused or exempt or objects.is_deleting(obj)),
-        "created": objects.seconds(obj["metadata"].get("creationTimestamp")),
-    }
+    facts = ClusterFacts(
+        available=any(each and each.get("status") == "True" for each in found),
+        aside=bool(paused or exempt or objects.is_deleting(obj)),
+        created=objects.seconds(obj["metadata"].get("creationTimestamp")),
+    )
+    return objects.trim(obj, "labels") | {_FACTS: facts}
 
 
 # They share one watch. Each controller has the view that changes only when it must act.
@@ -73,7 +113,7 @@ CLUSTERS = View(
 
 
 def run_of(rollout: str, addon: str, reader: Reader) -> Run:
-    return objects.dig(reader.get(RUNS, Key("", rollout)), "runs", addon) or Run()
+    return objects.dig(reader.get(RUNS, Key("", rollout)), _FACTS, addon) or Run()
 
 
 class MemberStatus(NamedTuple):

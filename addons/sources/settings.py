@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from addons.api import wire
+from addons.api.configs import SOURCES_PATH, CaSource, ConfigSpec, KeyRef, ProxySource, SourcesSpec
 from addons.api.errors import Unrenderable
 from addons.core import content, objects, problems
 from addons.core.objects import Key, Object
@@ -23,10 +24,11 @@ from addons.sources.references import Reference
 # A CA annotation may decode to bytes that are not text, and Tanzu passes them on.
 Value = str | bytes
 
-REFERENCED = {"secretKeyRef": references.SECRETS, "configMapKeyRef": references.CONFIG_MAPS}
+REFERENCED = (references.SECRETS, references.CONFIG_MAPS)
 
-_CA_PATH = ("spec", "sources", "caCerts")
-_PROXY_PATH = ("spec", "sources", "proxy", "secretRef")
+_CA_PATH = (*SOURCES_PATH, SourcesSpec.ca_certs.key)
+_PROXY_PATH = (*SOURCES_PATH, SourcesSpec.proxy.key, ProxySource.secret_ref.key)
+_OWN_ADDRESSES_PATH = (*SOURCES_PATH, SourcesSpec.cluster_no_proxy.key)
 
 
 class Source(NamedTuple):
@@ -83,7 +85,7 @@ class Sources:
         self.config = config
         self._cluster = cluster
         self._own_path = own_path
-        self._sources: Object = config["spec"].get("sources", {})
+        self._sources = ConfigSpec.of(config).sources
         self._copied: list[_Copied] = []
         for path, text in templates.texts(config["spec"], ("spec",)):
             if faults.is_garbled(text):
@@ -101,15 +103,13 @@ class Sources:
 
     def _with_own_addresses(self) -> Setting | None:
         """Ask for the proxies first."""
-        if not self._sources.get("clusterNoProxy") or not self.taken.keys() & {
-            wire.HTTP_PROXY,
-            wire.HTTPS_PROXY,
-        }:
+        has_proxy = wire.HTTP_PROXY in self.taken or wire.HTTPS_PROXY in self.taken
+        if not (has_proxy and self._sources.cluster_no_proxy):
             return None
         given = self.taken.get(wire.NO_PROXY)
         via = "the Cluster's own addresses" + (f", after {given.source}" if given else "")
         value = bypass.extended(str(given.value) if given else "", self._cluster)
-        return Setting(value, Source(self.config, ("spec", "sources", "clusterNoProxy"), via))
+        return Setting(value, Source(self.config, _OWN_ADDRESSES_PATH, via))
 
     def _judge(self, name: str, value: Value, source: Source) -> None:
         field = self._at(source.obj, source.path)
@@ -134,7 +134,7 @@ class Sources:
     def origins(self, name: str) -> list[Origin]:
         """Every source that has the setting, the overridden ones too."""
         taken = self.taken.get(name)
-        found = [Origin(*taken)] if taken and taken.source.path[-1] == "clusterNoProxy" else []
+        found = [Origin(*taken)] if taken and taken.source.path == _OWN_ADDRESSES_PATH else []
         for source, read in self._candidates(name):
             try:
                 found.append(Origin(read(), source))
@@ -146,20 +146,16 @@ class Sources:
         config, cluster = self.config, self._cluster
         if own := objects.dig(config, *self._own_path, name):
             yield Source(config, (*self._own_path, name)), lambda: own
-        if name == wire.CA_CERTS and (entries := self._sources.get("caCerts")):
-            names = (
-                f"{REFERENCED[field].kind.name} {ref['name']}"
-                for each in entries
-                for field, ref in each.items()
-            )
+        if name == wire.CA_CERTS and self._sources.ca_certs:
+            names = (f"{view.kind.name} {ref.name}" for _, view, ref in self._ca_references())
             yield (
                 Source(config, _CA_PATH, " and ".join(dict.fromkeys(names))),
                 lambda: self._copy(self._referenced_cas()),
             )
-        if name in references.PROXY_KEYS and (secret := objects.dig(config, *_PROXY_PATH, "name")):
-            read = functools.partial(self._referenced_proxy, secret, name)
-            yield Source(config, _PROXY_PATH, f"Secret {secret}"), read
-        if self._sources.get("topology"):
+        if name in references.PROXY_KEYS and (secret := self._sources.proxy.secret_ref):
+            read = functools.partial(self._referenced_proxy, secret.name, name)
+            yield Source(config, _PROXY_PATH, f"Secret {secret.name}"), read
+        if self._sources.topology:
             yield Source(cluster, topology.PATH), functools.partial(self._from_topology, name)
         annotation = wire.SETTING_ANNOTATIONS[name]
         if text := objects.annotations(cluster).get(annotation):
@@ -193,12 +189,17 @@ class Sources:
             else:
                 yield _Copied(field, field.cas_at(self._follow(field, references.SECRETS, ca.name), ca.key))
 
+    def _ca_references(self) -> Iterator[tuple[FieldPath, View, KeyRef]]:
+        for n, entry in enumerate(self._sources.ca_certs):
+            if ref := entry.secret_key_ref:
+                yield (*_CA_PATH, n, CaSource.secret_key_ref.key), references.SECRETS, ref
+            if ref := entry.config_map_key_ref:
+                yield (*_CA_PATH, n, CaSource.config_map_key_ref.key), references.CONFIG_MAPS, ref
+
     def _referenced_cas(self) -> Iterator[_Copied]:
-        for n, entry in enumerate(self._sources["caCerts"]):
-            for kind, ref in entry.items():
-                field = self._at(self.config, (*_CA_PATH, n, kind))
-                target = self._follow(field, REFERENCED[kind], ref["name"])
-                yield _Copied(field, field.cas_at(target, ref["key"]))
+        for path, view, ref in self._ca_references():
+            field = self._at(self.config, path)
+            yield _Copied(field, field.cas_at(self._follow(field, view, ref.name), ref.key))
 
     def _copy(self, found: Iterable[_Copied]) -> str:
         copied = list(found)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from addons.api import wire
+from addons.api.configs import VERSION_PATH, ConfigSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part, Reason
 from addons.core import objects, problems
@@ -43,7 +43,7 @@ def require_cluster(addon: Addon, pair: Pair) -> Object:
 
 def config_warnings(addon: Addon, config: Object) -> Iterator[Finding]:
     yield from addon.model.renderer.config_warnings(config)
-    version = objects.dig(config, *wire.VERSION_FIELD)
+    version = ConfigSpec.of(config).install.version
     if version and not _VERSION_RANGE.fullmatch(version):
         cause = "is not a version such as 0.53.0 or a range such as >=0.45.0 <1.0.0, so no package will match"
-        yield problems.finding(config, wire.VERSION_FIELD, cause)
+        yield problems.finding(config, VERSION_PATH, cause)

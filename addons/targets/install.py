@@ -5,11 +5,9 @@ import dataclasses
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
+from addons.api.configs import INSTALL_PATH, ConfigSpec, InstallSpec
 from addons.api.errors import Unrenderable
-from addons.core import objects
 from addons.core.objects import Object
-
-PATH = ("spec", "install")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -23,8 +21,8 @@ class Install(abc.ABC):
 
     @classmethod
     @abc.abstractmethod
-    def declared_in(cls, config: Object) -> Self:
-        """From a config whose `spec.install` has the field `kind`, and a version."""
+    def declared_in(cls, spec: InstallSpec) -> Self:
+        """From a `spec.install` that has the field `kind`, and a version."""
 
     @property
     @abc.abstractmethod
@@ -43,15 +41,17 @@ class Install(abc.ABC):
 
 def declared_in(config: Object, kinds: Sequence[type[Install]]) -> Install | None:
     """Raises `Unrenderable` if the layers of the config add up to only part of an install."""
-    fields = objects.dig(config, *PATH)
-    if fields is None:
+    spec = ConfigSpec.of(config).install
+    if not spec:
         return None
-    chosen = next((each for each in kinds if each.kind in fields), None)
+    chosen = next((each for each in kinds if each.kind in spec.raw), None)
     if not chosen:
-        raise Unrenderable(config, PATH, f"no profile sets its {' or '.join(each.kind for each in kinds)}")
-    if "version" not in fields:
-        raise Unrenderable(config, PATH, "no profile sets its version")
-    return chosen.declared_in(config)
+        raise Unrenderable(
+            config, INSTALL_PATH, f"no profile sets its {' or '.join(each.kind for each in kinds)}"
+        )
+    if InstallSpec.version.key not in spec.raw:
+        raise Unrenderable(config, INSTALL_PATH, "no profile sets its version")
+    return chosen.declared_in(spec)
 
 
 def changed_fields(old: Install | None, new: Install | None) -> dict[str, tuple[str | None, str | None]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from addons.api import wire
+from addons.api.configs import INHERIT_PATH, ConfigSpec, SourcesSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
 from addons.core import objects, problems
@@ -12,11 +13,12 @@ from addons.sources.settings import Setting, Source, Sources
 from addons.targets import profiles
 from addons.targets.target import Target
 
-_TOPOLOGY = ("sources", "topology")
+_SOURCES = ConfigSpec.sources.key
+_TOPOLOGY = (_SOURCES, SourcesSpec.topology.key)
 # What a cluster may be cut off without: its settings, and the field of `sources` that refers to them.
 _AT_STAKE = {
-    "proxy": ((wire.HTTP_PROXY, wire.HTTPS_PROXY), "proxy"),
-    "CA": ((wire.CA_CERTS,), "caCerts"),
+    "proxy": ((wire.HTTP_PROXY, wire.HTTPS_PROXY), SourcesSpec.proxy.key),
+    "CA": ((wire.CA_CERTS,), SourcesSpec.ca_certs.key),
 }
 
 
@@ -52,11 +54,12 @@ def hidden(target: Target, sources: Sources) -> Iterator[Finding]:
     It is a warning where a neighbour writes those values whatever we do.
     """
     addon, config, reader = target.addon, target.config, target.reader
-    if wire.INHERIT in config["spec"] or target.inherits or target.has_copy or not target.profiles:
+    is_explicit = ConfigSpec.of(config).inherit_profiles is not None
+    if is_explicit or target.inherits or target.has_copy or not target.profiles:
         return
     own_path = addon.model.renderer.settings_path[1:]
     for what, (names, reference) in _AT_STAKE.items():
-        paths = [("sources", reference), *((*own_path, name) for name in names)]
+        paths = [(_SOURCES, reference), *((*own_path, name) for name in names)]
         # An httpProxy alone is no replacement: registries are reached by HTTPS.
         if _giving([config], [each for each in paths if each[-1] != wire.HTTP_PROXY]):
             continue
@@ -68,7 +71,7 @@ def hidden(target: Target, sources: Sources) -> Iterator[Finding]:
         cause = f"hides the {what} of {objects.title(giving)}"
         if not addon.neighbour.is_present(reader):
             cure = "set it to true to keep that, or to false to go without"
-            raise Unrenderable(config, ("spec", wire.INHERIT), f"is not set, so the config {cause}; {cure}")
+            raise Unrenderable(config, INHERIT_PATH, f"is not set, so the config {cause}; {cure}")
         # Its CRD would drop that field.
         cause += f"; write the {what} in this config too, or have the profile not select the Cluster"
         if not addon.neighbour.renders(config):
@@ -78,7 +81,7 @@ def hidden(target: Target, sources: Sources) -> Iterator[Finding]:
 
 def _has_the_same(target: Target, own: Sources, names: Sequence[str]) -> bool:
     """Whether the profiles would change none of these settings, as when the Cluster itself has them."""
-    inheriting = own.config | {"spec": own.config["spec"] | {wire.INHERIT: True}}
+    inheriting = own.config | {"spec": own.config["spec"] | {ConfigSpec.inherit_profiles.key: True}}
     try:
         layered = sources(target.with_config(inheriting))
         return all(_text(layered.first(name)) == _text(own.taken.get(name)) for name in names)
@@ -92,11 +95,12 @@ def _text(setting: Setting | None) -> bytes:
 
 
 def _in_topology(target: Target, names: Sequence[str]) -> bool:
-    asking = target.config | {"spec": {"sources": {"topology": True}}}
+    asking = target.config | {"spec": {_SOURCES: {SourcesSpec.topology.key: True}}}
     return any(map(_sources(target, asking).origins, names))
 
 
 def _giving(selecting: Sequence[Object], paths: Sequence[tuple[str, ...]]) -> Object | None:
-    return next(
-        (each for each in reversed(selecting) if any(profiles.value_in(each, path) for path in paths)), None
-    )
+    for layer in reversed(selecting):
+        if any(profiles.value_in(layer, path) for path in paths):
+            return layer
+    return None

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 from addons.api import wire
+from addons.api.configs import ConfigSpec, ProfileSpec, addon_in
 from addons.api.wire import Part
 from addons.core import objects
 from addons.core.objects import SECRET, Key, Kind, Object
@@ -170,7 +171,7 @@ class DedicatedKinds(ConfigModel):
         return is_named and wire.GENERATED_LABEL in objects.labels(config)
 
     def inherits(self, config: Object) -> bool:
-        return bool(config["spec"].get(wire.INHERIT)) and not self.is_copy(config)
+        return bool(ConfigSpec.of(config).inherit_profiles) and not self.is_copy(config)
 
     @property
     def spec_schema(self) -> Object:
@@ -193,7 +194,7 @@ class SharedKinds(ConfigModel):
         return name not in self.taken
 
     def name_in(self, obj: Object) -> str:
-        return str(obj["spec"].get(wire.ADDON, ""))
+        return addon_in(obj)
 
     def _mentioned(self, reader: Reader) -> Iterable[str]:
         own, names = self.views, set[str]()
@@ -232,5 +233,6 @@ class SharedKinds(ConfigModel):
 
     @property
     def spec_schema(self) -> Object:
-        spec: Object = schema.of(self.profile_kind)["properties"]["spec"]["properties"]["template"]
+        fields = schema.of(self.profile_kind)["properties"]["spec"]["properties"]
+        spec: Object = fields[ProfileSpec.template.key]
         return spec

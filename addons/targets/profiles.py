@@ -8,6 +8,7 @@ import json
 from collections.abc import Sequence
 
 from addons.api import wire
+from addons.api.configs import TEMPLATE_PATH, ProfileSpec
 from addons.api.errors import Unrenderable
 from addons.core import memo, objects, selectors
 from addons.core.objects import Key, Object
@@ -18,7 +19,6 @@ from addons.sources.settings import Source
 from addons.targets import selection
 from addons.targets.addon import Addon
 
-_TEMPLATE = ("spec", "template")
 _REMEMBERED_STACKS = 32
 
 
@@ -26,7 +26,7 @@ def selecting(addon: Addon, cluster: Object, reader: Reader) -> list[Object]:
     """The profiles that select a Cluster, weakest first."""
     likely = selection.profiles_for(cluster, reader.store(addon.views.profiles), addon.name, reader)
     found = [each for each in likely if selects(addon, each, cluster, reader)]
-    return sorted(found, key=lambda profile: (profile["spec"]["priority"], objects.name(profile)))
+    return sorted(found, key=lambda profile: (ProfileSpec.of(profile).priority, objects.name(profile)))
 
 
 def shapes(addon: Addon, reader: Reader) -> list[selection.Shape]:
@@ -37,21 +37,20 @@ def shapes(addon: Addon, reader: Reader) -> list[selection.Shape]:
 def selects(addon: Addon, profile: Object, cluster: Object, reader: Reader) -> bool:
     if addon.neighbour.manages(cluster) or objects.is_deleting(profile):
         return False
-    return match(
-        profile["spec"]["clusterSelector"], profile["spec"].get("namespaceSelector"), cluster, reader
-    )
+    spec = ProfileSpec.of(profile)
+    return match(spec.cluster_selector, spec.namespace_selector, cluster, reader)
 
 
-def match(cluster_selector: Object, selector: Object | None, cluster: Object, reader: Reader) -> bool:
+def match(cluster_selector: Object, namespace_selector: Object, cluster: Object, reader: Reader) -> bool:
     """Whether a Cluster's labels satisfy the first selector, and its namespace's the second."""
     if not selectors.matches(cluster_selector, objects.labels(cluster)):
         return False
-    if not selector:
+    if not namespace_selector:
         return True
     key = Key("", objects.namespace(cluster))
     # A new namespace may not have reached the cache yet. Offline there may be no manifest for it at all.
     namespace = reader.get(selection.NAMESPACES, key) or reader.live(selection.NAMESPACES, key)
-    return selectors.matches(selector, selection.namespace_labels(key.name, namespace))
+    return selectors.matches(namespace_selector, selection.namespace_labels(key.name, namespace))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -108,12 +107,12 @@ def require_sound(addon: Addon, layer: Object) -> None:
     require_valid_selectors(layer)
     if addon.model.profile_kind.describes(layer):
         for problem in addon.model.renderer.template_problems(_template(layer)):
-            raise Unrenderable(layer, (*_TEMPLATE, *problem.path), problem.cause)
+            raise Unrenderable(layer, (*TEMPLATE_PATH, *problem.path), problem.cause)
 
 
 def require_valid_selectors(profile: Object) -> None:
-    if fault := profile["spec"].get(selection.INVALID):
-        raise Unrenderable(profile, tuple(fault["path"]), fault["cause"])
+    if problem := selection.invalid_selector(profile):
+        raise Unrenderable(profile, problem.path, problem.cause)
 
 
 def as_layer(addon: Addon, config: Object) -> Object:
@@ -137,7 +136,7 @@ def fields(layer: Object) -> Source:
 
 def _root(layer: Object) -> tuple[str, ...]:
     """Where a profile, or a config that is laid over profiles, has its fields."""
-    return _TEMPLATE if "clusterSelector" in layer["spec"] else ("spec",)
+    return TEMPLATE_PATH if ProfileSpec.cluster_selector.key in layer["spec"] else ("spec",)
 
 
 def _template(layer: Object) -> Object:

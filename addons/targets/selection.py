@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from addons.api import wire
+from addons.api.configs import ProfileSpec
 from addons.core import objects, selectors
 from addons.core.objects import NAMESPACE, Key, Kind, Object
 from addons.core.problems import Problem
@@ -17,7 +17,7 @@ from addons.manifests import nulls
 
 Label = tuple[str, str]
 # In a cached profile's spec: what is wrong with the selectors that are stored.
-INVALID = "invalidSelector"
+_INVALID = "invalidSelector"
 
 
 def selector_problems(spec: Object) -> Iterator[Problem]:
@@ -38,7 +38,13 @@ def guarded(spec: Object, kind: Kind) -> Object:
     if not problem:
         return spec
     wide = {field: selectors.widened(spec[field]) for field in selectors.FIELDS if spec.get(field)}
-    return spec | wide | {INVALID: {"path": list(problem.path), "cause": problem.cause}}
+    return spec | wide | {_INVALID: {"path": list(problem.path), "cause": problem.cause}}
+
+
+def invalid_selector(profile: Object) -> Problem | None:
+    """What `guarded` found."""
+    found = profile["spec"].get(_INVALID)
+    return Problem(tuple(found["path"]), found["cause"]) if found else None
 
 
 def by_namespace(obj: Object) -> tuple[str]:
@@ -73,17 +79,15 @@ class Shape(NamedTuple):
 
 
 def _demands(profile: Object) -> tuple[Shape, list[tuple[str, ...]]]:
-    spec = profile["spec"]
-    narrowing = spec.get("namespaceSelector")
-    of_cluster, of_namespace = (
-        selectors.required(spec["clusterSelector"]),
-        selectors.required(narrowing or {}),
-    )
-    lists = [(each, key) for each in (of_cluster, of_namespace) for key, values in each.items() if values[1:]]
+    spec = ProfileSpec.of(profile)
+    of_cluster = selectors.required(spec.cluster_selector)
+    of_namespace = selectors.required(spec.namespace_selector)
+    lists = [(of_cluster, key) for key, values in of_cluster.items() if len(values) > 1]
+    lists += [(of_namespace, key) for key, values in of_namespace.items() if len(values) > 1]
     # Each further list of values would multiply the entries.
     for each, key in lists[1:]:
         del each[key]
-    shape = Shape(spec.get(wire.ADDON, ""), tuple(of_cluster), tuple(of_namespace) if narrowing else None)
+    shape = Shape(spec.addon, tuple(of_cluster), tuple(of_namespace) if spec.namespace_selector else None)
     return shape, [*of_cluster.values(), *of_namespace.values()]
 
 
@@ -115,16 +119,20 @@ def profiles_for(cluster: Object, profiles: Store | None, addon: str, reader: Re
             yield from profiles.each(by_shape, shape)
 
 
-def clusters_for(profile: Object, view: View, reader: Reader) -> Iterable[Object]:
+def clusters_for(
+    cluster_selector: Object, namespace_selector: Object, view: View, reader: Reader
+) -> Iterable[Object]:
     """A namespace that has yet to reach the cache is passed over. Its arrival is a change of its own."""
-    spec, clusters, namespaces = profile["spec"], reader.store(view), reader.store(NAMESPACES)
+    clusters, namespaces = reader.store(view), reader.store(NAMESPACES)
     if not clusters or not namespaces:
         return ()
     options: list[list[tuple[Index, Hashable]]] = []
-    for key, values in selectors.required(spec["clusterSelector"]).items():
+    for key, values in selectors.required(cluster_selector).items():
         options.append([(by_label, (key, value)) for value in values])
-    for key, values in selectors.required(spec.get("namespaceSelector") or {}).items():
-        found = (each for value in values for each in namespaces.each(_by_namespace_label, (key, value)))
+    for key, values in selectors.required(namespace_selector).items():
+        found: list[Object] = []
+        for value in values:
+            found += namespaces.each(_by_namespace_label, (key, value))
         options.append([(by_namespace, objects.name(each)) for each in found])
     if not options:
         return clusters.objects.values()

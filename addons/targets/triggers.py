@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from addons.api.configs import ProfileSpec
 from addons.api.wire import Part
 from addons.core import objects, selectors
 from addons.core.objects import Key, Object
@@ -100,8 +101,9 @@ def of_revision(addon: Addon, secret: Object, reader: Reader) -> list[Key]:
 
 
 def of_profile(addon: Addon, profile: Object, reader: Reader) -> Iterator[Key]:
-    for cluster in selection.clusters_for(profile, addon.views.clusters, reader):
-        if selectors.matches(profile["spec"]["clusterSelector"], objects.labels(cluster)):
+    spec, view = ProfileSpec.of(profile), addon.views.clusters
+    for cluster in selection.clusters_for(spec.cluster_selector, spec.namespace_selector, view, reader):
+        if selectors.matches(spec.cluster_selector, objects.labels(cluster)):
             yield objects.key(cluster)
 
 

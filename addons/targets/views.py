@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from addons.api import wire
+from addons.api.configs import addon_in
 from addons.core import content, memo, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Kind, Object
 from addons.core.views import View
@@ -21,7 +22,7 @@ OTHERS_BYTES = "othersBytes"
 
 def addon_of(obj: Object) -> list[str]:
     """The addon that a config or a profile names, or that an object of ours is marked with."""
-    name = objects.dig(obj, "spec", wire.ADDON)
+    name = addon_in(obj)
     return [name] if name else marked_for(obj)
 
 
@@ -128,10 +129,10 @@ def _whole_cluster(obj: Object) -> Object:
 
 def _crd(obj: Object) -> Object:
     path = ("schema", "openAPIV3Schema", "properties", "status", "properties")
-    versions = objects.dig(obj, "spec", "versions") or ()
-    return objects.trim(obj) | {
-        "statusFields": [field for each in versions for field in objects.dig(each, *path) or ()]
-    }
+    fields: list[str] = []
+    for version in objects.dig(obj, "spec", "versions") or ():
+        fields += objects.dig(version, *path) or ()
+    return objects.trim(obj) | {"statusFields": fields}
 
 
 def _revision(obj: Object) -> Object:

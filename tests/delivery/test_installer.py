@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 from addons.api.wire import ADDON_LABEL, InstallReason
-from addons.controllers.config import ConfigController
+from addons.controllers.target import TargetController
 from addons.core import objects, plan
 from addons.core.objects import Kind
 from addons.core.views import View
@@ -15,7 +15,9 @@ from addons.delivery.observed import Observed
 from addons.preview import forecast
 from addons.report import changes
 from addons.targets import ownership
+from addons.targets.addon import Addon
 from addons.targets.install import Install
+from addons.targets.target import target_key
 from tests.support import carvel, fleet, offline
 
 BUNDLES = View(
@@ -32,8 +34,8 @@ class Bundle(Install):
     bundle: str
 
     @classmethod
-    def declared_in(cls, config):
-        return cls(**config["spec"]["install"])
+    def declared_in(cls, spec):
+        return cls(**spec.raw)
 
     @property
     def identity(self):
@@ -43,7 +45,7 @@ class Bundle(Install):
 class Bundler:
     installs, views, written, grants = Bundle, (BUNDLES,), (BUNDLES,), ()
 
-    def watches(self, addon):
+    def watches(self, model):
         return ()
 
     def kept(self, addon, cluster, reader):
@@ -66,12 +68,16 @@ class Bundler:
         return ownership.removal(observed.addon, BUNDLES, observed.installs.get(BUNDLES))
 
     def upkeep(self, observed, mode):
-        return [mode]
+        self.mode = mode
+        return []
 
 
-ADDON = dataclasses.replace(offline.KAPP, installers=(*offline.KAPP.installers, Bundler()))
+BUNDLER = Bundler()
+MODEL = dataclasses.replace(offline.KAPP, installers=(*offline.KAPP.installers, BUNDLER))
+ADDON = Addon("kapp-controller", MODEL)
 CLUSTER = offline.stored(fleet.cluster("one"))
 CONFIG = offline.stored(fleet.config_for(CLUSTER, carvel.spec(), owned=True))
+TARGET = target_key(ADDON.name, objects.key(CLUSTER))
 
 
 def ask_for_bundle(world, version):
@@ -81,9 +87,9 @@ def ask_for_bundle(world, version):
 
 def test_a_change_of_installer_releases_the_old_install_and_stores_both_kinds():
     world = offline.world(CLUSTER, CONFIG)
-    offline.reconcile(world, ConfigController(ADDON), CONFIG)
+    offline.reconcile(world, TargetController(MODEL), TARGET)
     ask_for_bundle(world, "v1")
-    summary = offline.summary(offline.reconcile(world, ConfigController(ADDON), CONFIG))
+    summary = offline.summary(offline.reconcile(world, TargetController(MODEL), TARGET))
     assert {"delete PackageInstall", "create Bundle"} <= set(summary)
     assert [each.revision.install.kind for each in Observed(ADDON, CLUSTER, world).stored] == [
         "bundle",
@@ -94,9 +100,9 @@ def test_a_change_of_installer_releases_the_old_install_and_stores_both_kinds():
 def test_its_change_is_one_of_values():
     world = offline.world(CLUSTER, CONFIG)
     ask_for_bundle(world, "v1")
-    offline.reconcile(world, ConfigController(ADDON), CONFIG)
+    offline.reconcile(world, TargetController(MODEL), TARGET)
     ask_for_bundle(world, "v2")
-    (outlook,) = forecast.forecast([ADDON], world).configs
+    (outlook,) = forecast.forecast([MODEL], world).configs
     assert [each.view for each in outlook.value_writes] == [BUNDLES]
     shown = [change for each in changes.describe([outlook]) for change in each.values]
     assert shown == [changes.FieldChange("spec.version", "v1", "v2")]
@@ -114,4 +120,6 @@ def test_its_change_is_one_of_values():
 )
 def test_it_is_told_why_nothing_is_delivered(metadata, config, mode):
     cluster = objects.with_metadata(CLUSTER, **metadata)
-    assert steps.upkeep(Observed(ADDON, cluster, offline.world(cluster)), config) == [mode]
+    BUNDLER.mode = None
+    steps.upkeep(Observed(ADDON, cluster, offline.world(cluster)), config)
+    assert BUNDLER.mode is mode

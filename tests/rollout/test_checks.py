@@ -2,6 +2,7 @@
 
 import pytest
 
+from addons.api.rollouts import RolloutSpec
 from addons.core import objects, readiness
 from addons.core.inspection import WorkloadCheck
 from addons.core.snapshot import Snapshot
@@ -205,7 +206,7 @@ def test_transitions(obj, asked, patch, differ):
 
 def cluster_health(reported):
     cluster = objects.with_metadata(fleet.cluster("c", "ns"), generation=2) | {"status": reported}
-    wanted = checks.of({"checks": [{"cluster": {"condition": "Available"}}]})
+    wanted = checks.of(RolloutSpec({"checks": [{"cluster": {"condition": "Available"}}]}))
     return checks.health(wanted, objects.key(cluster), None, Snapshot([cluster]))
 
 
@@ -255,12 +256,12 @@ def workload(kind="Pod", api_version="v1", **more):
     ],
 )
 def test_problems(entry, expected):
-    found = [str(each) for each in checks.problems({"addons": ["dns"], "checks": [entry]})]
+    found = [str(each) for each in checks.problems(RolloutSpec({"addons": ["dns"], "checks": [entry]}))]
     assert [each.startswith(f"spec.checks[0].{expected}") for each in found] == [True] * bool(expected), found
 
 
 def test_addons_narrow_a_check():
-    every, some = checks.of({"checks": [workload(), workload() | {"addons": ["dns"]}]})
+    every, some = checks.of(RolloutSpec({"checks": [workload(), workload() | {"addons": ["dns"]}]}))
     assert [each.covers(name) for each in (every, some) for name in ("dns", "cni")] == [
         True,
         True,

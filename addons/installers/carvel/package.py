@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Container
 from typing import NamedTuple, Protocol, Self
 
+from addons.api.configs import InstallSpec
 from addons.core.objects import Object
 from addons.delivery.revisions import Record, Revision
 from addons.targets.install import Install
@@ -17,9 +18,8 @@ class Package(Install):
     allow_downgrade: bool = False
 
     @classmethod
-    def declared_in(cls, config: Object) -> Self:
-        fields = config["spec"]["install"]
-        return cls(fields["version"], fields["package"], fields.get("allowDowngrade", False))
+    def declared_in(cls, spec: InstallSpec) -> Self:
+        return cls(spec.version, spec.package, spec.allow_downgrade)
 
     @property
     def identity(self) -> dict[str, str]:

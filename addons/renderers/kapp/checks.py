@@ -6,18 +6,19 @@ from addons.core import objects, problems
 from addons.core.objects import Object
 from addons.core.problems import Finding, Problem
 from addons.renderers.kapp import wire
+from addons.renderers.kapp.spec import KappSpec
 
 _TOLERATION_FIELDS = ("key", "operator", "value", "effect")
 _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 
 def spec_problems(spec: Object) -> Iterator[Problem]:
-    if not all(map(objects.is_label_key, spec.get("nodeSelector", ()))):
+    if not all(map(objects.is_label_key, KappSpec(spec).node_selector or ())):
         yield Problem(("nodeSelector",), "has a key that is not a valid label key")
 
 
 def toleration_warnings(config: Object) -> Iterator[Finding]:
-    for position, toleration in enumerate(objects.dig(config, *wire.TOLERATIONS_PATH)):
+    for position, toleration in enumerate(KappSpec.of(config).kapp_controller.deployment.tolerations):
         if cause := _toleration_fault(toleration):
             path = (*wire.TOLERATIONS_PATH, position)
             yield problems.finding(config, path, f"the Deployment would refuse this: {cause}")

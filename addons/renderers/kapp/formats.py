@@ -7,6 +7,7 @@ from addons.core.objects import Object
 from addons.core.problems import Finding
 from addons.manifests import goyaml
 from addons.renderers.kapp import wire
+from addons.renderers.kapp.spec import KappSpec
 from addons.sources.settings import Value
 
 _CONTROL_PLANE_TOLERATION = {"effect": "NoSchedule", "key": wire.CONTROL_PLANE_LABEL}
@@ -20,17 +21,17 @@ _OVERLAY_HEADER = """\
 _OVERLAY_DIRECTIVES = "      #@overlay/match missing_ok=True\n      #@overlay/replace or_add=True\n"
 
 
-def tanzu(spec: Object, core_dns_ip: str, settings: Mapping[str, Value]) -> Object:
-    controller = spec["kappController"]
-    deployment = objects.pick(controller["deployment"], wire.DEPLOYMENT_FIELDS)
+def tanzu(spec: KappSpec, core_dns_ip: str, settings: Mapping[str, Value]) -> Object:
+    controller = spec.kapp_controller
+    deployment = objects.pick(controller.deployment.raw, wire.DEPLOYMENT_FIELDS)
     tolerations = _tolerations(spec)
     if _CONTROL_PLANE_TOLERATION not in tolerations:
         tolerations.append(_CONTROL_PLANE_TOLERATION)
     return _without_empty(
-        namespace=spec["namespace"],
+        namespace=spec.namespace,
         kappController=_without_empty(
-            createNamespace=controller["createNamespace"],
-            globalNamespace=controller["globalNamespace"],
+            createNamespace=controller.create_namespace,
+            globalNamespace=controller.global_namespace,
             deployment=_without_empty(coreDNSIP=core_dns_ip, **deployment | {"tolerations": tolerations}),
             config=dict(settings),
         ),
@@ -38,23 +39,26 @@ def tanzu(spec: Object, core_dns_ip: str, settings: Mapping[str, Value]) -> Obje
     )
 
 
-def carvel(spec: Object, core_dns_ip: str, settings: Mapping[str, Value]) -> Object:
-    controller = spec["kappController"]
-    deployment = controller["deployment"]
+def carvel(spec: KappSpec, core_dns_ip: str, settings: Mapping[str, Value]) -> Object:
+    controller = spec.kapp_controller
+    deployment = controller.deployment
     # Two Pods cannot share a node's ports. Naming the strategy has the package stop the old one first.
-    strategy = {"updateStrategy": "RollingUpdate"} if deployment["hostNetwork"] else None
+    strategy = {"updateStrategy": "RollingUpdate"} if deployment.host_network else None
     return {
-        "namespace": spec["namespace"],
-        "createNamespace": controller["createNamespace"],
-        "packagingGlobalNamespace": controller["globalNamespace"],
-        "apiPort": deployment["apiPort"],
+        "namespace": spec.namespace,
+        "createNamespace": controller.create_namespace,
+        "packagingGlobalNamespace": controller.global_namespace,
+        "apiPort": deployment.api_port,
         **_without_empty(coreDNSIP=core_dns_ip),
-        **objects.pick(deployment, ("hostNetwork", "priorityClassName", "concurrency", "metricsBindAddress")),
+        "hostNetwork": deployment.host_network,
+        "priorityClassName": deployment.priority_class_name,
+        "concurrency": deployment.concurrency,
+        "metricsBindAddress": deployment.metrics_bind_address,
         **_without_empty(config=dict(settings), deployment=strategy, nodeSelector=_node_selector(spec)),
     }
 
 
-def carvel_overlay(spec: Object) -> str:
+def carvel_overlay(spec: KappSpec) -> str:
     """Carvel's schema takes tolerations only as strings, so they are patched onto the Deployment."""
     body = goyaml.dump({"spec": {"template": {"spec": {"tolerations": _tolerations(spec)}}}})
     field = "      tolerations:"
@@ -62,12 +66,10 @@ def carvel_overlay(spec: Object) -> str:
 
 
 def carvel_warnings(config: Object) -> Iterator[Finding]:
-    spec = config["spec"]
-    controller = spec["kappController"]
-    if not controller["createNamespace"] and spec["namespace"] != controller["globalNamespace"]:
-        cause = (
-            f"is false, so namespace {spec['namespace']} must exist: the package creates only the global one"
-        )
+    spec = KappSpec.of(config)
+    controller = spec.kapp_controller
+    if not controller.create_namespace and spec.namespace != controller.global_namespace:
+        cause = f"is false, so namespace {spec.namespace} must exist: the package creates only the global one"
         yield problems.finding(config, ("spec", "kappController", "createNamespace"), cause)
     if wire.CONTROL_PLANE_LABEL in _node_selector(spec) and not any(
         map(_tolerates_control_plane, _tolerations(spec))
@@ -80,12 +82,13 @@ def _tolerates_control_plane(toleration: Object) -> bool:
     return toleration.get("key", "") in ("", wire.CONTROL_PLANE_LABEL)
 
 
-def _tolerations(spec: Object) -> list[Object]:
-    return [goyaml.sorted_map(each) for each in spec["kappController"]["deployment"]["tolerations"]]
+def _tolerations(spec: KappSpec) -> list[Object]:
+    return [goyaml.sorted_map(each) for each in spec.kapp_controller.deployment.tolerations]
 
 
-def _node_selector(spec: Object) -> Object:
-    return goyaml.sorted_map(spec.get("nodeSelector", {wire.CONTROL_PLANE_LABEL: ""}))
+def _node_selector(spec: KappSpec) -> Object:
+    given = spec.node_selector
+    return goyaml.sorted_map({wire.CONTROL_PLANE_LABEL: ""} if given is None else given)
 
 
 def _without_empty(**fields: object) -> Object:

@@ -3,10 +3,11 @@
 import functools
 
 from addons.api.wire import SETTING_ANNOTATIONS, SKIP_TLS
-from addons.core import objects, problems
+from addons.core import problems
 from addons.core.objects import Object
 from addons.manifests import goyaml
 from addons.renderers.kapp import formats, origins, wire
+from addons.renderers.kapp.spec import KappSpec
 from addons.renderers.kapp.tanzu import Tanzu
 from addons.sources import network
 from addons.sources.settings import Source, Sources
@@ -14,16 +15,16 @@ from addons.targets.rendering import Rendering
 
 
 def render(tanzu: Tanzu, config: Object, cluster: Object, sources: Sources) -> Rendering:
-    spec, warnings = config["spec"], []
-    carvel = spec.get("format") == "Carvel"
+    spec, warnings = KappSpec.of(config), []
+    carvel = spec.is_for_carvel
     if carvel and tanzu.manages(cluster):
         carvel = False
         cause = "is not used, since Tanzu manages the Cluster"
         warnings.append(problems.finding(config, ("spec", "format"), cause))
-    if objects.dig(spec, "install", "package") == wire.CARVEL_PACKAGE and spec.get("format") != "Carvel":
+    if spec.install.package == wire.CARVEL_PACKAGE and not spec.is_for_carvel:
         cause = f"{wire.CARVEL_PACKAGE} refuses values in Tanzu's format; set spec.format to Carvel"
         warnings.append(problems.finding(config, ("spec", "install", "package"), cause))
-    host_network = objects.dig(config, *wire.DEPLOYMENT_PATH, "hostNetwork")
+    host_network = spec.kapp_controller.deployment.host_network
     core_dns_ip = network.core_dns_ip(cluster) if host_network else ""
 
     settings = {name: found for name in SETTING_ANNOTATIONS if (found := sources.first(name))}

@@ -7,6 +7,7 @@ from typing import Any
 
 from addons import cel
 from addons.api import wire
+from addons.api.configs import ProfileSpec, SourcesSpec, TemplateSpec, addon_in
 from addons.api.errors import Unrenderable
 from addons.core import limits, objects
 from addons.core.objects import Object
@@ -18,15 +19,19 @@ from addons.renderers.template.slips import EXPRESSION as EXPRESSION
 from addons.sources.settings import Source, Sources
 from addons.targets.renderer import AllProfiles
 
-VALUES, LABELS = "values", "secretLabels"
+VALUES, _LABELS = TemplateSpec.values.key, TemplateSpec.secret_labels.key
 _MOST_EXPRESSIONS = 256
 _OUR_LABELS = "addons.internal/"
 _REMEMBERED_LAYERS = 1024
 # For each variable that is empty by default: its settings, and the field of `sources` that gives them.
 _SOURCED = {
-    "proxy": ((wire.HTTP_PROXY, wire.HTTPS_PROXY, wire.NO_PROXY), "proxy"),
-    "trust": ((wire.CA_CERTS,), "caCerts"),
+    "proxy": ((wire.HTTP_PROXY, wire.HTTPS_PROXY, wire.NO_PROXY), SourcesSpec.proxy.key),
+    "trust": ((wire.CA_CERTS,), SourcesSpec.ca_certs.key),
 }
+
+
+def values_in(layer: Source) -> Object | None:
+    return TemplateSpec(objects.dig(layer.obj, *map(str, layer.path))).values
 
 
 def is_expression(value: Any) -> bool:
@@ -37,7 +42,7 @@ def budget_after(layers: Sequence[Source]) -> Budget:
     """What is left for evaluating, once the layers are read and compiled. Raises `Unrenderable`."""
     budget = Budget()
     for layer in layers:
-        values = objects.dig(layer.obj, *map(str, layer.path), VALUES)
+        values = values_in(layer)
         try:
             _pay(budget, values, is_template=layer.path != ("spec",))
         except cel.Exhausted:
@@ -53,19 +58,20 @@ def _pay(budget: Budget, values: Any, *, is_template: bool) -> None:
 
 
 def template_problems(template: Object) -> Iterator[Problem]:
+    spec = TemplateSpec(template)
     try:
-        _pay(Budget(), template.get(VALUES), is_template=True)
+        _pay(Budget(), spec.values, is_template=True)
     except cel.Exhausted:
         yield Problem((VALUES,), EXHAUSTED)
         return
     if excess := next(limits.excesses(template), None):
         yield excess
         return
-    found = list(_expressions(template.get(VALUES), (VALUES,)))
+    found = list(_expressions(spec.values, (VALUES,)))
     if len(found) > _MOST_EXPRESSIONS:
         yield Problem((VALUES,), f"has {len(found)} expressions, and the limit is {_MOST_EXPRESSIONS}")
         return
-    yield from slips.mistyped(template.get(VALUES), (VALUES,))
+    yield from slips.mistyped(spec.values, (VALUES,))
     for path, text in found:
         if not isinstance(text, str):
             yield Problem(path, "must be a string; put the expression in quotes")
@@ -74,16 +80,16 @@ def template_problems(template: Object) -> Iterator[Problem]:
             cel.compiled(text, VARIABLES)
         except cel.Fault as fault:
             yield Problem(path, f"does not compile: {fault}")
-    for key, value in template.get(LABELS, {}).items():
+    for key, value in spec.secret_labels.items():
         if not (objects.is_label_key(key) and objects.is_label_value(value)):
-            yield Problem((LABELS, key), "is not a valid label")
+            yield Problem((_LABELS, key), "is not a valid label")
         elif key.startswith(_OUR_LABELS):
-            yield Problem((LABELS, key), f"labels under {_OUR_LABELS} are the controller's own")
+            yield Problem((_LABELS, key), f"labels under {_OUR_LABELS} are the controller's own")
 
 
 def layer_warnings(sources: Sources, profiles: AllProfiles) -> Iterator[Finding]:
     for layer in sources.layers:
-        values = objects.dig(layer.obj, *map(str, layer.path), VALUES)
+        values = values_in(layer)
         doubts, readers = _reviewed(_Values(id(values), layer is not sources.layers[-1], values))
         unfed = [
             Problem(at, cause)
@@ -125,10 +131,10 @@ def _unfed(variable: str, layer: Source, sources: Sources, profiles: AllProfiles
     if not sources.taken.keys().isdisjoint(settings):
         return None
     for profile in profiles():
-        given = objects.dig(profile, "spec", "template", "sources") or {}
-        if given.get(field) or given.get("topology"):
+        given = ProfileSpec.of(profile).template.sources
+        if given.raw.get(field) or given.topology:
             return None
-    addon = layer.obj["spec"][wire.ADDON]
+    addon = addon_in(layer.obj)
     return f"reads {variable}, which is empty: no profile of {addon} has sources.{field} or topology"
 
 

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from addons import cel
+from addons.api.configs import ConfigSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
-from addons.core import jsontext, objects, problems, redaction
+from addons.core import jsontext, problems, redaction
 from addons.core.objects import Object
 from addons.delivery import sensitive_fields
 from addons.delivery.sensitive_fields import Path
 from addons.manifests import portable
 from addons.renderers.template.budget import EXHAUSTED
-from addons.renderers.template.checks import EXPRESSION, LABELS, VALUES, budget_after, is_expression
+from addons.renderers.template.checks import EXPRESSION, VALUES, budget_after, is_expression, values_in
 from addons.renderers.template.facts import Facts
 from addons.sources.settings import Origin, Source, Sources
 from addons.targets.rendering import MOST_BYTES, Rendering, Traced
@@ -106,19 +107,20 @@ class _Merger:
 
 def render(config: Object, cluster: Object, sources: Sources) -> Rendering:
     *profiles, own = sources.layers
-    if not profiles and VALUES not in own.obj["spec"]:
+    spec = ConfigSpec.of(config)
+    if not profiles and values_in(own) is None:
         raise Unrenderable(
             config, (), "has no values, and no profile selects its Cluster", Reason.MISSING_REFERENCE
         )
     stack = [
         _Given(found, Source(layer.obj, (*layer.path, VALUES)), is_template=layer is not own)
         for layer in reversed(sources.layers)
-        if (found := objects.dig(layer.obj, *map(str, layer.path), VALUES)) is not None
+        if (found := values_in(layer)) is not None
     ]
     # To Helm a null says "remove the chart's default". ytt has no such meaning, and would refuse one.
     merger = _Merger(
         Facts(cluster, sources, budget_after(sources.layers)),
-        keeps_nulls=not objects.dig(config, "spec", "install", "package"),
+        keeps_nulls=not spec.install.package,
     )
     values = merger.merged(stack, ())
     if not isinstance(values, dict):
@@ -132,7 +134,7 @@ def render(config: Object, cluster: Object, sources: Sources) -> Rendering:
         values=sensitive_fields.notice(_outermost(merger.secret)) + text,
         overlay=None,
         warnings=(),
-        labels=config["spec"].get(LABELS, {}),
+        labels=spec.secret_labels,
         source_of=functools.partial(_source_of, config, merger),
         trace=functools.partial(_trace, values, merger),
     )

@@ -2,13 +2,11 @@
 
 import pytest
 
-from addons.controllers.config import ConfigController
 from addons.core import objects
 from addons.installers.carvel.views import APPS, INSTALLS
 from addons.sandbox.api import ref
 from tests.support import carvel, fleet, offline
 from tests.support.carvel import FAILED, RECONCILING, SUCCEEDED
-from tests.support.offline import KAPP
 
 CLUSTER = offline.stored(fleet.cluster("one"))
 CONFIG = fleet.config_for(CLUSTER, carvel.spec(), owned=True)
@@ -16,7 +14,7 @@ INSTALL, APP = (ref(*kind, "one-kapp-controller-addon", "fleet") for kind in (ca
 
 
 def installed(world):
-    offline.reconcile(world, ConfigController(KAPP), CONFIG)
+    offline.reconcile_config(world, CONFIG)
     return fleet.condition(offline.now_in(world, CONFIG), "Installed")
 
 
