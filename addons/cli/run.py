@@ -133,7 +133,7 @@ def _election(
     shard = published.shard_id(scope.namespace, scope.watch_filter)
     lease = lease or (f"{_LEASE}-{shard}" if scope else _LEASE)
     election = Election(lease, lease_namespace, lease_duration, deadline, retry)
-    for neighbour in (addon.neighbour for addon in models):
+    for neighbour in (model.neighbour for model in models):
         if election.name == neighbour.lease:
             cause = f"that Lease is {neighbour.name}'s, and holding it would stop its other controllers"
             raise UserError(f"--leader-elect-id: {cause}")

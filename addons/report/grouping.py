@@ -73,10 +73,12 @@ def groups(clusters: Iterable[ClusterChange], *, values: bool) -> list[Group]:
         ]
         if members:
             alike[tuple(map(_shape, members))].append(members)
-    return [
-        Group([row[0].cluster.key for row in rows], [_merged(each) for each in zip(*rows, strict=True)])
-        for rows in sorted(alike.values(), key=len, reverse=True)
-    ]
+    return list(map(_group, sorted(alike.values(), key=len, reverse=True)))
+
+
+def _group(rows: Sequence[Sequence[_Member]]) -> Group:
+    """There is a row for each cluster, and a column for each object."""
+    return Group([row[0].cluster.key for row in rows], list(map(_merged, zip(*rows, strict=True))))
 
 
 def sides(field: FieldChange) -> tuple[list[Any], list[Any]]:

@@ -5,14 +5,12 @@ import json
 import pytest
 
 from addons.api.wire import RECORD_ANNOTATION
-from addons.controllers.config import ConfigController
 from addons.core import objects
 from addons.delivery import revisions, store
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Record, Revision, Stored
 from addons.installers.carvel.package import Package
 from tests.support import carvel, fleet, offline
-from tests.support.offline import KAPP
 
 CLUSTER = offline.stored(fleet.cluster("one"))
 CONFIG = fleet.config_for(CLUSTER, carvel.spec("1.0.0"), owned=True)
@@ -67,11 +65,11 @@ def edited(world, version):
         offline.now_in(world, CONFIG)
         | {"spec": offline.stored(CONFIG | {"spec": carvel.spec(version)})["spec"]}
     )
-    return offline.reconcile(world, ConfigController(KAPP), CONFIG)
+    return offline.reconcile_config(world, CONFIG)
 
 
 def rewrite_live_record(world, change):
-    observed = Observed(KAPP, CLUSTER, world)
+    observed = Observed(offline.KAPP_ADDON, CLUSTER, world)
     secret = offline.now_in(world, observed.secrets[observed.keys(observed.live.revision)[0]])
     record = change(json.loads(objects.annotations(secret)[RECORD_ANNOTATION]))
     world.put(secret := objects.with_annotations(secret, {RECORD_ANNOTATION: json.dumps(record)}))
@@ -116,5 +114,5 @@ def test_a_later_releases_record_stops_every_write_and_says_so(later, cause, ver
     ready = fleet.condition(offline.now_in(world, CONFIG))
     assert ready["reason"] == "Conflict"
     assert f"{objects.name(secret)}: its record {cause}" in ready["message"]
-    observed = Observed(KAPP, CLUSTER, world)
+    observed = Observed(offline.KAPP_ADDON, CLUSTER, world)
     assert (observed.live, store.prune(observed, None)) == (None, [])

@@ -137,3 +137,13 @@ def test_to_lift_a_cancellation_is_no_change_of_values(paused):
     lifting = made.world.step(made.controllers[2], objects.Key("fleet", "canary/app"))
     assert "patch PackageInstall" in offline.summary(lifting)
     assert diffed(made.world)[1].report.clusters == []
+
+
+def test_render_depends_on_neither_rollouts_nor_stored_revisions(manifest):
+    install = {"package": "kc", "version": "1.0.0"}
+    made = Fleet(profile("p", {"v": 1}, install=install), paused=True)
+    inputs = [made.get(CANARY), made.get(OTHER), profile("p", {"v": 2}, install=install)]
+    bare = offline.addons("render", "--install-packages=kc", manifest(*inputs))
+    dump = offline.addons("render", "--install-packages=kc", manifest(*inputs, made.rollout, *made.secrets()))
+    assert (dump.returncode, dump.stdout) == (0, bare.stdout)
+    assert bare.stdout.count("kind: PackageInstall") == 2 and wire.CHANGED_AT_ANNOTATION not in bare.stdout
