@@ -1,31 +1,26 @@
-"""The controller of targets. It generates a target's config, then renders, gates, writes and verifies it."""
+"""The controller of targets: what wakes one, and what it reports. `target_plan` has the reconcile itself."""
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 
 from addons.api import wire
-from addons.api.configs import ConfigStatus
-from addons.api.errors import Unrenderable
-from addons.api.wire import InstallReason, Part, Reason
-from addons.controllers import config_status, generating, owners, profile_status, results
-from addons.controllers.config import ConfigStatusController, deletes_secret, left_alone
-from addons.controllers.results import LeftAlone, Result, TargetResult
+from addons.api.wire import InstallReason, Reason
+from addons.controllers import config_status, owners, profile_status, results
+from addons.controllers.config import ConfigStatusController, deletes_secret
+from addons.controllers.results import Result
+from addons.controllers.target_plan import left_alone, plan_for
 from addons.core import objects, plan
 from addons.core.conditions import Condition
 from addons.core.controller import Grant, Watch
 from addons.core.objects import CLUSTER, CONFIG_MAP, NAMESPACE, SECRET, Key, Object
-from addons.core.plan import Again, Done, Plan, Postponed, Sample, Stalled, Verb, Write
+from addons.core.plan import Plan, Verb, Write
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.delivery import debounce, gate, restore_guard, steps
-from addons.delivery.gate import Case, Choice, Doubt, Gate, Hold
-from addons.delivery.observed import Observed
+from addons.delivery.gate import Gate
 from addons.sources import settings
-from addons.targets import binding, checks, selection, triggers, views
+from addons.targets import binding, selection, triggers, views
 from addons.targets.addon import Addon
 from addons.targets.model import ConfigModel
-from addons.targets.render import render
-from addons.targets.rendering import Rendering
 from addons.targets.target import Target, flow_of, split_key
 
 _WRITES = ("get", "create", "patch", "delete")
@@ -82,7 +77,7 @@ class TargetController(ConfigStatusController):
 
     def wants_finalizer(self, subject: Object, reader: Reader) -> bool:
         target = self._target(subject, reader)
-        if not target.config or _left_alone(target) or target.pause:
+        if not target.config or left_alone(target) or target.pause:
             return self.finalizer in objects.finalizers(subject)
         return deletes_secret(target.addon, target.config)
 
@@ -92,80 +87,11 @@ class TargetController(ConfigStatusController):
             target.addon,
             target.cluster,
             reader,
-            lambda cluster: self._plan(dataclasses.replace(target, cluster=cluster), leading=True),
+            lambda cluster: plan_for(dataclasses.replace(target, cluster=cluster), self._gates, leading=True),
         )
 
     def observe(self, subject: Object, reader: Reader) -> Plan:
-        return self._plan(self._target(subject, reader), leading=False)
-
-    def _plan(self, target: Target, *, leading: bool) -> Plan:
-        if objects.is_deleting(target.cluster):
-            observed = Observed(target.addon, target.cluster, target.reader)
-            upkeep = tuple(steps.upkeep(observed, target.config))
-            return Plan(writes=upkeep, result=TargetResult(left_alone=_left_alone(target), upkeep=upkeep))
-        generation = generating.generate(target)
-        # A new or changed config is rendered next time, once the server has given it its generation.
-        is_stale = bool(generation.writes) and not generating.has_own_config(target)
-        case, error = _case(target, generation, is_stale=is_stale, leading=leading)
-        choice = gate.decide(self._gates, case)
-
-        if case.frozen:
-            planned = plan.merged(_frozen(target), choice.plan)
-        elif is_stale:
-            planned = plan.merged(Plan(outcome=Postponed(0)), generation, choice.plan)
-        elif target.config:
-            planned = plan.merged(self.carry_out(case, choice, error), generation)
-        else:
-            planned = plan.merged(generation, choice.plan, Plan(writes=tuple(owners.of_orphans(target))))
-        tally = profile_status.tally(target, results.of(planned), generation, frozen=case.frozen)
-        upkeep = tuple(steps.upkeep(case.observed, target.config))
-        # Those writes change the install's state, which the next status is to report.
-        outcome = Again(0) if upkeep else Done()
-        upkeep = _besides(upkeep, planned.writes)
-        result = TargetResult(
-            results.of(planned) if target.config else None,
-            _left_alone(target),
-            case,
-            Plan() if case.frozen else generation,
-            choice.plan,
-            upkeep,
-        )
-        planned = plan.merged(planned, Plan(upkeep, notes=tally, outcome=outcome))
-        return dataclasses.replace(planned, result=result)
-
-    @staticmethod
-    def carry_out(case: Case, choice: Choice, error: Unrenderable | None) -> Plan:
-        """The writes and the status that give a target the chosen revision."""
-        target, observed = case.target, case.observed
-        refusal = choice.hold if choice.hold and choice.hold.finding else error and Hold.of_error(error)
-        try:
-            delivery = steps.deliver(case, choice)
-        except Unrenderable as obstacle:
-            stalled = config_status.stalled(target, Result.of_error(obstacle), obstacle.again)
-            return plan.merged(stalled, Plan(writes=_adoption(target)), choice.plan)
-
-        writes = _adoption(target) + _besides(choice.plan.writes, delivery.writes) + delivery.writes
-        if refusal or not case.rendering:
-            assert refusal
-            result = Result(refusal.reason, refusal.cause, None, delivery, refusal.finding)
-            planned = config_status.stalled(target, result, delivery.again or refusal.again)
-        elif wait := debounce.for_values(target, case.rendering, pending=debounce.alters(observed, writes)):
-            waiting = Plan(
-                samples=(Sample(config_status.BY_REASON, Reason.RENDERED),), outcome=Postponed(wait)
-            )
-            return plan.merged(waiting, choice.plan)
-        else:
-            writes += tuple(
-                plan.patch(target.addon.views.configs, target.config, restore_guard.with_record(target))
-            )
-            planned = config_status.report(target, config_status.rendered(case.rendering, delivery))
-            planned = dataclasses.replace(
-                planned, outcome=Again(delivery.again) if delivery.again else Done()
-            )
-        # What a gate has told others was worked out before these writes.
-        is_outdated = choice.plan.notes and any(each not in choice.plan.writes for each in delivery.writes)
-        rest = dataclasses.replace(choice.plan, writes=writes)
-        return plan.merged(planned, rest, Plan(outcome=Again(0) if is_outdated else Done()))
+        return plan_for(self._target(subject, reader), self._gates, leading=False)
 
     def failed(self, subject: Object, reader: Reader, planned: Plan, write: Write, cause: str) -> Plan:
         target, result = self._target(subject, reader), results.of(planned)
@@ -208,79 +134,6 @@ def _reference(view: View, key: Key, reader: Reader) -> Object:
     cluster = dict(store.objects[key])
     names = objects.pick(cluster["metadata"], ("name", "namespace", "uid"))
     return objects.pick(cluster, ("apiVersion", "kind")) | {"metadata": names}
-
-
-def _left_alone(target: Target) -> LeftAlone | None:
-    return left_alone(target.addon, target.config, target.cluster, target.reader)
-
-
-def _case(
-    target: Target, generation: Plan, *, is_stale: bool, leading: bool
-) -> tuple[Case, Unrenderable | None]:
-    """What the gates decide on, and why there is no rendering, if there should be one."""
-    observed, rendering, error = _observed(target), None, None
-    if target.config and not is_stale:
-        rendering, error = target.reader.once(target.key, lambda: _rendered(target))
-    alone = _left_alone(target)
-    frozen = alone.cause if alone else target.pause or ""
-    case = Case(
-        target,
-        observed,
-        rendering,
-        wanted=observed.revision_of(rendering) if rendering else None,
-        doubt=_doubt(target, generation, error),
-        frozen=frozen,
-        delivers=bool(target.config) and not (frozen or is_stale),
-        leading=leading,
-    )
-    return steps.observe(case), error
-
-
-def _rendered(target: Target) -> tuple[Rendering | None, Unrenderable | None]:
-    try:
-        checks.require_renderable(target.addon, binding.bind(target.addon, target.config, target.reader))
-        return render(target), None
-    except Unrenderable as error:
-        return None, error
-
-
-def _observed(target: Target) -> Observed:
-    addon = target.addon
-    secret = addon.key(target.cluster_key, Part.VALUES)
-    expected = ConfigStatus.of(target.config).secret_ref == secret.name
-    observed = Observed(addon, target.cluster, target.reader, expected=expected)
-    if target.config and not (addon.model.adopts or observed.values or observed.foreign):
-        observed.look()
-    return observed
-
-
-def _doubt(target: Target, generation: Plan, error: Unrenderable | None) -> Doubt | None:
-    if isinstance(generation.outcome, Stalled):
-        return Doubt(str(generation.outcome.cause))
-    if isinstance(generation.outcome, Again) or (generation.writes and not generating.has_own_config(target)):
-        return Doubt("its generated config is not up to date", is_passing=True)
-    if not target.config and target.profiles:
-        # Profiles give it another as soon as that one has gone.
-        return Doubt("its config is being deleted")
-    return Doubt(str(error)) if error else None
-
-
-def _frozen(target: Target) -> Plan:
-    if not target.config or not target.pause or _left_alone(target):
-        return Plan()
-    return config_status.paused(target.config, target.reader.now, target.pause)
-
-
-def _adoption(target: Target) -> tuple[Write, ...]:
-    # A first owner would have a neighbour render a config that it ignores, and outrank its own.
-    adopts = target.has_copy or not target.addon.neighbour.is_present(target.reader)
-    return tuple(owners.of_config(target, add=adopts))
-
-
-def _besides(writes: Iterable[Write], others: Iterable[Write]) -> tuple[Write, ...]:
-    """Those to an object that the others leave alone, since each write starts from the object as cached."""
-    taken = {objects.identity(each.target) for each in others}
-    return tuple(each for each in writes if objects.identity(each.target) not in taken)
 
 
 def _refused(target: Target, result: Result, write: Write, cause: str) -> Result:

@@ -183,6 +183,12 @@ def merged(first: Plan, *others: Plan) -> Plan:
     return first
 
 
+def after(*seconds: float) -> Outcome:
+    """To come again at the first of these times. One that is 0 is never."""
+    times = list(filter(None, seconds))
+    return Again(min(times)) if times else Done()
+
+
 def delay(outcome: Outcome) -> float | None:
     """Seconds until it asks for the next reconcile, if it does."""
     if isinstance(outcome, Again):

@@ -50,6 +50,8 @@ class Case(NamedTuple):
     # Both are None if it has no config, or one that cannot be rendered.
     rendering: Rendering | None
     wanted: Revision | None
+    # Why its config cannot be rendered, if so.
+    error: Unrenderable | None = None
     # Whether the live stored revision is installed, if it has an install.
     installed: Condition | None = None
     # The installer cannot start on the live revision, because it is still busy with an earlier one.

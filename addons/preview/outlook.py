@@ -7,7 +7,7 @@ from addons.api import wire
 from addons.api.wire import Reason
 from addons.controllers import results
 from addons.controllers.results import LeftAlone, Result, TargetResult
-from addons.controllers.target import TargetController
+from addons.controllers.target_plan import carry_out
 from addons.core import objects
 from addons.core.conditions import Condition
 from addons.core.decision import Decision
@@ -97,7 +97,7 @@ class Outlook:
         is_another_gates = choice.hold and not isinstance(choice.hold, RolloutHold | ranges.Refusal)
         if is_another_gates or choice._replace(plan=Plan()) == free:
             return self
-        planned = TargetController.carry_out(case, free, None)
+        planned = carry_out(case, free)
         writes = (*filter(_changes_finalizers, self.plan.writes), *planned.writes)
         return dataclasses.replace(self, plan=dataclasses.replace(planned, writes=writes))
 

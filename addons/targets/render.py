@@ -7,9 +7,22 @@ from addons.api.wire import Part
 from addons.core import limits, objects
 from addons.core.objects import Object
 from addons.sources.settings import Source
-from addons.targets import checks, layering, profiles, views
+from addons.targets import binding, checks, layering, profiles, views
 from addons.targets.rendering import MOST_BYTES, Rendering
 from addons.targets.target import Target
+
+
+def rendered(target: Target) -> tuple[Rendering | None, Unrenderable | None]:
+    """The rendering of the config that the Cluster gets, or else why there is none."""
+
+    def attempt() -> tuple[Rendering | None, Unrenderable | None]:
+        try:
+            checks.require_renderable(target.addon, binding.bind(target.addon, target.config, target.reader))
+            return render(target), None
+        except Unrenderable as error:
+            return None, error
+
+    return target.reader.once(target.key, attempt)
 
 
 def render(target: Target) -> Rendering:

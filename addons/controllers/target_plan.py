@@ -1,0 +1,165 @@
+"""One reconcile of a target, from top to bottom: generate, render, gate, write and verify."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+
+from addons.api.configs import ConfigStatus
+from addons.api.errors import Unrenderable
+from addons.api.wire import Part, Reason
+from addons.controllers import config, config_status, generating, owners, profile_status, results
+from addons.controllers.results import LeftAlone, Result, TargetResult
+from addons.core import objects, plan
+from addons.core.plan import Again, Done, Plan, Postponed, Sample, Stalled, Write
+from addons.delivery import debounce, gate, restore_guard, steps
+from addons.delivery.gate import Case, Choice, Doubt, Gate, Hold
+from addons.delivery.observed import Observed
+from addons.targets.render import rendered
+from addons.targets.target import Target
+
+
+def plan_for(target: Target, gates: Sequence[Gate], *, leading: bool) -> Plan:
+    if objects.is_deleting(target.cluster):
+        return _while_deleting(target)
+    generation = generating.generate(target)
+    case = _case(target, generation, leading=leading)
+    choice = gate.decide(gates, case)
+
+    if case.frozen:
+        planned = plan.merged(_paused(target), choice.plan)
+    elif _awaits_config(target, generation):
+        planned = plan.merged(Plan(outcome=Postponed(0)), generation, choice.plan)
+    elif target.config:
+        planned = plan.merged(carry_out(case, choice), generation)
+    else:
+        planned = plan.merged(generation, choice.plan, Plan(writes=tuple(owners.of_orphans(target))))
+
+    tally = profile_status.tally(target, results.of(planned), generation, frozen=case.frozen)
+    upkeep = _upkeep(case, planned)
+    result = TargetResult(
+        results.of(planned) if target.config else None,
+        left_alone(target),
+        case,
+        Plan() if case.frozen else generation,
+        choice.plan,
+        upkeep.writes,
+    )
+    return dataclasses.replace(plan.merged(planned, upkeep, Plan(notes=tally)), result=result)
+
+
+def left_alone(target: Target) -> LeftAlone | None:
+    return config.left_alone(target.addon, target.config, target.cluster, target.reader)
+
+
+def _while_deleting(target: Target) -> Plan:
+    observed = Observed(target.addon, target.cluster, target.reader)
+    upkeep = tuple(steps.upkeep(observed, target.config))
+    return Plan(writes=upkeep, result=TargetResult(left_alone=left_alone(target), upkeep=upkeep))
+
+
+def _awaits_config(target: Target, generation: Plan) -> bool:
+    """A new or changed config is rendered by the next reconcile, which finds it as the server stored it."""
+    return bool(generation.writes) and not generating.has_own_config(target)
+
+
+def _case(target: Target, generation: Plan, *, leading: bool) -> Case:
+    observed, alone = _observed(target), left_alone(target)
+    frozen = alone.cause if alone else target.pause or ""
+    has_config = bool(target.config) and not _awaits_config(target, generation)
+    rendering, error = rendered(target) if has_config else (None, None)
+    case = Case(
+        target,
+        observed,
+        rendering,
+        wanted=observed.revision_of(rendering) if rendering else None,
+        error=error,
+        doubt=_doubt(target, generation, error),
+        frozen=frozen,
+        delivers=has_config and not frozen,
+        leading=leading,
+    )
+    return steps.observe(case)
+
+
+def _observed(target: Target) -> Observed:
+    addon = target.addon
+    secret = addon.key(target.cluster_key, Part.VALUES)
+    expected = ConfigStatus.of(target.config).secret_ref == secret.name
+    observed = Observed(addon, target.cluster, target.reader, expected=expected)
+    if target.config and not (addon.model.adopts or observed.values or observed.foreign):
+        observed.look()
+    return observed
+
+
+def _doubt(target: Target, generation: Plan, error: Unrenderable | None) -> Doubt | None:
+    if isinstance(generation.outcome, Stalled):
+        return Doubt(str(generation.outcome.cause))
+    if isinstance(generation.outcome, Again) or _awaits_config(target, generation):
+        return Doubt("its generated config is not up to date", is_passing=True)
+    if not target.config and target.profiles:
+        # Profiles give it another as soon as that one has gone.
+        return Doubt("its config is being deleted")
+    return Doubt(str(error)) if error else None
+
+
+def _paused(target: Target) -> Plan:
+    if not target.config or not target.pause or left_alone(target):
+        return Plan()
+    return config_status.paused(target.config, target.reader.now, target.pause)
+
+
+def carry_out(case: Case, choice: Choice) -> Plan:
+    """The writes and the status that give a target the chosen revision."""
+    target, adoption = case.target, _adoption(case.target)
+    try:
+        delivery = steps.deliver(case, choice)
+    except Unrenderable as obstacle:
+        stalled = config_status.stalled(target, Result.of_error(obstacle), obstacle.again)
+        return plan.merged(stalled, Plan(writes=adoption), choice.plan)
+
+    writes = adoption + _besides(choice.plan.writes, delivery.writes) + delivery.writes
+    if refusal := _refusal(case, choice):
+        result = Result(refusal.reason, refusal.cause, None, delivery, refusal.finding)
+        report = config_status.stalled(target, result, delivery.again or refusal.again)
+    else:
+        assert case.rendering
+        if wait := debounce.for_values(
+            target, case.rendering, pending=debounce.alters(case.observed, writes)
+        ):
+            sample = Sample(config_status.BY_REASON, Reason.RENDERED)
+            return plan.merged(Plan(samples=(sample,), outcome=Postponed(wait)), choice.plan)
+        recorded = restore_guard.with_record(target)
+        writes += tuple(plan.patch(target.addon.views.configs, target.config, recorded))
+        report = config_status.report(target, config_status.rendered(case.rendering, delivery))
+        report = dataclasses.replace(
+            report, outcome=plan.after(delivery.again, choice.hold.again if choice.hold else 0)
+        )
+
+    # What a gate has told others was worked out before these writes.
+    is_outdated = choice.plan.notes and any(each not in choice.plan.writes for each in delivery.writes)
+    requeue = Plan(outcome=Again(0) if is_outdated else Done())
+    return plan.merged(report, dataclasses.replace(choice.plan, writes=writes), requeue)
+
+
+def _adoption(target: Target) -> tuple[Write, ...]:
+    # A first owner would have a neighbour render a config that it ignores, and outrank its own.
+    adopts = target.has_copy or not target.addon.neighbour.is_present(target.reader)
+    return tuple(owners.of_config(target, add=adopts))
+
+
+def _refusal(case: Case, choice: Choice) -> Hold | None:
+    """What somebody must correct. A gate's word goes first, since it may explain why nothing renders."""
+    if choice.hold and choice.hold.finding:
+        return choice.hold
+    return Hold.of_error(case.error) if case.error else None
+
+
+def _upkeep(case: Case, planned: Plan) -> Plan:
+    writes = steps.upkeep(case.observed, case.target.config)
+    # They change the install's state, which the next status is to report.
+    return Plan(writes=_besides(writes, planned.writes), outcome=Again(0) if writes else Done())
+
+
+def _besides(writes: Iterable[Write], others: Iterable[Write]) -> tuple[Write, ...]:
+    """Those to an object that the others leave alone, since each write starts from the object as cached."""
+    taken = {objects.identity(each.target) for each in others}
+    return tuple(each for each in writes if objects.identity(each.target) not in taken)
