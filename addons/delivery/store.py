@@ -31,7 +31,7 @@ def prune(observed: Observed, live: Stored | None, needed: Collection[str] = ())
     if observed.later_record:
         # It may need any of the others.
         return []
-    in_use = {name for each in observed.found.values() for name in each.in_use}
+    in_use = set[str]().union(*(each.in_use for each in observed.found.values()))
     kept = []
     if live:
         earlier = [each for each in observed.stored if each.revision.id not in (live.revision.id, NOTHING.id)]
@@ -42,7 +42,8 @@ def prune(observed: Observed, live: Stored | None, needed: Collection[str] = ())
     kept += [
         each for each in observed.stored if each.revision.install and not observed.sees(each.revision.install)
     ]
-    in_use |= {key.name for each in kept for key in observed.keys(each.revision) if key}
+    for each in kept:
+        in_use.update(key.name for key in observed.keys(each.revision) if key)
     # The other controller may be about to start on what our objects name.
     in_use |= observed.named_by_install if live else set()
     done = observed.keys(live.revision) if live else ()

@@ -64,7 +64,7 @@ def is_cut_down(change: Change) -> bool:
 
 def removals(changes: Changes) -> set[str]:
     """The fields that they remove."""
-    return fields(value for each in changes for value in each if value.endswith(_REMOVED))
+    return fields(value for value in frozenset().union(*changes) if value.endswith(_REMOVED))
 
 
 def within(change: Change, others: Changes) -> Change:
@@ -75,8 +75,11 @@ def within(change: Change, others: Changes) -> Change:
 
 def without(changes: Changes, dropped: Collection[str]) -> Changes:
     """Each without these fields."""
-    left = (frozenset(value for value in each if value[:_DIGITS] not in dropped) for each in changes)
-    return joined((), left) if dropped else changes
+
+    def left_of(change: Change) -> Change:
+        return frozenset(value for value in change if value[:_DIGITS] not in dropped)
+
+    return joined((), map(left_of, changes)) if dropped else changes
 
 
 def joined(changes: Changes, more: Iterable[Change]) -> Changes:

@@ -26,8 +26,8 @@ def awaiting(copiers: Sequence[Controller], rollout: str, addon: str, reader: Re
             objects.name(each) for each in tree.lineage(namespace, lambda name: tree.cached(name, reader))
         }
         for key in failing:
-            if (key.namespace in above and key.name in entry.references) or (
-                not key.namespace and key.name in above
-            ):
+            is_its_copy = key.namespace in above and key.name in entry.references
+            is_its_namespace = not key.namespace and key.name in above
+            if is_its_copy or is_its_namespace:
                 yield entry.member._replace(note=f"tenancy has not brought {key} up to date")
                 break

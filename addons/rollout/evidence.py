@@ -32,12 +32,12 @@ class Evidence:
         """The values that have a canary now."""
         found = tally.members(self._tallies, Phase.UPDATING, Phase.FIXING, Phase.PAUSED)
         trying = (each for each in found if each.state.verifying_since and not each.runs_a_failure)
-        return {value for each in trying for value in each.state.change}
+        return set[str]().union(*(each.state.change for each in trying))
 
     def being_fixed(self) -> set[str]:
         """The values that a cluster has failed on with a fix already waiting, so that nothing halted."""
         fixing = tally.members(self._tallies, Phase.FIXING)
-        return {value for each in fixing if each.runs_a_failure for value in each.state.change}
+        return set[str]().union(*(each.state.change for each in fixing if each.runs_a_failure))
 
     def was_only_written(self, member: Member) -> bool:
         """Whether an earlier wave took this run's change, or its fields, with nothing to prove it by."""
@@ -68,7 +68,9 @@ def lifting(run: Run, tallies: Sequence[Tally]) -> Run:
     rejected |= {(each.state.rejections, each.state.rejected_at) for each in rejecting(tallies)}
     if not rejected:
         return run
-    values = frozenset().union(*(each for rejections, _ in rejected for each in rejections))
+    values: Change = frozenset()
+    for rejections, _ in rejected:
+        values = values.union(*rejections)
     proofs = _proofs(tallies, values, after=min(time for _, time in rejected))
     lifted = dict(run.lifted)
     for rejections, time in rejected if proofs else ():

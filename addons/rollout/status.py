@@ -91,20 +91,19 @@ def _status(
 ) -> Object:
     awaiting = next((each for each in found if each.approval), None)
     front = awaiting or next((each for each in found if each.verdict.run.open), None)
-    failures = [
-        {"addon": each.addon, "cluster": str(member.cluster), "cause": member.state.cause}
-        for each in found
-        for member in each.failures
-    ]
+    waves: list[Object] = []
+    failures: list[Object] = []
+    for each in found:
+        for tally in each.tallies:
+            waves.append({"addon": each.addon, "name": tally.wave.name, **counts(tally)})
+        for member in each.failures:
+            failures.append(
+                {"addon": each.addon, "cluster": str(member.cluster), "cause": member.state.cause}
+            )
     return ROLLOUT_VERDICTS.status(rollout, now, [condition]) | {
         "wave": (front.verdict.tally.wave.name if front and front.verdict.tally else None),
         "approval": str(_approval(found, awaiting)) if awaiting else None,
-        "waves": [
-            {"addon": each.addon, "name": tally.wave.name, **counts(tally)}
-            for each in found
-            for tally in each.tallies
-        ]
-        or None,
+        "waves": waves or None,
         "failures": failures[:NAMED] or None,
     }
 

@@ -40,11 +40,17 @@ def track(case: Case) -> Plan:
     except Unrenderable as error:
         found = Evaluation(Member(target.cluster_key, Phase.UNKNOWN, note=str(error)))
     references = case.rendering.references if case.rendering else frozenset()
-    member, _, finding = found
+    member, _, judgement = found
     status = MemberStatus(
-        place.policy.name, target.addon.name, place.wave.name, member, place.rivals, references, finding.seen
+        place.policy.name,
+        target.addon.name,
+        place.wave.name,
+        member,
+        place.rivals,
+        references,
+        judgement.seen,
     )
-    again = seconds or finding.again
+    again = seconds or judgement.again
     return Plan(
         writes=tuple(writes),
         notes=(views.MEMBERS.note(target.key, status),),

@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Coroutine, Iterable, Sequence
+from collections.abc import Coroutine, Iterable, Iterator, Sequence
 from typing import Any
 
 from addons.core.admission import Webhook
 from addons.core.controller import Controller, Grant
 from addons.core.objects import CRD, EVENT, Key
+from addons.core.plan import Sample
 from addons.core.problems import UserError
 from addons.core.views import View
 from addons.runtime import cache, leader, permissions
@@ -65,11 +66,11 @@ class Manager:
             for each in controllers
         }
         gauges = dict.fromkeys(gauge for each in controllers for gauge in each.gauges)
-        self.metrics.collect_with(
-            lambda: fold(
-                gauges, (share for each in self._workers.values() for share in each.samples.values())
-            )
-        )
+        self.metrics.collect_with(lambda: fold(gauges, self._samples()))
+
+    def _samples(self) -> Iterator[tuple[Sample, ...]]:
+        for worker in self._workers.values():
+            yield from worker.samples.values()
 
     async def check(self) -> None:
         """Raise `UserError` now for a missing CRD or permission, rather than fail again and again later."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 from collections.abc import Awaitable, Collection, Coroutine, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -53,9 +54,12 @@ class SnapshotLoader:
         self.forbidden -= {view.kind for view in views}
         listing = (self._list(group[0], scope, set(group) <= set(dispensable)) for group in groups)
         lists = dict(zip(groups, self._run(_together(listing)), strict=True))
-        unlisted = [view for group, items in lists.items() if items is None for view in group]
+        unlisted: list[View] = []
+        for group, items in lists.items():
+            if items is None:
+                unlisted += group
         return Snapshot(
-            listed=(each for items in lists.values() for each in items or ()),
+            listed=itertools.chain.from_iterable(filter(None, lists.values())),
             unserved=[view.kind for view in unlisted if view.optional_crd],
             forbidden=[view for view in unlisted if view.kind in self.forbidden],
             partial={*partial, *self.forbidden, *(view.kind for view in views if view.is_narrowed)},

@@ -90,7 +90,9 @@ class Worker:
             if watch.ignore_status and not change.is_beyond_status:
                 continue
             try:
-                keys = {key for obj in (change.old, change.new) if obj for key in watch.keys(obj, reader)}
+                keys: set[Key] = set()
+                for obj in filter(None, (change.old, change.new)):
+                    keys.update(watch.keys(obj, reader))
             except Exception:
                 log.exception(
                     "cannot follow a change",

@@ -153,15 +153,15 @@ def rivals(write: Write, live: Object | None) -> list[str]:
     theirs = {path for path, value in _facts(write, write.before) if (path, value) not in ours}
     if write.verb is Verb.APPLY:
         theirs &= {path for path, _ in ours}
-    return sorted(
-        {
-            record["manager"]
-            for record in objects.dig(live, "metadata", "managedFields") or ()
-            for path in theirs
-            if "manager" in record
-            and objects.dig(record, "fieldsV1", *(f"f:{step}" for step in path)) is not None
-        }
-    )
+    found = set()
+    for record in objects.dig(live, "metadata", "managedFields") or ():
+        if "manager" in record and any(_manages(record, path) for path in theirs):
+            found.add(record["manager"])
+    return sorted(found)
+
+
+def _manages(record: Object, path: Path) -> bool:
+    return objects.dig(record, "fieldsV1", *(f"f:{step}" for step in path)) is not None
 
 
 def _facts(write: Write, obj: Object | None) -> Iterator[tuple[Path, str]]:

@@ -17,7 +17,7 @@ FIELDS = (
 
 def extended(no_proxy: str, cluster: Object) -> str:
     """The entries that were given, then the Cluster's own, each once."""
-    entries = (each.strip() for text in (no_proxy, *_own(cluster)) for each in text.split(","))
+    entries = map(str.strip, ",".join([no_proxy, *_own(cluster)]).split(","))
     return ",".join(dict.fromkeys(filter(None, entries)))
 
 

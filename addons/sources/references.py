@@ -19,8 +19,8 @@ from addons.sources.certificates import Bundle, Certificate
 
 
 def _packed(obj: Object) -> Object:
-    fields = objects.pick(obj, ("data", "binaryData"))
-    return objects.trim(obj) | {"data": {key: _entry(obj, key) for each in fields.values() for key in each}}
+    keys = [*obj.get("data", ()), *obj.get("binaryData", ())]
+    return objects.trim(obj) | {"data": {key: _entry(obj, key) for key in keys}}
 
 
 SECRETS = View(SECRET, metadata_only=True, lazy=True, pack=_packed)

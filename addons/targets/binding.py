@@ -29,11 +29,9 @@ def bind(addon: Addon, config: Object, reader: Reader) -> Pair:
 def link(addon: Addon, config: Object, reader: Reader) -> Link | None:
     # Tanzu does not look at an owner's group, and we must bind what it renders.
     own = addon.model.own_link(config, any_group=addon.neighbour.is_present(reader))
-    appointing = [
-        objects.key(bootstrap)
-        for view in addon.neighbour.bootstraps
-        for bootstrap in reader.find(view, addon.neighbour.appointed, objects.key(config))
-    ]
+    appointing: list[Key] = []
+    for view in addon.neighbour.bootstraps:
+        appointing += map(objects.key, reader.find(view, addon.neighbour.appointed, objects.key(config)))
     if not appointing:
         return own
     # Should several name it, it stays with the Cluster that it already has.
