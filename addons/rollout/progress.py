@@ -69,7 +69,7 @@ class Progress(NamedTuple):
     @property
     def failures(self) -> list[Member]:
         """The first few."""
-        return list(itertools.islice(rules.culprits(self.tallies), NAMED))
+        return list(itertools.islice(rules.failed_in_run(self.tallies), NAMED))
 
 
 def of(
@@ -130,7 +130,7 @@ def _is_held(member: Member) -> bool:
 
 def _halted(policy: Policy, run: Run, tallies: Sequence[Tally], *, heard: bool) -> tuple[RolloutReason, str]:
     """Until the members have `heard` of a halt, none can say whether it has to go back."""
-    cause = rules.cause_of(rules.culprits(tallies)) or run.cause
+    cause = rules.cause_of(rules.failed_in_run(tallies)) or run.cause
     because = f" because {cause}" if cause else ""
     if not (run.rolling_back and heard):
         return RolloutReason.HALTED, f"halted{because}. {_CURE}"
@@ -149,7 +149,7 @@ def _message(policy: Policy, verdict: RunVerdict, tallies: Sequence[Tally]) -> s
         case Wait.REJECTED if front:
             stuck = list(front.members(Phase.FAILED, Phase.REJECTED))
             names = ", ".join(str(each.cluster) for each in stuck[:NAMED])
-            cause = rules.cause_of(rules.culprits(tallies))
+            cause = rules.cause_of(rules.failed_in_run(tallies))
             return f"{wave} is left with rejected revisions ({names}){f'; {cause}' if cause else ''}. {_CURE}"
         case Wait.PAUSE:
             return "spec.paused is set"

@@ -13,19 +13,19 @@ from addons.rollout import approvals, run
 from addons.rollout.status import reported
 
 
-class Request(NamedTuple):
+class RolloutRequest(NamedTuple):
     patch: Object
     # What to tell the user once it is written.
     done: str
 
 
-def pause(rollout: Object) -> Request:
+def pause(rollout: Object) -> RolloutRequest:
     if RolloutSpec.of(rollout).paused:
         raise _refusal(rollout, "it is already paused")
-    return Request({"spec": {"paused": True}}, "paused")
+    return RolloutRequest({"spec": {"paused": True}}, "paused")
 
 
-def resume(rollout: Object) -> Request:
+def resume(rollout: Object) -> RolloutRequest:
     _require_no_undo(rollout)
     state, asked = run.state_of(rollout), wire.RESUME_ANNOTATION in objects.annotations(rollout)
     # Some rejections are known only to the clusters, and show in the status.
@@ -39,10 +39,10 @@ def resume(rollout: Object) -> Request:
         raise _refusal(rollout, "the controller has yet to take up an earlier resume")
     if not patch:
         raise _refusal(rollout, "there is nothing to resume: it is neither paused nor halted")
-    return Request(patch, "resumed" + ("; rejected revisions get another try" if rejects else ""))
+    return RolloutRequest(patch, "resumed" + ("; rejected revisions get another try" if rejects else ""))
 
 
-def approve(rollout: Object) -> Request:
+def approve(rollout: Object) -> RolloutRequest:
     """The status's value covers only what was pending when it was written, so a late one does no harm."""
     _require_no_undo(rollout)
     said, status = reported(rollout), rollout.get("status") or {}
@@ -58,10 +58,10 @@ def approve(rollout: Object) -> Request:
         raise _refusal(rollout, f"no wave is waiting for approval; the controller last said {said['reason']}")
     if objects.annotations(rollout).get(wire.APPROVAL_PREFIX + wave) == value:
         raise _refusal(rollout, f"wave {wave} is already approved")
-    return Request(_annotating(wire.APPROVAL_PREFIX + wave, value), f"wave {wave} approved")
+    return RolloutRequest(_annotating(wire.APPROVAL_PREFIX + wave, value), f"wave {wave} approved")
 
 
-def undo(rollout: Object, named: Collection[str], changed: Callable[[list[str]], bool]) -> Request:
+def undo(rollout: Object, named: Collection[str], changed: Callable[[list[str]], bool]) -> RolloutRequest:
     """`changed` tells whether some cluster may still have what those addons' last runs gave it."""
     _require_no_undo(rollout)
     addons, state = run.to_undo(rollout, named), run.state_of(rollout)
@@ -76,7 +76,7 @@ def undo(rollout: Object, named: Collection[str], changed: Callable[[list[str]],
     if not current and not changed(addons):
         raise _refusal(rollout, "there is nothing to undo: no cluster still has a change from its last run")
     done = f"asked to roll back the {'current' if current else 'last'} run of {', '.join(addons)}"
-    return Request(_annotating(wire.UNDO_ANNOTATION, ",".join(addons)), done)
+    return RolloutRequest(_annotating(wire.UNDO_ANNOTATION, ",".join(addons)), done)
 
 
 def _require_no_undo(rollout: Object) -> None:

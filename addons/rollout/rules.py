@@ -174,13 +174,13 @@ def _opened(run: Run, tallies: Sequence[Tally], now: float) -> Run:
 
 def _recalling(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) -> Run:
     """The run, with a halt that only the clusters remember, as after its rollout was replaced."""
-    failures = [each for each in culprits(tallies) if each.rejected]
+    failures = [each for each in failed_in_run(tallies) if each.rejected]
     # With those gone, what was held at that halt is all that is known of it.
     failures = failures or evidence.rejecting(tallies)[:NAMED]
     latest = max((each.state.rejected_at for each in failures), default=0)
     if latest > max(run.last_halt, run.resumed_at):
         run = run if run.open else _opened(run, tallies, now)
-        run = run.halt(latest, roll_back=policy.rolls_back, cause=cause_of(culprits(tallies)))
+        run = run.halt(latest, roll_back=policy.rolls_back, cause=cause_of(failed_in_run(tallies)))
     elif run.failed_changes or not run.halted or not any(each.state.failed_revision for each in failures):
         return run
     remembered = (change for each in failures for change in each.state.rejections)
@@ -207,7 +207,7 @@ def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
     if tally.size(tallies, *UNTOLD):
         return False
     corrected = [each for each in tally.members(tallies, *WAITING) if each.state.rejected_at >= run.last_halt]
-    still_failed = any(each.rejected or each.phase is Phase.FAILED for each in culprits(tallies))
+    still_failed = any(each.rejected or each.phase is Phase.FAILED for each in failed_in_run(tallies))
     if any(each.state.failed_revision or not still_failed for each in corrected):
         return True
     if still_failed or _is_moving(tallies) or (run.rolling_back and any(not_returned(run, tallies))):
@@ -215,7 +215,7 @@ def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
     return not any(each.rejected for each in tally.members(tallies, Phase.REJECTED, *VERIFYING, *ASIDE))
 
 
-def culprits(tallies: Iterable[Tally]) -> Iterator[Member]:
+def failed_in_run(tallies: Iterable[Tally]) -> Iterator[Member]:
     """Those that have failed, and have no fix to take."""
     for wave in tallies:
         yield from (
