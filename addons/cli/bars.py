@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from addons.report.rollout_status import Wave
+from addons.report.rollout_status import WaveStatus
 
 WIDTH = 20
 # For each state that a cluster can be in, from left to right: its sign, and its name in words.
@@ -26,7 +26,7 @@ def bar(states: Mapping[str, int]) -> str:
     return "[" + "".join(STATES[state][0] * count for state, count in cells.items()).ljust(WIDTH) + "]"
 
 
-def lines(waves: Sequence[Wave]) -> list[str]:
+def lines(waves: Sequence[WaveStatus]) -> list[str]:
     several = len({each.addon for each in waves}) > 1
     names = [f"{each.addon}/{each.name}" if several else each.name for each in waves]
     return [

@@ -24,7 +24,7 @@ from addons.preview.proposal import Proposal
 from addons.report import diff, diff_waves, grouping
 from addons.report.changes import ClusterChange
 from addons.report.diff import Comparison
-from addons.report.diff_waves import Wave
+from addons.report.diff_waves import WaveDiff
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
@@ -58,6 +58,7 @@ def main(
         )
         found = answer()
         report, now, then, in_doubt = found.report, found.now, found.then, found.in_doubt
+        # Where the controller's settings are not known, the answer must hold with them off and on.
         if other := settings.otherwise(answer):
             report, notes = diff.with_doubt(report, other.report, settings.doubt)
             in_doubt = in_doubt or other.in_doubt or bool(notes)
@@ -145,7 +146,7 @@ def _print(report: Comparison, where: str, *, troubled: bool) -> None:
     output.line(f"{output.plural(summary.clusters, 'cluster')} in {where}: {values}{metadata}.")
 
 
-def _heading(wave: Wave) -> str:
+def _heading(wave: WaveDiff) -> str:
     where = f"in wave {wave.wave} of" if wave.wave else "once released by"
     first = ", which goes first" if wave.first else ""
     return f"Values that would change {where} {ROLLOUT.name} {wave.rollout}{first}"

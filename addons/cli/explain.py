@@ -21,7 +21,7 @@ from addons.preview import forecast, scope
 from addons.preview.inputs import Inputs
 from addons.report import doubts, explain, rollout_status
 from addons.report.explain import Explanation, Value
-from addons.report.rollout_status import Standing
+from addons.report.rollout_status import RolloutStatus
 from addons.rollout.views import POLICIES
 from addons.targets.views import CLUSTERS
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from addons.runtime.snapshot_loader import SnapshotLoader
     from addons.tenancy.config import Config
 
-_Standings = Callable[[str], Standing | None]
+_StatusOf = Callable[[str], RolloutStatus | None]
 
 
 @live.command(__doc__)
@@ -55,9 +55,11 @@ def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_con
             namespace = named or live.namespace(query, loader)
             live.learn_settings(loader, query)
             snapshot, wanted = live.look(loader, namespace, query), Key(namespace, name)
-            standings = _standings(loader, query, tenancy.in_force(tenancy_config, query.plan_settings))
-            reports = _explain(snapshot.copy(), wanted, query, standings)
-            if others := query.plan_settings.otherwise(lambda: _explain(snapshot, wanted, query, standings)):
+            status_of = _rollout_statuses(
+                loader, query, tenancy.in_force(tenancy_config, query.plan_settings)
+            )
+            reports = _explain(snapshot.copy(), wanted, query, status_of)
+            if others := query.plan_settings.otherwise(lambda: _explain(snapshot, wanted, query, status_of)):
                 _warn_where_they_differ(reports, others, query.plan_settings.doubt)
 
     if query.output:
@@ -76,12 +78,12 @@ def _warn_where_they_differ(reports: list[Explanation], others: list[Explanation
             one.warnings.append(f"cannot tell, and took as off what is not known: this {doubt}")
 
 
-def _standings(loader: "SnapshotLoader", query: live.Query, tenancy: "Config | None") -> _Standings:
+def _rollout_statuses(loader: "SnapshotLoader", query: live.Query, tenancy: "Config | None") -> _StatusOf:
     """The whole fleet is read only if some cluster is held."""
     whole = functools.cache(lambda: live.whole_fleet(loader, query, SUB_NAMESPACES))
 
     @functools.cache
-    def of(name: str) -> Standing | None:
+    def of(name: str) -> RolloutStatus | None:
         fleet, checks = whole(), query.plan_settings.workload_checks
         # It may be going, and the cluster is to be explained all the same.
         with contextlib.suppress(UserError):
@@ -96,7 +98,7 @@ def _standings(loader: "SnapshotLoader", query: live.Query, tenancy: "Config | N
 
 
 def _explain(
-    snapshot: Snapshot, wanted: Key, query: live.Query, standings: _Standings, *, released: bool = False
+    snapshot: Snapshot, wanted: Key, query: live.Query, status_of: _StatusOf, *, released: bool = False
 ) -> list[Explanation]:
     selected = live.selection(query)
     keys = [
@@ -120,7 +122,7 @@ def _explain(
         raise UserError(next(iter(unseen), "--addon: the server lacks the CRDs for that addon"))
     unseen += doubts.notes(doubts.unseen_installs(foreseen))
     output.notes(f"warning: {each}" for each in unseen)
-    by_cluster = snapshot.evaluate(lambda key: explain.of_cluster(key, foreseen, standings), keys)
+    by_cluster = snapshot.evaluate(lambda key: explain.of_cluster(key, foreseen, status_of), keys)
     return list(itertools.chain.from_iterable(by_cluster.values()))
 
 

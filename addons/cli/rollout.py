@@ -18,7 +18,7 @@ from addons.core.problems import UserError, some
 from addons.preview.settings import CANNOT_TELL
 from addons.report import rollout_history, rollout_status
 from addons.report.rollout_history import PastRun
-from addons.report.rollout_status import Standing
+from addons.report.rollout_status import RolloutStatus
 from addons.rollout import requests, views
 from addons.rollout.requests import Request
 from addons.tenancy.config import Config
@@ -100,13 +100,13 @@ def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_con
     With --wait, exits 0 when it is complete, and 1 when it can go no further or the time is up.
     """
 
-    def look(loader: "SnapshotLoader") -> Standing:
+    def look(loader: "SnapshotLoader") -> RolloutStatus:
         _fetch(loader, name)
         live.learn_settings(loader, query)
         fleet, settings = live.look(loader, "", query, SUB_NAMESPACES), query.plan_settings
         trees = tenancy.in_force(tenancy_config, settings)
 
-        def answer() -> Standing:
+        def answer() -> RolloutStatus:
             return rollout_status.of(
                 query.models, fleet, name, trees, workload_checks=settings.workload_checks
             )
@@ -119,20 +119,20 @@ def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_con
     if query.output:
         output.data(seen, query.output)
     else:
-        _print_standing(seen)
+        _print_status(seen)
     if wait and not seen.has_ended:
         output.notes([f"timed out while it is {seen.reason}"])
     return _EXITS.get(seen.reason, 1) if wait else 0
 
 
-def _awaited(seen: Standing) -> str | None:
+def _awaited(seen: RolloutStatus) -> str | None:
     if seen.has_ended:
         return None
     waves = " ".join(f"{each.name} {bars.bar(each.states)}" for each in seen.waves)
     return " ".join([waves, f"{seen.reason}: {seen.message}", *seen.notes]).strip()
 
 
-def _print_standing(seen: Standing) -> None:
+def _print_status(seen: RolloutStatus) -> None:
     output.line(f"{wire.ROLLOUT.name} {seen.name}: {seen.reason}", _COLOURS.get(seen.reason, output.BOLD))
     for text in bars.lines(seen.waves):
         output.line(f"  {text}")

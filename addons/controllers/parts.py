@@ -1,6 +1,7 @@
 """What a config model registers with a manager."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from addons.controllers.config import ConfigController
 from addons.controllers.profile_status import ProfileStatusController, ShardedProfileStatusController
@@ -14,15 +15,23 @@ from addons.rollout.gate import RolloutGate
 from addons.targets.model import ConfigModel
 
 
+class ModelControllers(NamedTuple):
+    targets: Controller
+    # Of the configs that no Cluster gets.
+    unused: Controller
+    profiles: Controller
+
+
 def gates(*, sharded: bool = False) -> Sequence[Gate]:
     """In the order in which they decide."""
     return RestoreGuard(), RolloutGate(sharded=sharded)
 
 
-def controllers(model: ConfigModel, *, sharded: bool = False) -> list[Controller]:
+def controllers(model: ConfigModel, *, sharded: bool = False) -> ModelControllers:
     # A shard sees part of the fleet, so its counts would be wrong, and would fight with the other shards'.
     profiles = ShardedProfileStatusController if sharded else ProfileStatusController
-    return [TargetController(model, gates(sharded=sharded)), ConfigController(model), profiles(model)]
+    targets = TargetController(model, gates(sharded=sharded))
+    return ModelControllers(targets, ConfigController(model), profiles(model))
 
 
 def webhook(model: ConfigModel) -> Webhook:

@@ -109,8 +109,9 @@ def forecast(
     snapshot.is_preview, snapshot.memo = True, dict(renderings or {})
     addons, outlooks = addons_in_use(models, snapshot), []
     for addon in addons:
-        targets, unused, _ = parts.controllers(addon.model)
-        found = [*_targets(addon, targets, snapshot, only), *_unused(addon, unused, snapshot, only)]
+        controllers = parts.controllers(addon.model)
+        found = list(_targets(addon, controllers.targets, snapshot, only))
+        found += _unused(addon, controllers.unused, snapshot, only)
         outlooks += sorted(found, key=_place)
     return Forecast(models, addons, snapshot, outlooks)
 

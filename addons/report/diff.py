@@ -13,7 +13,7 @@ from addons.preview.outlook import Outlook
 from addons.preview.proposal import Proposal
 from addons.report import changes, display, doubts
 from addons.report.changes import ClusterChange, FieldChange
-from addons.report.diff_waves import Wave
+from addons.report.diff_waves import WaveDiff
 from addons.targets.model import ConfigModel
 
 
@@ -33,13 +33,13 @@ class Comparison:
     unknown: list[str]
     summary: Summary
     # In order.
-    waves: list[Wave] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
+    waves: list[WaveDiff] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
 
 
 class Answer(NamedTuple):
     report: Comparison
     in_doubt: bool
-    # Both are `released`.
+    # Before and after the files are applied. Both are `released`.
     now: Forecast
     then: Forecast
     # The namespaces that the files reach.

@@ -39,7 +39,7 @@ _MEMBER_NOTES = {
 }
 
 
-class Wave(NamedTuple):
+class WaveDiff(NamedTuple):
     rollout: str
     # None if the rollout is missing, or may not be read.
     wave: str | None
@@ -55,7 +55,7 @@ def of(
     waiting: Collection[Key],
     *,
     whole: bool,
-) -> list[Wave]:
+) -> list[WaveDiff]:
     """`waiting` were held before the files. Only a forecast for the `whole` fleet gives a verdict."""
     snapshot, progresses = then.snapshot, dict[tuple[str, str], Progress]()
     for name, result in staging.stage(then, adopting=True).results.items() if whole else ():
@@ -77,7 +77,7 @@ def of(
         if earlier := sorted(str(key) for key in members if key in waiting):
             notes.append(f"{some(earlier)}: already held, and what waits there is shown too")
         first = _front(progress) == wave if progress else None
-        block = Wave(name, wave, first, sorted(map(str, members)), notes)
+        block = WaveDiff(name, wave, first, sorted(map(str, members)), notes)
         found.append(((name, names.index(wave) if wave else 0), block))
     return [block for _, block in sorted(found, key=lambda pair: pair[0])]
 

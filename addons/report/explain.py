@@ -14,7 +14,7 @@ from addons.delivery.observed import Observed
 from addons.preview.forecast import Forecast
 from addons.preview.outlook import Outlook
 from addons.report import changes, display, revision_history
-from addons.report.rollout_status import Standing
+from addons.report.rollout_status import RolloutStatus
 from addons.rollout.views import POLICIES
 from addons.sources.settings import FailedValue, Origin, Source
 from addons.targets import binding, checks, profiles
@@ -84,15 +84,17 @@ class Explanation:
     held: Held | None = dataclasses.field(default=None, metadata=display.IF_ANY)
 
 
-def of_cluster(key: Key, forecast: Forecast, standing: Callable[[str], Standing | None]) -> list[Explanation]:
-    """One for each of the Cluster's addons. `standing` tells where a rollout stands, if that can be known."""
+def of_cluster(
+    key: Key, forecast: Forecast, status_of: Callable[[str], RolloutStatus | None]
+) -> list[Explanation]:
+    """One for each of the Cluster's addons. `status_of` gives a rollout's status, if that can be known."""
     its = {each.addon for each in forecast.by_cluster.get(key, ()) if _has_news(each)}
     addons = [
         each
         for each in forecast.addons
         if each.model.chosen or not each.model.is_optional or each in its or forecast.selecting(each, key)
     ]
-    return [_explain(each, key, forecast, standing) for each in addons]
+    return [_explain(each, key, forecast, status_of) for each in addons]
 
 
 def _has_news(outlook: Outlook) -> bool:
@@ -100,7 +102,7 @@ def _has_news(outlook: Outlook) -> bool:
 
 
 def _explain(
-    addon: Addon, key: Key, forecast: Forecast, standing: Callable[[str], Standing | None]
+    addon: Addon, key: Key, forecast: Forecast, status_of: Callable[[str], RolloutStatus | None]
 ) -> Explanation:
     claims = binding.claims(addon, key, forecast.snapshot)
     config = claims[0][0] if claims else None
@@ -132,7 +134,7 @@ def _explain(
     )
     if winner and winner.reason == wire.Reason.HELD and (hold := winner.hold):
         report.held = Held(hold.rollout, hold.wave, hold.cause)
-        if hold.in_turn and (found := standing(hold.rollout)):
+        if hold.in_turn and (found := status_of(hold.rollout)):
             message = " ".join([found.message, *found.notes])
             report.held = report.held._replace(reason=found.reason, message=message)
         elif hold.in_turn or forecast.snapshot.is_forbidden(POLICIES):

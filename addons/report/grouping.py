@@ -23,22 +23,22 @@ class Side(NamedTuple):
     variant: int = 0
 
 
-class Field(NamedTuple):
+class GroupedField(NamedTuple):
     field: str
     note: str
     old: list[Side]
     new: list[Side]
 
 
-class Change(NamedTuple):
+class GroupedChange(NamedTuple):
     action: str
     object: str
-    fields: list[Field]
+    fields: list[GroupedField]
 
 
 class Group(NamedTuple):
     clusters: list[Key]
-    changes: list[Change]
+    changes: list[GroupedChange]
 
 
 class _Member(NamedTuple):
@@ -108,7 +108,7 @@ def _general_title(member: _Member) -> str:
     return f"{kind} {_NAMESPACE}/" + _HASHED.sub(rf"\1{_HASH}", general)
 
 
-def _merged(members: Sequence[_Member]) -> Change:
+def _merged(members: Sequence[_Member]) -> GroupedChange:
     seen: dict[tuple[str, str], tuple[list[_Seen], list[_Seen]]] = collections.defaultdict(lambda: ([], []))
     for cluster, change, fields in members:
         for field in fields:
@@ -118,10 +118,10 @@ def _merged(members: Sequence[_Member]) -> Change:
                 if items or digest:
                     side.append(_Seen(cluster.key, items, _general(items, cluster.cluster, both[0]), digest))
     first = members[0]
-    return Change(
+    return GroupedChange(
         first.change.action,
         _general_title(first) if members[1:] else first.change.object,
-        [Field(*name, _distinct(old), _distinct(new)) for name, (old, new) in seen.items()],
+        [GroupedField(*name, _distinct(old), _distinct(new)) for name, (old, new) in seen.items()],
     )
 
 

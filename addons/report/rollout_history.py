@@ -19,7 +19,7 @@ from addons.targets.model import ConfigModel
 PROVEN, WRITTEN, UNPROVEN, FAILED = "proven", "written", "unproven", "failed"
 
 
-class Change(NamedTuple):
+class GivenRevision(NamedTuple):
     """One revision that one cluster was given."""
 
     cluster: str
@@ -38,7 +38,7 @@ class PastRun(NamedTuple):
     addon: str
     started: str
     outcome: str
-    changes: list[Change]
+    changes: list[GivenRevision]
 
 
 class _Taken(NamedTuple):
@@ -53,7 +53,7 @@ def of(models: Sequence[ConfigModel], snapshot: Snapshot, rollout: Object) -> li
     for addon in addons_in_use(models, snapshot):
         last = run.state_of(rollout).runs.get(addon.name, Run())
         taken = list(_taken(addon, snapshot, objects.name(rollout)))
-        by_start: dict[float, list[Change]] = collections.defaultdict(list)
+        by_start: dict[float, list[GivenRevision]] = collections.defaultdict(list)
         for index, change in _changes(taken, snapshot).items():
             by_start[taken[index].state.run].append(change)
         for started in {*by_start, last.started} - {0}:
@@ -86,11 +86,11 @@ def _taken(addon: Addon, snapshot: Snapshot, name: str) -> Iterator[_Taken]:
                 yield _Taken(observed, stored, its)
 
 
-def _changes(taken: Sequence[_Taken], snapshot: Snapshot) -> dict[int, Change]:
+def _changes(taken: Sequence[_Taken], snapshot: Snapshot) -> dict[int, GivenRevision]:
     return snapshot.evaluate(lambda index: _change(*taken[index]), range(len(taken)))
 
 
-def _change(observed: Observed, stored: Stored, its: member_state.MemberState) -> Change:
+def _change(observed: Observed, stored: Stored, its: member_state.MemberState) -> GivenRevision:
     revision, before = stored.revision, observed.find(its.before)
     result = (
         FAILED
@@ -99,7 +99,7 @@ def _change(observed: Observed, stored: Stored, its: member_state.MemberState) -
         if its.verifying_since
         else _finished(revision, its)
     )
-    return Change(
+    return GivenRevision(
         str(objects.key(observed.cluster)),
         its.before,
         revision.id,
@@ -122,7 +122,7 @@ def _finished(revision: Revision, its: member_state.MemberState) -> str:
     return PROVEN if revision_history.has_proof(revision, its) else WRITTEN
 
 
-def _outcome(changes: Sequence[Change], current: Run) -> str:
+def _outcome(changes: Sequence[GivenRevision], current: Run) -> str:
     latest = {each.cluster: each for each in changes}.values()
     if current.open:
         back = current.rolling_back and all(each.returned for each in latest)

@@ -42,7 +42,7 @@ _ENDS = (
 )
 
 
-class Wave(NamedTuple):
+class WaveStatus(NamedTuple):
     addon: str
     name: str
     clusters: int
@@ -57,14 +57,14 @@ class Failure(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class Standing:
+class RolloutStatus:
     name: str
     reason: str
     message: str
     # The one that the message is about.
     wave: str | None
     rolling_back: bool
-    waves: list[Wave]
+    waves: list[WaveStatus]
     failures: list[Failure]
     notes: list[str]
     # Some addon's run is open.
@@ -84,7 +84,7 @@ def of(
     tenancy: Config | None = None,
     *,
     workload_checks: bool = True,
-) -> Standing:
+) -> RolloutStatus:
     """The snapshot must hold every namespace."""
     for view in (
         views.ROLLOUTS,
@@ -123,12 +123,12 @@ def of(
         notes.append(f"Tenancy has yet to update {some(sorted(playout.written))}.")
     front = next((each.verdict.tally for each in found if each.reason == reason), None)
     names = {addon.name for addon in foreseen.addons}
-    waves: list[Wave] = []
+    waves: list[WaveStatus] = []
     failures: list[Failure] = []
     for each in found:
         waves += _waves(each) if each.addon in names else ()
         failures += (Failure(each.addon, str(member.cluster), member.state.cause) for member in each.failures)
-    return Standing(
+    return RolloutStatus(
         name,
         str(reason),
         message,
@@ -169,12 +169,12 @@ def _only_the_controller_sees(rollout: Object, found: Sequence[Progress]) -> boo
     return False
 
 
-def _waves(found: Progress) -> Iterator[Wave]:
+def _waves(found: Progress) -> Iterator[WaveStatus]:
     for tally in found.tallies:
         counted = collections.Counter(map(_state, tally.members()))
         if counted or tally.wave.name != wire.LAST_WAVE:
             states = {state: counted[state] for state in _STATES.values()}
-            yield Wave(found.addon, tally.wave.name, counted.total(), states)
+            yield WaveStatus(found.addon, tally.wave.name, counted.total(), states)
 
 
 def _state(member: Member) -> str:
@@ -182,7 +182,7 @@ def _state(member: Member) -> str:
     return "upToDate" if member.phase in ASIDE and untouched else _STATES[member.phase]
 
 
-def with_doubt(off: Standing, on: Standing, doubt: str) -> Standing:
+def with_doubt(off: RolloutStatus, on: RolloutStatus, doubt: str) -> RolloutStatus:
     """`off` and `on` are the answers with the settings that are not known taken as off, and as on."""
     if off.reason == on.reason:
         return off

@@ -16,7 +16,7 @@ from addons.targets.target import target_key
 from tests.support import fleet, offline
 from tests.support.offline import KAPP
 
-TARGETS = parts.controllers(KAPP)[0]
+TARGETS = parts.controllers(KAPP).targets
 CLUSTER = offline.stored(fleet.cluster("one", labels={"site": "dc1"}))
 TARGET = target_key("kapp-controller", key(CLUSTER))
 ALL = fleet.profile("all", {"namespace": "all"})

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from addons.cli import bars
-from addons.report.rollout_status import Wave
+from addons.report.rollout_status import WaveStatus
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,10 @@ def test_every_state_with_a_cluster_shows_and_no_other():
 
 
 def test_lines_are_aligned_and_name_the_addon_only_among_several():
-    canary, rest = Wave("kc", "canary", 2, {"failed": 1, "rejected": 1}), Wave("kc", "rest", 0, {})
+    canary, rest = (
+        WaveStatus("kc", "canary", 2, {"failed": 1, "rejected": 1}),
+        WaveStatus("kc", "rest", 0, {}),
+    )
     assert bars.lines([canary, rest]) == [
         "canary  [!!!!!!!!!!xxxxxxxxxx]  1 failed, 1 rejected",
         "rest    [                    ]  no clusters",

@@ -163,7 +163,7 @@ def test_a_teams_own_addon_is_staged_and_concerns_no_other_cluster():
     made = Fleet(config_of(OTHER, values={"v": 1}), paused=True)
     made.put(config_of(OTHER, values={"v": 2}))
     assert (made.reason, fleet.values_in(made.get(secret_of(OTHER)))) == ("Paused", {"v": 1})
-    assert [key.name for key in parts.controllers(TEMPLATED)[0].keys(made.world)] == ["other/app"]
+    assert [key.name for key in parts.controllers(TEMPLATED).targets.keys(made.world)] == ["other/app"]
 
 
 def test_values_may_become_empty():

@@ -25,7 +25,7 @@ VARIABLES = (
 _WITHHELD = "it fails, and the cause is withheld because it may quote a password"
 
 
-class Answer(NamedTuple):
+class Evaluated(NamedTuple):
     value: Any
     # It depends on a credential in a way that the reports' masks would not catch.
     is_secret: bool
@@ -38,7 +38,7 @@ class Facts:
         self._cluster, self._sources = cluster, sources
         self.title = objects.title(cluster)
 
-    def answer(self, text: str) -> Answer:
+    def answer(self, text: str) -> Evaluated:
         """Raises `cel.Fault`, or `Unrenderable` for a source that cannot be read."""
         expression = cel.compiled(text, VARIABLES)
         inputs = {name: getattr(self, name) for name in sorted(expression.reads)}
@@ -48,7 +48,7 @@ class Facts:
             self._masks[name] = inputs[name] if mask == inputs[name] else mask
         masked = {name: self._masks[name] for name in inputs}
         if all(masked[name] is inputs[name] for name in inputs):
-            return Answer(expression.evaluate(inputs, self.budget), False)
+            return Evaluated(expression.evaluate(inputs, self.budget), False)
         # Whatever is the same without the credentials can tell nothing of them.
         harmless = _outcome(expression, masked, self.budget)
         try:
@@ -58,7 +58,7 @@ class Facts:
         except cel.Fault:
             raise (harmless if isinstance(harmless, cel.Fault) else cel.Fault(_WITHHELD)) from None
         self.budget.masking([value, harmless])
-        return Answer(value, _scrubbed(value) != _scrubbed(harmless))
+        return Evaluated(value, _scrubbed(value) != _scrubbed(harmless))
 
     @functools.cached_property
     def cluster(self) -> Object:

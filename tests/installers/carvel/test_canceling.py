@@ -19,7 +19,7 @@ CONFIG = fleet.config_for(CLUSTER, carvel.spec(), owned=True)
 INSTALL, APP = (ref(*kind, "one-kapp-controller-addon", "fleet") for kind in (carvel.INSTALL, carvel.APP))
 MARK = "addons.internal/canceled"
 CANCELED, PAUSED, OURS = {"canceled": True}, {"paused": True}, {"canceled": True, MARK: ""}
-TARGETS = parts.controllers(KAPP)[0]
+TARGETS = parts.controllers(KAPP).targets
 
 
 def app(type_, *, behind=False, description="", **spec):
