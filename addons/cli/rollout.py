@@ -20,7 +20,7 @@ from addons.report import rollout_history, rollout_status
 from addons.report.rollout_history import PastRun
 from addons.report.rollout_status import RolloutStatus
 from addons.rollout import requests, views
-from addons.rollout.requests import Request
+from addons.rollout.requests import RolloutRequest
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
@@ -205,7 +205,7 @@ def approve(query: live.Query, name: str) -> int:
 def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
     """Roll back the current run, or else the last."""
 
-    def request(rollout: Object, loader: "SnapshotLoader") -> Request:
+    def request(rollout: Object, loader: "SnapshotLoader") -> RolloutRequest:
         def changed(names: list[str]) -> bool:
             # The right to patch the rollout is enough, so one who may not see the fleet is not refused.
             live.learn_settings(loader, query)
@@ -217,7 +217,7 @@ def undo(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
     return _ask(query, name, request)
 
 
-def _ask(query: live.Query, name: str, request: Callable[[Object, "SnapshotLoader"], Request]) -> int:
+def _ask(query: live.Query, name: str, request: Callable[[Object, "SnapshotLoader"], RolloutRequest]) -> int:
     from addons.runtime.api import Refused
 
     with live.connect(query) as loader:
