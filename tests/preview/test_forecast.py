@@ -5,7 +5,6 @@ import collections
 import pytest
 
 from addons.api import wire
-from addons.controllers import target
 from addons.controllers.results import Obstacle
 from addons.core import objects
 from addons.core.problems import UserError
@@ -16,6 +15,7 @@ from addons.preview.inputs import Inputs
 from addons.preview.proposal import Proposal
 from addons.report import diff, diff_waves, rollout_status, status
 from addons.rollout import views
+from addons.targets import render
 from tests.rollout.test_several_addons import CANARY, OTHER, Fleet
 from tests.support import fleet, offline, staging
 from tests.support.offline import KAPP, TEMPLATED
@@ -28,13 +28,13 @@ GOING = "2030-01-01T00:00:00Z"
 @pytest.fixture
 def renders(monkeypatch):
     """How often each Cluster has been rendered."""
-    counted, render = collections.Counter(), target.render
+    counted, real = collections.Counter(), render.render
 
     def counting(its):
         counted[its.cluster_key.name] += 1
-        return render(its)
+        return real(its)
 
-    monkeypatch.setattr(target, "render", counting)
+    monkeypatch.setattr(render, "render", counting)
     return counted
 
 
@@ -88,7 +88,7 @@ def test_a_preview_neither_promotes_nor_fails_a_cluster():
 def test_a_cluster_that_cannot_be_planned_keeps_its_rollout_from_being_complete(monkeypatch):
     made = Fleet(profile("p", {"v": 1}), labels={"ring": "canary"})
     assert rollout_status.of(MODELS, made.world, "r").reason == "Complete"
-    monkeypatch.setattr(target, "render", None)
+    monkeypatch.setattr(render, "render", None)
     seen = rollout_status.of(MODELS, made.world, "r")
     assert seen.reason == "Progressing" and "AddonConfig fleet/canary-app" in seen.message
 
