@@ -87,7 +87,7 @@ spec:
                 description: The last revision that the workload cluster was proven to run.
                 type: string
               version:
-                description: The package's version in that revision, as kapp-controller resolved it.
+                description: The chart's or the package's version in that revision, as its installer has it.
                 type: string
               observedGeneration:
                 description: The metadata.generation that the controller last saw. It is -1 before the first report.

@@ -200,12 +200,64 @@ spec:
                                 pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                   install:
                     description: >-
-                      Also keep a PackageInstall that has the management cluster's kapp-controller install the
-                      package on the workload cluster. The controller's --install-packages must allow it.
+                      Also install the addon on the workload cluster: a Helm chart through the management
+                      cluster's Flux, or a Carvel package through its kapp-controller.
                     type: object
+                    x-kubernetes-validations:
+                    - rule: '!(has(self.__package__) && has(self.chart))'
+                      message: takes a package or a chart, never both
                     properties:
+                      chart:
+                        description: The Helm chart. One profile may set only some of its fields.
+                        type: object
+                        properties:
+                          repository:
+                            description: The Helm repository, or the OCI path that holds the chart, without its name.
+                            type: string
+                            maxLength: 1024
+                            pattern: 'an https, http or oci URL with no password or query, such as https://charts.example ^|^(https?|oci)://[A-Za-z0-9\[][-A-Za-z0-9._~:/%+\[\]]*$'
+                          name:
+                            description: The chart's name in the repository, such as cert-manager.
+                            type: string
+                            maxLength: 253
+                            pattern: 'a name such as my-chart, of letters, digits and inner -, _ or . ^|^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$'
+                          secretRef: &fluxSecret
+                            description: A Secret in the Cluster's namespace, with the repository's credentials as Flux takes them.
+                            type: object
+                            required: [name]
+                            properties:
+                              name:
+                                description: The Secret's name.
+                                type: string
+                                maxLength: 253
+                                pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                          certSecretRef:
+                            <<: *fluxSecret
+                            description: A Secret in the Cluster's namespace, with the repository's ca.crt, or tls.crt and tls.key.
+                      namespace:
+                        description: For a chart, the release's namespace on the workload cluster. By default, the addon's name.
+                        type: string
+                        maxLength: 63
+                        pattern: 'a name such as my-name, of lower-case letters, digits and inner - ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+                      releaseName:
+                        description: For a chart, the release's name. By default, the addon's name.
+                        type: string
+                        maxLength: 53
+                        pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                      timeout:
+                        description: For a chart, how long Helm waits for the workload to be ready. By default, 5m.
+                        type: string
+                        maxLength: 16
+                        pattern: 'a duration such as 90s, 5m or 1h30m ^|^([1-9][0-9]{0,4}[smh])+$'
+                      serviceAccountName:
+                        description: >-
+                          For a chart, the ServiceAccount that Flux acts as on the workload cluster. It is looked for
+                          there, in the namespace that has the name of the Cluster's.
+                        type: string
+                        maxLength: 253
+                        pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                       package:
-                        description: The Package's refName, such as kapp-controller.carvel.dev.
+                        description: The Package's refName, such as kapp-controller.carvel.dev. --install-packages must allow it.
                         type: string
                         maxLength: 253
                         pattern: 'a name such as my-name.example, of lower-case letters, digits and inner - or . ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
@@ -213,7 +265,7 @@ spec:
                         description: Let kapp-controller install a version that is lower than the last one it tried.
                         type: boolean
                       version:
-                        description: A version or a range of versions, such as 0.53.0 or ">=0.45.0 <1.0.0".
+                        description: A version, such as 0.53.0. A package may have a range, such as ">=0.45.0 <1.0.0".
                         type: string
                         minLength: 1
                         maxLength: 253

@@ -33,12 +33,24 @@ class SourcesSpec(Fields):
     proxy = Nested(ProxySource)
 
 
+class ChartSpec(Fields):
+    repository = Field("")
+    name = Field("")
+    secret_ref = Nested(SecretRef)
+    cert_secret_ref = Nested(SecretRef)
+
+
 class InstallSpec(Fields):
     """One profile may set only some of these."""
 
     version = Field("")
     package = Field("")
     allow_downgrade = Field(False)
+    chart = Nested(ChartSpec)
+    namespace = Field("")
+    release_name = Field("")
+    timeout = Field("")
+    service_account_name = Field("")
 
 
 class TemplateSpec(Fields):

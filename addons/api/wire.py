@@ -39,6 +39,8 @@ LABELS_ANNOTATION = "addons.internal/secret-labels"
 
 # In a live revision's record: the id of the revision that a rollout holds back.
 PENDING = "pending"
+# There too, for as long as a rollout has yet to prove that revision.
+TRIAL = "trial"
 
 ADDON_LABEL = "addons.internal/addon"
 GENERATED_LABEL = "addons.internal/generated"

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from addons.cli import flags
 from addons.core.objects import Object
-from addons.delivery.installer import Installer
 from addons.installers.carvel.installer import Carvel
 from addons.installers.carvel.package import AllowList, FixedAllowList
+from addons.installers.flux.installer import Flux
 from addons.preview.settings import PlanSettings
 from addons.renderers.kapp import model as kapp
 from addons.renderers.template import model as templated
@@ -34,10 +34,13 @@ def packages(install_packages: tuple[str, ...]) -> frozenset[str]:
 def _all(
     honor: bool, allowed: AllowList, honored_on: Callable[[Object], bool] | None = None
 ) -> list[ConfigModel]:
-    installers: tuple[Installer, ...] = (Carvel(allowed),)
+    carvel = Carvel(allowed)
     written = [kapp.model(honor_skip_tls_verify=honor, honored_on=honored_on)]
-    every = [*written, templated.model(taken=[each.addon for each in written])]
-    return [dataclasses.replace(each, installers=installers) for each in every]
+    shared = templated.model(taken=[each.addon for each in written])
+    return [
+        *(dataclasses.replace(each, installers=(carvel,)) for each in written),
+        dataclasses.replace(shared, installers=(carvel, Flux())),
+    ]
 
 
 def chosen(every_model: list[ConfigModel], addon: tuple[str, ...]) -> list[ConfigModel]:

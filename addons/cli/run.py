@@ -209,6 +209,8 @@ def main(
     controllers += (rollouts,)
     for model in models:
         controllers += parts.controllers(model, sharded=sharded)
+        for installer in model.installers:
+            controllers += installer.controllers
         webhooks.append(parts.webhook(model))
     planning = published.Published(
         settings.scope.namespace,

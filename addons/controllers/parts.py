@@ -10,6 +10,7 @@ from addons.controllers.webhooks import ConfigWebhook, ProfileWebhook
 from addons.core.admission import Webhook
 from addons.core.controller import Controller
 from addons.delivery.gate import Gate
+from addons.delivery.install_guard import InstallGuard
 from addons.delivery.restore_guard import RestoreGuard
 from addons.rollout.gate import RolloutGate
 from addons.targets.model import ConfigModel
@@ -24,7 +25,7 @@ class ModelControllers(NamedTuple):
 
 def gates(*, sharded: bool = False) -> Sequence[Gate]:
     """In the order in which they decide."""
-    return RestoreGuard(), RolloutGate(sharded=sharded)
+    return RestoreGuard(), InstallGuard(), RolloutGate(sharded=sharded)
 
 
 def controllers(model: ConfigModel, *, sharded: bool = False) -> ModelControllers:

@@ -36,7 +36,7 @@ class Kind(NamedTuple):
     @property
     def crd_name(self) -> str:
         """Right for the kinds that we know, whose plurals are all regular."""
-        return f"{self.name.lower()}s.{self.group}"
+        return f"{re.sub('(?<![aeiou])y$', 'ie', self.name.lower())}s.{self.group}"
 
     def describes(self, obj: Mapping[str, Any]) -> bool:
         """Whether an object or an owner reference is of this kind, in any version."""

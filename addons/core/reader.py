@@ -118,6 +118,10 @@ class Reader(abc.ABC):
     def serves(self, view: View) -> bool:
         return self.store(view) is not None
 
+    def is_starting(self, view: View) -> bool:
+        """It waits for other views to need it, or for its first list. So its kind may well be there."""
+        return False
+
     def is_forbidden(self, view: View) -> bool:
         """The user of a command may not list it, so it is not served. `run` starts only with every right."""
         return False

@@ -38,7 +38,7 @@ def in_overlay(old: Revision, new: Revision) -> Iterator[Difference]:
 
 def in_install(old: Revision, new: Revision) -> Iterator[Difference]:
     for field, (_, becomes) in install.changed_fields(old.install, new.install).items():
-        yield Difference(("install", field), becomes)
+        yield Difference(("install", *field.split(".")), becomes)
 
 
 def _fields(tree: objects.Object | None) -> dict[Path, str]:

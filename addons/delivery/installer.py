@@ -13,9 +13,10 @@ from addons.api.configs import ConfigStatus
 from addons.api.wire import InstallReason
 from addons.core import conditions
 from addons.core.conditions import Condition
-from addons.core.controller import Grant, Watch
+from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import Object
 from addons.core.plan import Write
+from addons.core.problems import Problem
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.delivery.revisions import Record, Revision
@@ -40,6 +41,8 @@ class Found(NamedTuple):
     in_use: frozenset[str] = frozenset()
     # The installer is off or may not look, so there may be objects that it does not see.
     blind: bool = False
+    # For people: what is left on the cluster with nobody to look after it, if anything is.
+    left: str = ""
 
 
 class InstallState(NamedTuple):
@@ -62,6 +65,12 @@ class InstallState(NamedTuple):
     @property
     def condition(self) -> Condition:
         return Condition(wire.INSTALLED, self.reason is InstallReason.SUCCEEDED, self.reason, self.message)
+
+
+def cannot_tell(view: View) -> InstallState:
+    return InstallState(
+        InstallReason.CANNOT_TELL, f"cannot tell, since you may not list {view.kind.crd_name}"
+    )
 
 
 class Reported(NamedTuple):
@@ -112,6 +121,10 @@ class Installer(Protocol):
     def grants(self) -> tuple[Grant, ...]:
         """What it needs beyond listing and watching its views."""
 
+    @property
+    def controllers(self) -> tuple[Controller, ...]:
+        """For what it must look after that belongs to no one Cluster."""
+
     def watches(self, model: ConfigModel) -> Iterable[Watch]:
         """Each gives the keys of the targets that a change concerns, which are many for a shared object."""
 
@@ -120,6 +133,9 @@ class Installer(Protocol):
 
     def find(self, observed: "Observed") -> Found:
         """What those objects say."""
+
+    def refusal(self, observed: "Observed", install: Install) -> Problem | None:
+        """Why they may not be changed to this install of its kind. The path starts within `spec.install`."""
 
     def state(
         self, observed: "Observed", revision: Revision, record: Record | None, last: Reported

@@ -4,6 +4,7 @@ Consumers redeploy when a byte of their values changes, and no Python emitter qu
 """
 
 import base64
+import decimal
 import functools
 import itertools
 import re
@@ -46,7 +47,7 @@ _LINES_OF_ASCII = re.compile(r"(?:[!-~][ -~]*+(?<! )\n)++")
 
 
 def dump(document: Mapping[str, Any]) -> str:
-    """Write nested mappings (in their own order), lists, strings, bytes, booleans, integers and None."""
+    """Write nested mappings (in their own order), lists, strings, bytes, booleans, numbers and None."""
     # Joined once, or each level would copy a bundle.
     pieces: list[str] = []
     _node(pieces, document, "", 0)
@@ -94,7 +95,7 @@ def _mapping(out: list[str], mapping: Mapping[Any, Any], indent: str) -> None:
         if name is None:
             out.append(f"{margin}? {_string(key, inner, len(inner))}{indent}: ")
             _node(out, value, inner, len(inner))
-        elif isinstance(value, (str, int, bytes)) or not value:
+        elif isinstance(value, (str, int, float, bytes)) or not value:
             out.append(f"{margin}{name}: ")
             _node(out, value, inner, len(inner) + len(name))
         else:
@@ -112,6 +113,8 @@ def _node(out: list[str], value: Any, indent: str, column: int) -> None:
         out.append("true\n" if value else "false\n")
     elif isinstance(value, int):
         out.append(f"{value:d}\n")
+    elif isinstance(value, float):
+        out.append(f"{_float(value)}\n")
     elif isinstance(value, (list, tuple)):
         inner = indent + _STEP
         for position, item in enumerate(value):
@@ -132,6 +135,14 @@ def _node(out: list[str], value: Any, indent: str, column: int) -> None:
         out.append("null\n")
     else:
         raise TypeError(f"cannot write a {type(value).__name__} as YAML")
+
+
+def _float(number: float) -> str:
+    """As Go's `%g` writes a finite one: the fewest digits, with an exponent from a million up."""
+    exact = decimal.Decimal(repr(number)).normalize()
+    if -4 <= exact.adjusted() < 6:
+        return f"{exact:f}"
+    return f"{exact.scaleb(-exact.adjusted()):f}e{exact.adjusted():+03d}"
 
 
 @functools.lru_cache(maxsize=1024)

@@ -2,7 +2,6 @@
 
 import collections
 import dataclasses
-import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -62,7 +61,8 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
         scope.require_chosen(inputs.models, snapshot)
     foreseen = forecast.forecast(inputs.models, snapshot)
 
-    created = itertools.chain.from_iterable(map(_created, foreseen.configs))
+    # Clusters may share an object.
+    created = {objects.identity(obj): obj for each in foreseen.configs for obj in _created(each)}.values()
     findings = [finding for _, finding in foreseen.awaiting_resume()]
     if not inputs.problems:
         findings += _rollout_warnings(inputs, snapshot)

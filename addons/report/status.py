@@ -107,6 +107,7 @@ def _rows(forecast: Forecast) -> Iterator[tuple[Addon, Row]]:
         (addon, objects.key(each.obj)): each.problem.cause for addon, each in forecast.awaiting_resume()
     }
     flaps = flapping.causes(forecast)
+    left = {(each.addon, each.cluster): _left_behind(each) for each in forecast.outlooks if each.case}
     for outlook in forecast.configs:
         namespace, name = objects.key(outlook.config)
         ready, reason, message = _state(outlook, blocked.get((outlook.addon, outlook.cluster)))
@@ -130,8 +131,16 @@ def _rows(forecast: Forecast) -> Iterator[tuple[Addon, Row]]:
             if named and (addon, named) not in served and not objects.is_deleting(secret):
                 exists = forecast.snapshot.get(addon.views.clusters, named)
                 lost = "its config, and keeps its last values" if exists else "its config and its Cluster"
-                message = f"Secret {objects.name(secret)} has lost {lost}"
+                message = _joined(f"Secret {objects.name(secret)} has lost {lost}", left.get((addon, named)))
                 yield addon, Row(*named, None, None, ORPHANED, message=message)
+
+
+def _left_behind(outlook: Outlook) -> str:
+    return _joined(*(each.left for each in outlook.case.observed.found.values())) if outlook.case else ""
+
+
+def _joined(*messages: str | None) -> str:
+    return "; ".join(filter(None, messages))
 
 
 def _state(outlook: Outlook, profile_failure: Result | None) -> tuple[bool | None, str, str]:
@@ -163,11 +172,11 @@ def _with_install(row: Row, outlook: Outlook) -> Row:
     row = dataclasses.replace(row, revision=revision.id if revision else None)
     installed = _installed(outlook)
     if not installed:
-        return row
+        return dataclasses.replace(row, message=_joined(row.message, _left_behind(outlook)))
     note = "" if installed.holds else f"{installed.reason}: {installed.message}"
     return dataclasses.replace(
         row,
-        message="; ".join(filter(None, (row.message, note))),
+        message=_joined(row.message, note),
         installed=installed.holds,
         install_reason=installed.reason,
         installed_revision=row.revision if installed.holds else stored.get("installedRevision"),
@@ -228,5 +237,5 @@ def with_unseen_installs(rows: Sequence[Row], causes: Mapping[Key, str]) -> list
 
 
 def _unknown_drift(row: Row, cause: str) -> Row:
-    message = "; ".join(filter(None, (row.message, f"cannot tell its drift: {cause}")))
+    message = _joined(row.message, f"cannot tell its drift: {cause}")
     return dataclasses.replace(row, drift=UNKNOWN, message=message)

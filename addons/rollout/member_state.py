@@ -49,7 +49,7 @@ class MemberState:
     # When it was found with no record. Its change may then hold values that it has long had.
     doubted_at: float = 0.0
     # When the live revision began to be verified, for as long as it is not proven.
-    verifying_since: float = dataclasses.field(default=0.0, metadata={stored.KEY: "trial"})
+    verifying_since: float = dataclasses.field(default=0.0, metadata={stored.KEY: wire.TRIAL})
 
     # What it has proven in that run, and whether with neither an install nor a check.
     tried: Change = frozenset()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from addons.api import wire
-from addons.core import boards, conditions, objects
+from addons.core import boards, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
 from addons.core.reader import Reader
 from addons.core.views import View
@@ -17,6 +17,7 @@ from addons.rollout.policy import Policy
 from addons.rollout.run import Run
 from addons.rollout.verification import Seen
 from addons.targets import selection
+from addons.targets.views import is_available
 
 _ANNOTATIONS = (wire.STATE_ANNOTATION, wire.RESUME_ANNOTATION, wire.UNDO_ANNOTATION)
 # In a cached object: what its view has worked out.
@@ -88,13 +89,10 @@ def _rollouts(keep: Callable[[Object], Object]) -> View:
 
 def _cluster(obj: Object) -> Object:
     annotations = objects.annotations(obj)
-    # Cluster API's v1beta1 calls it Ready. In v1beta2 there is none of that name.
-    ready = "Ready" if obj["apiVersion"].endswith("/v1beta1") else "Available"
-    found = (conditions.get(obj.get("status"), each) for each in ("Available", ready))
     paused = objects.dig(obj, "spec", "paused") or wire.PAUSED_ANNOTATION in annotations
     exempt = annotations.get(wire.ROLLOUT_ANNOTATION) in (wire.SKIP, wire.IMMEDIATE)
     facts = ClusterFacts(
-        available=any(each and each.get("status") == "True" for each in found),
+        available=is_available(obj),
         aside=bool(paused or exempt or objects.is_deleting(obj)),
         created=objects.seconds(obj["metadata"].get("creationTimestamp")),
     )

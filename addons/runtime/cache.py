@@ -59,6 +59,10 @@ class Cache:
         needed = any(view.needed_by(obj) for store in stores for obj in store.objects.values())
         return not view.lazy and (not view.after or needed)
 
+    def is_starting(self, view: View) -> bool:
+        settled = self._settled.get(self._siblings.get(view, (view,)))
+        return not (settled and settled.is_set())
+
     def _rouse(self) -> None:
         for view in list(filter(self.is_due, self._dormant)):
             self._dormant.remove(view)
@@ -83,7 +87,7 @@ class Cache:
 
     def _notify(self, change: CacheChange) -> None:
         awaiting = (view for view in self._dormant if change.view in view.after)
-        if not change.old and change.new and any(view.needed_by(change.new) for view in awaiting):
+        if change.new and any(view.needed_by(change.new) for view in awaiting):
             self._rouse()
         for listener in self.listeners:
             try:

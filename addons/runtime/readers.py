@@ -36,6 +36,9 @@ class CacheReader(Reader):
     def store(self, view: View) -> Store | None:
         return self._cache.store(view)
 
+    def is_starting(self, view: View) -> bool:
+        return self._cache.is_starting(view)
+
     def backlog(self, controller: str) -> Backlog:
         return self._cache.backlogs[controller]()
 

@@ -35,7 +35,7 @@ class Addon(NamedTuple):
 
     def install_in(self, config: Object) -> Install | None:
         """Raises `Unrenderable`."""
-        return install.declared_in(config, [each.installs for each in self.installers])
+        return install.declared_in(config, self.name, [each.installs for each in self.installers])
 
     def installer_for(self, request: Install) -> "Installer":
         return next(each for each in self.installers if each.installs.kind == request.kind)

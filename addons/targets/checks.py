@@ -43,7 +43,7 @@ def require_cluster(addon: Addon, pair: Pair) -> Object:
 
 def config_warnings(addon: Addon, config: Object) -> Iterator[Finding]:
     yield from addon.model.renderer.config_warnings(config)
-    version = ConfigSpec.of(config).install.version
-    if version and not _VERSION_RANGE.fullmatch(version):
+    install = ConfigSpec.of(config).install
+    if install.version and not install.chart and not _VERSION_RANGE.fullmatch(install.version):
         cause = "is not a version such as 0.53.0 or a range such as >=0.45.0 <1.0.0, so no package will match"
         yield problems.finding(config, VERSION_PATH, cause)

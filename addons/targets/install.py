@@ -2,12 +2,13 @@
 
 import abc
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
 from addons.api.configs import INSTALL_PATH, ConfigSpec, InstallSpec
 from addons.api.errors import Unrenderable
 from addons.core.objects import Object
+from addons.core.problems import Problem
 
 
 @dataclasses.dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Install(abc.ABC):
 
     # The field of `spec.install` that marks this kind. Records store it too.
     kind: ClassVar[str]
+    # The other fields of `spec.install` that only this kind has.
+    options: ClassVar[tuple[str, ...]] = ()
 
     version: str
 
@@ -27,7 +30,14 @@ class Install(abc.ABC):
     @property
     @abc.abstractmethod
     def identity(self) -> dict[str, str]:
-        """By field of `spec.install`, what is part of a revision's id. Reports show it."""
+        """By field of `spec.install`, what is part of a revision's id. Reports show it.
+
+        A field within another is named with a dot, and one that is not set is empty.
+        """
+
+    def problems(self, addon: str) -> Iterable[Problem]:
+        """What the CRD cannot refuse in one profile alone. Paths start within `spec.install`."""
+        return ()
 
     @property
     def is_range(self) -> bool:
@@ -39,8 +49,8 @@ class Install(abc.ABC):
         return other is not None and (self.kind, self.identity) == (other.kind, other.identity)
 
 
-def declared_in(config: Object, kinds: Sequence[type[Install]]) -> Install | None:
-    """Raises `Unrenderable` if the layers of the config add up to only part of an install."""
+def declared_in(config: Object, addon: str, kinds: Sequence[type[Install]]) -> Install | None:
+    """Raises `Unrenderable` if the layers of the config add up to only part of an install, or to two."""
     spec = ConfigSpec.of(config).install
     if not spec:
         return None
@@ -51,11 +61,19 @@ def declared_in(config: Object, kinds: Sequence[type[Install]]) -> Install | Non
         )
     if InstallSpec.version.key not in spec.raw:
         raise Unrenderable(config, INSTALL_PATH, "no profile sets its version")
-    return chosen.declared_in(spec)
+    for other in kinds:
+        for field in (other.kind, *other.options) if other is not chosen else ():
+            if field in spec.raw:
+                cause = f"cannot go with {chosen.kind}, which a profile sets for the same Cluster"
+                raise Unrenderable(config, (*INSTALL_PATH, field), cause)
+    install = chosen.declared_in(spec)
+    for problem in install.problems(addon):
+        raise Unrenderable(config, (*INSTALL_PATH, *problem.path), problem.cause)
+    return install
 
 
 def changed_fields(old: Install | None, new: Install | None) -> dict[str, tuple[str | None, str | None]]:
     """By field of `spec.install`, what it was and what it becomes."""
     before, after = (each.identity if each else {} for each in (old, new))
-    pairs = {field: (before.get(field), after.get(field)) for field in after | before}
+    pairs = {field: (before.get(field) or None, after.get(field) or None) for field in after | before}
     return {field: (was, becomes) for field, (was, becomes) in pairs.items() if was != becomes}

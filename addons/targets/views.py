@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from addons.api import wire
 from addons.api.configs import addon_in
-from addons.core import content, memo, objects
+from addons.core import conditions, content, memo, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Kind, Object
 from addons.core.views import View
 from addons.manifests import applying, nulls
@@ -39,6 +39,13 @@ def revision_of(secret: Object) -> list[tuple[str, Key]]:
     ending = rf"-{re.escape(addon)}-(?:{wire.Part.OVERLAY}-)?[0-9a-f]{{{wire.ID_LENGTH}}}"
     found = re.fullmatch(f"(.+){ending}", objects.name(secret))
     return [(addon, Key(objects.namespace(secret), found[1]))] if found else []
+
+
+def is_available(cluster: Object) -> bool:
+    """Of a whole Cluster. Cluster API's v1beta1 calls it Ready, and in v1beta2 there is none of that name."""
+    ready = "Ready" if cluster["apiVersion"].endswith("/v1beta1") else "Available"
+    found = (conditions.get(cluster.get("status"), each) for each in ("Available", ready))
+    return any(each and each.get("status") == "True" for each in found)
 
 
 class Views:

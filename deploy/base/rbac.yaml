@@ -32,6 +32,13 @@ rules:
 - apiGroups: [addons.internal]
   resources: [addoncontrollers]
   verbs: [get, list, watch, create, patch]
+# For charts. Nothing watches these until a profile names one.
+- apiGroups: [helm.toolkit.fluxcd.io]
+  resources: [helmreleases]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [source.toolkit.fluxcd.io]
+  resources: [helmcharts, helmrepositories, ocirepositories]
+  verbs: [get, list, watch, create, patch, delete]
 - apiGroups: [run.tanzu.vmware.com]
   resources: [clusterbootstraps]
   verbs: [list, watch]
@@ -57,8 +64,12 @@ rules:
   - addonrollouts.addons.internal
   - apps.kappctrl.k14s.io
   - clusterbootstraps.run.tanzu.vmware.com
+  - helmcharts.source.toolkit.fluxcd.io
+  - helmreleases.helm.toolkit.fluxcd.io
+  - helmrepositories.source.toolkit.fluxcd.io
   - kappcontrollerconfigs.run.tanzu.vmware.com
   - kappcontrollerprofiles.addons.internal
+  - ocirepositories.source.toolkit.fluxcd.io
   - packageinstalls.packaging.carvel.dev
   verbs: [list, watch]
 ---

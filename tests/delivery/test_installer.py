@@ -56,6 +56,9 @@ class Bundler:
         current = observed.installs.get(BUNDLES)
         return Found(Bundle(**current["spec"])) if current else Found()
 
+    def refusal(self, observed, install):
+        return None
+
     def state(self, observed, revision, record, last):
         return InstallState(InstallReason.IN_PROGRESS, "")
 

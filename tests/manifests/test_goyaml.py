@@ -66,7 +66,7 @@ def test_layouts(document, written):
     assert goyaml.dump(document) == written
 
 
-@pytest.mark.parametrize("value", [1.5, 0.0, {1}])
+@pytest.mark.parametrize("value", [1j, {1}])
 def test_other_types_are_refused(value):
     with pytest.raises(TypeError, match="cannot write"):
         goyaml.dump({"k": value})

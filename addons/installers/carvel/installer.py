@@ -10,7 +10,7 @@ from addons.core.objects import Object
 from addons.core.plan import Write
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.delivery.installer import Found, InstallState, Mode, Reported
+from addons.delivery.installer import Found, InstallState, Mode, Reported, cannot_tell
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Record, Revision
 from addons.installers.carvel import canceling, install, package, proof, wire
@@ -33,6 +33,7 @@ class Carvel:
 
     installs = Package
     written = (INSTALLS,)
+    controllers = ()
 
     @property
     def views(self) -> tuple[View, ...]:
@@ -55,6 +56,9 @@ class Carvel:
 
     def find(self, observed: Observed) -> Found:
         return install.find(observed) if self._sees(observed.cluster, observed.reader) else Found(blind=True)
+
+    def refusal(self, observed: Observed, install: Install) -> None:
+        """kapp changes any package into any other in place."""
 
     def state(
         self, observed: Observed, revision: Revision, record: Record | None, last: Reported
@@ -104,7 +108,7 @@ class Carvel:
             return InstallState(InstallReason.MANAGED_BY_NEIGHBOUR, cause)
         known = self.allowed.known_packages(cluster)
         if reader.is_forbidden(INSTALLS) and (known is None or request.package in known):
-            return proof.cannot_tell(INSTALLS)
+            return cannot_tell(INSTALLS)
         if request.package not in self.allowed.installable(cluster):
             cause = f"--install-packages does not name the package {request.package}"
             return InstallState(InstallReason.NOT_ALLOWED, cause)

@@ -13,6 +13,7 @@ from addons.targets.install import Install
 @dataclasses.dataclass(frozen=True)
 class Package(Install):
     kind = "package"
+    options = (InstallSpec.allow_downgrade.key,)
 
     package: str
     allow_downgrade: bool = False

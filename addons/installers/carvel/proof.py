@@ -7,8 +7,7 @@ App reports success at a generation that it has not applied.
 from addons.api.wire import KUBECONFIG_SUFFIX, InstallReason
 from addons.core import conditions, content, objects
 from addons.core.objects import Key, Object
-from addons.core.views import View
-from addons.delivery.installer import InstallState, Reported
+from addons.delivery.installer import InstallState, Reported, cannot_tell
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Record, Revision
 from addons.installers.carvel import canceling, install, package, wire
@@ -45,12 +44,6 @@ def of(observed: Observed, revision: Revision, record: Record | None, last: Repo
             return _waiting(observed, revision, doubt)
         return _given_kubeconfig(observed, _failure(asked, revision))
     return _waiting(observed, revision)
-
-
-def cannot_tell(view: View) -> InstallState:
-    return InstallState(
-        InstallReason.CANNOT_TELL, f"cannot tell, since you may not list {view.kind.crd_name}"
-    )
 
 
 def resolved(observed: Observed, request: Package) -> str:

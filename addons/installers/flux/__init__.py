@@ -1,0 +1,1 @@
+"""Installs a Helm chart through the management cluster's Flux."""
