@@ -20,4 +20,5 @@ def their_crd(name, stand_in=None):
 
 CLUSTER_CRD = their_crd("cluster.x-k8s.io_clusters", controlplane.CLUSTER_CRD)
 CARVEL_CRDS = [their_crd("packaging.carvel.dev_packageinstalls"), their_crd("kappctrl.k14s.io_apps")]
+FLUX_CRDS = [their_crd(file.stem) for file in sorted(STAND_IN_CRDS.glob("*.fluxcd.io_*.yaml"))]
 THEIR_CRDS = [CLUSTER_CRD, *(their_crd(file.stem) for file in sorted(STAND_IN_CRDS.glob("*.yaml")))]

@@ -99,8 +99,9 @@ class Flux:
             return []
         if mode is Mode.NO_CONFIG and live and _is_unfinished(observed, *live):
             return self.writes(observed, *live)
-        is_wanted = _is_wanted(observed, *live) if live else _is_selected(observed)
-        runs = mode is Mode.ACTIVE and is_wanted and not release.is_released(current)
+        if mode is not Mode.ACTIVE or release.is_released(current):
+            return plan.patch(RELEASES, current, release.suspended(current))
+        runs = _is_wanted(observed, *live) if live else _is_selected(observed)
         return plan.patch(RELEASES, current, release.resumed(current) if runs else release.suspended(current))
 
 
