@@ -130,7 +130,7 @@ def test_a_target_that_is_left_alone_says_why(metadata, others, obstacle, cause)
 @pytest.mark.parametrize("paused", [False, True])
 def test_to_lift_a_cancellation_is_no_change_of_values(paused):
     made = Fleet(profile("p", {"v": 1}, install={"package": "kc", "version": "1.0.0"}))
-    [carvel] = TEMPLATED.installers
+    [carvel] = KAPP.installers
     install = made.get(next(iter(made.world.all(carvel.written[0]))))
     made.world.play(canceling.cancel(install))
     made.world.put(objects.with_annotations(made.get(CANARY), {fleet.PAUSED: "" if paused else None}))
