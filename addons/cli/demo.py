@@ -3,8 +3,8 @@
 import base64
 import contextlib
 import datetime
+import hashlib
 import pathlib
-import re
 import shlex
 import subprocess
 import sys
@@ -22,17 +22,21 @@ from addons.core.objects import CLUSTER, SECRET, Key, Object
 from addons.core.problems import UserError
 from addons.delivery import secrets
 from addons.manifests import files, schema
-from addons.sandbox import api, controlplane, pki, processes
+from addons.sandbox import api, controlplane, flux, pki, processes
 from addons.sources import certificates
 
 _BASICS_FILE = pathlib.Path(__file__).with_name("demo.yaml")
-_ROLLOUT_FILE = _BASICS_FILE.with_name("demo.rollout.yaml")
+_CHART_FILE = _BASICS_FILE.with_name("demo.chart.yaml")
 _ADDONS = (sys.executable, "-m", "addons")
 _NAMESPACE = "demo"
 _PROFILED = ("dc1-east", "dc1-west")
 _RINGS = {f"edge-{n}": ring for n, ring in enumerate(("canary", *["early"] * 2, *["rest"] * 4), 1)}
-_OLD_PROXY, _NEW_PROXY, _MISTYPED_PROXY = "old-proxy.example", "new-proxy.example", "new-porxy.example"
-_CHECKED = "ProxyReachable"
+_FIRST, _GOOD, _BROKEN = "1.0.0", "1.1.0", "2.0.0"
+_PLAYED = """\
+Real:   the API server, the controller with all that it writes and decides, and each `addons` command.
+Played: Flux and the clusters' health. The clusters exist on paper only, so no chart is fetched or
+        installed. The demo writes the statuses that Flux would, and marks each Cluster Available.
+        It also plays you, who edit and approve."""
 
 
 @click.command(help=__doc__)
@@ -40,13 +44,13 @@ _CHECKED = "ProxyReachable"
 def main(keep: bool) -> int:
     _say("Starting etcd and kube-apiserver on loopback")
     with processes.unwinding_on_signals(), controlplane.ControlPlane() as plane:
-        plane.install_crds(schema.crd_folder(), controlplane.CLUSTER_CRD)
+        plane.install_crds(schema.crd_folder(), controlplane.CLUSTER_CRD, flux.CRDS)
         flags = ("--kubeconfig", str(plane.kubeconfig), "--health-addr=0", "--metrics-bind-addr=0")
         with processes.Child(
             [*_ADDONS, "run", *flags], plane.folder / "addons.log", name="addons run"
         ) as controller:
             _Basics(plane, controller, _BASICS_FILE).give()
-            _Waves(plane, controller).give()
+            _Chart(plane, controller).give()
             if keep:
                 _stay(plane, controller)
             controller.stop()
@@ -131,79 +135,85 @@ class _Basics(_Tour):
         return self._api.list("v1", "Event", _NAMESPACE, fields="reason=Repaired")
 
 
-class _Waves(_Tour):
+class _Chart(_Tour):
     def __init__(self, plane: controlplane.ControlPlane, controller: processes.Child) -> None:
-        super().__init__(plane, controller, _ROLLOUT_FILE)
-        # What the monitoring has seen.
-        self._proxies = dict.fromkeys(_RINGS, "")
-        self._harmed: list[str] = []
+        super().__init__(plane, controller, _CHART_FILE)
+        published = {
+            version: f"sha256:{hashlib.sha256(version.encode()).hexdigest()}"
+            for version in (_FIRST, _GOOD, _BROKEN)
+        }
+        self._flux = flux.Flux(self._api, published, lambda version, _: version != _BROKEN)
+        # By cluster: each version that Flux was given, in order.
+        self._given: dict[str, list[str]] = {name: [] for name in _RINGS}
 
     def give(self) -> None:
-        profile, rollout = self._examples["edge-proxy"], self._examples["edge"]
-        self._api.create(profile)
-        for name, ring in _RINGS.items():
-            self._api.create(objects.with_metadata(_cluster(name), labels={"site": "edge", "ring": ring}))
-        self._wait(lambda: self._monitor(quiet=True) == {_OLD_PROXY})
-
-        _say(f"Those changes went everywhere at once. Now {len(_RINGS)} more clusters get an AddonRollout:")
-        output.raw(_ROLLOUT_FILE.read_text().rpartition("---\n")[2])
+        _say(f"Those changes went everywhere at once. Now {len(_RINGS)} more clusters get a chart, in waves:")
+        output.raw(_CHART_FILE.read_text().partition("\n")[2])
         output.line()
-        output.line(
-            "These clusters exist on paper only, so the demo plays their monitoring: it reads the proxy"
-        )
-        output.line(
-            f"in each one's Secret, and sets the Cluster's condition {_CHECKED} by whether it knows that"
-        )
-        output.line("host. It also plays you, who edit and approve. The controller does all the rest.")
-        self._api.create(rollout)
-        self._follow(RolloutReason.COMPLETE)
+        for line in _PLAYED.splitlines():
+            output.line(line)
+        self._add_clusters()
 
-        _say(f"A good change: the profile's proxy becomes {_NEW_PROXY}")
-        self._set_proxy(_NEW_PROXY)
-        self._follow(RolloutReason.AWAITING_APPROVAL)
+        _say(f"Installing {_FIRST}")
+        self._api.create(self._examples["ingress"])
+        self._follow("ingress", lambda status: status.get("readyClusters") == len(_RINGS))
+        self._api.create(self._examples["edge"])
+        self._follow_rollout(RolloutReason.COMPLETE)
+
+        _say(f"A good upgrade: the profile's version becomes {_GOOD}")
+        self._set_version(_GOOD)
+        self._follow_rollout(RolloutReason.AWAITING_APPROVAL)
         self._show("rollout", "status", "edge")
         self._show("rollout", "approve", "edge")
-        self._follow(RolloutReason.COMPLETE)
-        self._show("rollout", "status", "edge")
+        self._follow_rollout(RolloutReason.COMPLETE)
 
-        _say(f"A bad change: someone mistypes it as {_MISTYPED_PROXY}")
-        self._set_proxy(_MISTYPED_PROXY)
-        self._follow(RolloutReason.ROLLED_BACK)
+        _say(f"A bad upgrade: the Pods of {_BROKEN} never become ready")
+        self._set_version(_BROKEN)
+        self._follow_rollout(RolloutReason.ROLLED_BACK)
         self._show("rollout", "status", "edge")
+        harmed = [name for name, versions in self._given.items() if _BROKEN in versions]
+        running = {versions[-1] for versions in self._given.values()}
         output.line()
-        output.line(f"The monitoring saw the typo on: {', '.join(self._harmed)}")
-        output.line(f"Proxies in use now: {', '.join(sorted(self._monitor()))}")
+        output.line(f"Clusters that ever got {_BROKEN}: {', '.join(harmed)}")
+        output.line(f"Versions in use now: {', '.join(sorted(running))}")
 
-    def _set_proxy(self, host: str) -> None:
-        template = {"kappController": {"config": {"httpsProxy": f"http://{host}:3128"}}}
-        self._api.patch(self._examples["edge-proxy"], {"spec": {"template": template}})
+    def _add_clusters(self) -> None:
+        available = Condition("Available", True, "Available", "said by the demo")
+        for name, ring in _RINGS.items():
+            cluster = objects.with_metadata(_cluster(name), labels={"site": "edge", "ring": ring})
+            created = self._api.create(cluster)
+            now = datetime.datetime.now(datetime.UTC)
+            self._api.patch_status(created, conditions.updated(created, now, [available]))
 
-    def _follow(self, reason: RolloutReason) -> None:
+    def _set_version(self, version: str) -> None:
+        self._api.patch(self._examples["ingress"], {"spec": {"template": {"install": {"version": version}}}})
+
+    def _follow_rollout(self, reason: RolloutReason) -> None:
+        self._follow(
+            "edge", lambda status: objects.dig(conditions.get(status, wire.READY), "reason") == reason
+        )
+
+    def _follow(self, example: str, done: Callable[[Object], bool]) -> None:
+        """Play Flux until that object's status is as wanted, and Flux has nothing left to do."""
+
         def reached() -> bool:
-            status = objects.dig(self._api.find(self._examples["edge"]), "status")
-            self._monitor()
-            return bool(objects.dig(conditions.get(status, wire.READY), "reason") == reason)
+            status = objects.dig(self._api.find(self._examples[example]), "status") or {}
+            is_busy = self._flux.step()
+            self._tell_results()
+            return done(status) and not is_busy
 
         self._wait(reached)
 
-    def _monitor(self, *, quiet: bool = False) -> set[str]:
-        """One round of it. Returns the proxies that it found."""
-        for name, before in self._proxies.items():
-            found = re.search(r"httpsProxy: http://([^:]+)", self._values(name))
-            if not found or found[1] == before:
+    def _tell_results(self) -> None:
+        for release in self._api.list(*flux.RELEASE):
+            name, status = objects.owners(release)[0]["name"], release.get("status") or {}
+            ready, version = conditions.get(status, wire.READY), status.get("lastAttemptedRevision")
+            if not (ready and version) or ready["status"] == "Unknown" or self._given[name][-1:] == [version]:
                 continue
-            host = self._proxies[name] = found[1]
-            reachable = host in (_OLD_PROXY, _NEW_PROXY)
-            condition = Condition(_CHECKED, reachable, "Connected" if reachable else "NoSuchHost", host)
-            status = conditions.updated(_cluster(name), datetime.datetime.now(datetime.UTC), [condition])
-            self._api.patch_status(_cluster(name), status)
-            if not reachable:
-                self._harmed.append(name)
-            if not quiet:
-                seen = f"  monitoring: {name} ({_RINGS[name]}) now uses {host}: {_CHECKED}={reachable}"
-                output.line(seen, "" if reachable else output.RED)
-                sys.stdout.flush()
-        return set(self._proxies.values())
+            self._given[name].append(version)
+            told = f"  Flux (played): {name} ({_RINGS[name]}) gets {version}: {ready['reason']}"
+            output.line(told, "" if ready["status"] == "True" else output.RED)
+            sys.stdout.flush()
 
 
 def _cluster(name: str) -> Object:
@@ -223,7 +233,9 @@ def _say(text: str) -> None:
 def _stay(plane: controlplane.ControlPlane, controller: processes.Child) -> None:
     _say("Still up, until Ctrl-C. In another terminal:")
     output.line(f"  export KUBECONFIG={shlex.quote(str(plane.kubeconfig))}")
-    output.line(f"  {shlex.quote(str(plane.kubectl_path))} -n {_NAMESPACE} get kappconf")
+    output.line(
+        f"  {shlex.quote(str(plane.kubectl_path))} -n {_NAMESPACE} get kappconf,addonconfigs,helmreleases"
+    )
     output.line(f"  tail -f {shlex.quote(str(controller.log))}")
     sys.stdout.flush()
     with contextlib.suppress(KeyboardInterrupt):

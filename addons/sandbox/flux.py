@@ -5,6 +5,7 @@ It writes the statuses that the real ones were seen to write, the misleading one
 
 import base64
 import hashlib
+import pathlib
 import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -14,6 +15,7 @@ from addons.core.objects import Key, Object
 from addons.manifests import goyaml, yamlvalues
 from addons.sandbox.api import Client, ref
 
+CRDS = pathlib.Path(__file__).with_name("flux-crds")
 RELEASE = ("helm.toolkit.fluxcd.io/v2", "HelmRelease")
 SOURCE_API = "source.toolkit.fluxcd.io/v1"
 _FINALIZER = "finalizers.fluxcd.io"

@@ -18,7 +18,7 @@ PACKAGE = "--install-packages=external-dns.corp.example"
 @pytest.fixture(scope="module")
 def running():
     with Plane(garbage_collector=False) as plane:
-        plane.install_crds(*paths.CARVEL_CRDS, paths.their_crd("helm.toolkit.fluxcd.io_helmreleases"))
+        plane.install_crds(*paths.CARVEL_CRDS, *paths.FLUX_CRDS)
         with plane.components("install"), Controller(plane, PACKAGE, webhooks=True) as controller:
             yield plane, controller.wait_ready()
             assert "Traceback" not in controller.output()

@@ -5,7 +5,7 @@ import subprocess
 import psutil
 
 from addons.sandbox import binaries, processes
-from tests.support import cli
+from tests.support import cli, docs
 from tests.support.waiting import eventually
 
 
@@ -26,16 +26,19 @@ def test_the_demo_shows_everything_stays_up_on_request_and_leaves_nothing(tmp_pa
             "3 ready",
         ):
             assert part in shown
-        good, bad = shown.split("A good change")[1].split("A bad change")
+        good, bad = shown.split("A good upgrade")[1].split("A bad upgrade")
         before, after = good.split("$ addons rollout approve")
-        assert "the demo plays their monitoring" in shown
-        assert sightings(before) == [("canary", "new-proxy"), *[("early", "new-proxy")] * 2]
-        assert sightings(after) == [("rest", "new-proxy")] * 4
-        assert sightings(bad) == [("canary", "new-porxy"), ("canary", "new-proxy")]
-        for part, reason in ((before, "AwaitingApproval"), (after, "Complete"), (bad, "RolledBack")):
+        assert "Played: Flux and the clusters' health" in shown
+        upgraded = ("1.1.0", "UpgradeSucceeded")
+        assert results(before) == [("canary", *upgraded), *[("early", *upgraded)] * 2]
+        assert results(after) == [("rest", *upgraded)] * 4
+        assert results(bad) == [("canary", "2.0.0", "UpgradeFailed"), ("canary", *upgraded)]
+        for part, reason in ((before, "AwaitingApproval"), (bad, "RolledBack")):
             assert reason in part.split("$ addons rollout status")[1]
-        assert "ProxyReachable is False (NoSuchHost)" in " ".join(bad.split())
-        assert "Proxies in use now: new-proxy.example\n" in bad
+        assert "Clusters that ever got 2.0.0: edge-1\nVersions in use now: 1.1.0\n" in bad
+        # The README quotes this part. Only where its lines wrap may differ.
+        (quoted,) = docs.blocks("../README.md", "text")
+        assert " ".join(quoted.split()) in " ".join(shown.split())
         kubeconfig = re.search(r"KUBECONFIG=(\S+)", shown)[1]
         kubectl = [
             binaries.find("kubectl")["kubectl"],
@@ -44,7 +47,7 @@ def test_the_demo_shows_everything_stays_up_on_request_and_leaves_nothing(tmp_pa
             "--cache-dir",
             tmp_path / "cache",
         ]
-        configs = subprocess.check_output([*kubectl, "get", "kappconf", "-A"], text=True)
+        configs = subprocess.check_output([*kubectl, "get", "kappconf,addonconfigs", "-A"], text=True)
         assert (configs.count("Rendered"), configs.count("Held")) == (3, 7)
         assert running_in(scratch)
         demo.send_signal(signal.SIGINT)
@@ -53,8 +56,8 @@ def test_the_demo_shows_everything_stays_up_on_request_and_leaves_nothing(tmp_pa
     assert not list(scratch.iterdir())
 
 
-def sightings(text):
-    return re.findall(r"monitoring: \S+ \((\w+)\) now uses ([\w-]+)", text)
+def results(text):
+    return re.findall(r"Flux \(played\): \S+ \((\w+)\) gets (\S+): (\w+)", text)
 
 
 def running_in(folder):

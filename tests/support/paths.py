@@ -2,7 +2,7 @@
 
 import pathlib
 
-from addons.sandbox import controlplane
+from addons.sandbox import controlplane, flux
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 CRDS = ROOT / "crds"
@@ -20,5 +20,9 @@ def their_crd(name, stand_in=None):
 
 CLUSTER_CRD = their_crd("cluster.x-k8s.io_clusters", controlplane.CLUSTER_CRD)
 CARVEL_CRDS = [their_crd("packaging.carvel.dev_packageinstalls"), their_crd("kappctrl.k14s.io_apps")]
-FLUX_CRDS = [their_crd(file.stem) for file in sorted(STAND_IN_CRDS.glob("*.fluxcd.io_*.yaml"))]
-THEIR_CRDS = [CLUSTER_CRD, *(their_crd(file.stem) for file in sorted(STAND_IN_CRDS.glob("*.yaml")))]
+FLUX_CRDS = [their_crd(file.stem, file) for file in sorted(flux.CRDS.iterdir())]
+THEIR_CRDS = [
+    CLUSTER_CRD,
+    *FLUX_CRDS,
+    *(their_crd(file.stem) for file in sorted(STAND_IN_CRDS.glob("*.yaml"))),
+]
