@@ -123,6 +123,22 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                     # Otherwise a server-side apply that empties a map stores a null, which Helm would act on.
                     x-kubernetes-map-type: atomic
+                  state:
+                    description: >-
+                      Absent uninstalls the addon and deletes its values Secret. Nothing else ever uninstalls one.
+                      Present, the default, overrules a weaker profile.
+                    type: string
+                    enum: [Present, Absent]
+                  dependsOn:
+                    description: >-
+                      The addons that must be installed on a Cluster before this one is installed or changed there,
+                      and that are uninstalled only after it.
+                    type: array
+                    maxItems: 32
+                    items:
+                      type: string
+                      maxLength: 63
+                      pattern: 'a name such as my-name, of lower-case letters, digits and inner - ^|^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
                   secretLabels:
                     description: Labels for the Secret, such as the one that has Flux watch it.
                     type: object

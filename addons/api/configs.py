@@ -61,6 +61,8 @@ class TemplateSpec(Fields):
     values = Field[Object | None](None)
     secret_labels = Field[dict[str, str]]({})
     deletion_policy = Field("")
+    state = Field("")
+    depends_on = Field[list[str]]([])
 
 
 class ConfigSpec(TemplateSpec):

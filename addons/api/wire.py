@@ -46,6 +46,8 @@ ADDON_LABEL = "addons.internal/addon"
 GENERATED_LABEL = "addons.internal/generated"
 PROFILES_ANNOTATION = "addons.internal/profiles"
 ACCEPT = "accept"
+# A profile's `state`.
+ABSENT = "Absent"
 FINALIZER = "addons.internal/delete-secret"
 
 CLUSTER_NAME_LABEL = "cluster.x-k8s.io/cluster-name"
@@ -106,6 +108,8 @@ class InstallReason(enum.StrEnum):
     WAITING = "WaitingForCluster"
     FAILED = "InstallFailed"
     PAUSED = "InstallPaused"
+    UNINSTALLING = "Uninstalling"
+    UNINSTALLED = "Uninstalled"
     NOT_ALLOWED = "NotAllowed"
     NO_CRD = "MissingCRD"
     MANAGED_BY_NEIGHBOUR = "ManagedByTanzu"
@@ -137,9 +141,12 @@ class RolloutReason(enum.StrEnum):
     COMPLETE = "Complete"
 
 
+# The cluster is as its revision asks.
+FINISHED = (InstallReason.SUCCEEDED, InstallReason.UNINSTALLED)
+
 # What is only missing may come with the same sync, or from another controller, so it stalls nothing.
 VERDICTS = kstatus.Verdicts(
-    current=(Reason.RENDERED, InstallReason.SUCCEEDED, ProfileReason.APPLIED),
+    current=(Reason.RENDERED, *FINISHED, ProfileReason.APPLIED),
     stalled=(
         Reason.CONFLICT,
         Reason.INVALID_INPUT,
@@ -163,4 +170,4 @@ ROLLOUT_VERDICTS = kstatus.Verdicts(
 )
 
 # These are nobody's fault, and end by themselves.
-UNFINISHED = (InstallReason.IN_PROGRESS, InstallReason.WAITING)
+UNFINISHED = (InstallReason.IN_PROGRESS, InstallReason.WAITING, InstallReason.UNINSTALLING)

@@ -208,7 +208,7 @@ def main(
     rollouts = RolloutController(models, controllers, sharded=sharded, workload_checks=workload_checks)
     controllers += (rollouts,)
     for model in models:
-        controllers += parts.controllers(model, sharded=sharded)
+        controllers += parts.controllers(model, models, sharded=sharded)
         for installer in model.installers:
             controllers += installer.controllers
         webhooks.append(parts.webhook(model))

@@ -16,7 +16,7 @@ from addons.core.plan import Gauge, Plan, Sample, Stalled, Write
 from addons.core.problems import Unusable
 from addons.core.reader import Reader
 from addons.core.views import WATCH_FILTER_LABEL
-from addons.delivery import debounce, steps
+from addons.delivery import debounce, secrets, steps
 from addons.delivery.observed import Observed
 from addons.targets import binding, checks, ownership, profiles, triggers, views
 from addons.targets.addon import Addon, addon_for
@@ -155,9 +155,7 @@ class ConfigController(ConfigStatusController):
         writes = steps.release(observed)
         for secret in observed.secrets.values():
             writes += ownership.removal(addon, addon.views.revisions, secret)
-        for plain in (observed.overlay, observed.values):
-            writes += ownership.removal(addon, addon.views.secrets, plain)
-        return Plan(writes=tuple(writes))
+        return Plan(writes=(*writes, *secrets.remove(observed)))
 
 
 def deletes_secret(addon: Addon, config: Object) -> bool:

@@ -14,6 +14,7 @@ from addons.core import conditions, objects
 from addons.core.conditions import Condition
 from addons.core.objects import Object
 from addons.core.plan import Event, Gauge, Plan, Sample, Stalled
+from addons.delivery.revisions import ABSENT
 from addons.delivery.steps import Delivery
 from addons.targets import binding
 from addons.targets.addon import Addon
@@ -58,9 +59,14 @@ def paused(config: Object, now: datetime.datetime, cause: str) -> Plan:
 def rendered(rendering: Rendering, delivery: Delivery) -> Result:
     notes = "".join(f" Warning: {warning}." for warning in (*rendering.warnings, *delivery.warnings))
     if hold := delivery.choice.hold:
-        has = "The Secret keeps its values" if delivery.choice.revision else "There are no values yet"
+        has = "The Secret keeps its values" if _has_values(delivery) else "There are no values yet"
         return Result(hold.reason, f"{has}: {hold.cause}.{notes}", rendering, delivery)
-    return Result(Reason.RENDERED, f"The Secret holds the current values.{notes}", rendering, delivery)
+    has = "The Secret holds the current values" if _has_values(delivery) else "Its profiles say Absent"
+    return Result(Reason.RENDERED, f"{has}.{notes}", rendering, delivery)
+
+
+def _has_values(delivery: Delivery) -> bool:
+    return delivery.choice.revision not in (None, ABSENT)
 
 
 def report(target: Target, result: Result) -> Plan:
@@ -101,7 +107,7 @@ def _fields(addon: Addon, pair: Pair, result: Result) -> Object:
     }
     delivery = result.delivery
     if pair.link and result.rendering and result.reason != Reason.WRITE_FAILED:
-        has_values = not delivery or delivery.choice.revision
+        has_values = not delivery or _has_values(delivery)
         fields[ConfigStatus.secret_ref] = (
             addon.key(pair.link.cluster, Part.VALUES).name if has_values else None
         )
@@ -109,7 +115,7 @@ def _fields(addon: Addon, pair: Pair, result: Result) -> Object:
         # Other configs go without, or each rotation of a CA would cost them a second write.
         stored = delivery and delivery.choice.record and delivery.choice.revision
         fields[ConfigStatus.revision] = stored.id if stored else None
-        if not delivery or not delivery.installed:
+        if not (delivery and delivery.installed) or delivery.installed.reason == InstallReason.UNINSTALLED:
             fields |= {ConfigStatus.installed_revision: None, ConfigStatus.version: None}
     # These go with the condition `Installed`, which is written even if another write has failed.
     fields[ConfigStatus.install_generation] = delivery.generation if delivery else None
@@ -127,7 +133,7 @@ def _alarms(config: Object, wanted: Iterable[Condition]) -> tuple[Event, ...]:
         Event(config, each.reason, each.message)
         for each in wanted
         if not each.holds
-        and each.reason not in (Reason.HELD, *wire.UNFINISHED)
+        and each.reason not in (Reason.HELD, *wire.UNFINISHED, *wire.FINISHED)
         and not conditions.stands(config, each)
     )
 

@@ -1,9 +1,11 @@
 """What a config model registers with a manager."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from addons.api.configs import TemplateSpec
 from addons.controllers.config import ConfigController
+from addons.controllers.dependency_gate import DependencyGate
 from addons.controllers.profile_status import ProfileStatusController, ShardedProfileStatusController
 from addons.controllers.target import TargetController
 from addons.controllers.webhooks import ConfigWebhook, ProfileWebhook
@@ -23,16 +25,22 @@ class ModelControllers(NamedTuple):
     profiles: Controller
 
 
-def gates(*, sharded: bool = False) -> Sequence[Gate]:
-    """In the order in which they decide."""
-    return RestoreGuard(), InstallGuard(), RolloutGate(sharded=sharded)
-
-
-def controllers(model: ConfigModel, *, sharded: bool = False) -> ModelControllers:
+def controllers(
+    model: ConfigModel, models: Sequence[ConfigModel] = (), *, sharded: bool = False
+) -> ModelControllers:
+    """`models` are all that there are, if its addons may depend on those of another."""
     # A shard sees part of the fleet, so its counts would be wrong, and would fight with the other shards'.
     profiles = ShardedProfileStatusController if sharded else ProfileStatusController
-    targets = TargetController(model, gates(sharded=sharded))
+    targets = TargetController(model, tuple(_gates(model, models or [model], sharded=sharded)))
     return ModelControllers(targets, ConfigController(model), profiles(model))
+
+
+def _gates(model: ConfigModel, models: Sequence[ConfigModel], *, sharded: bool) -> Iterator[Gate]:
+    """In the order in which they decide."""
+    yield from (RestoreGuard(), InstallGuard())
+    if TemplateSpec.depends_on.key in model.spec_schema["properties"]:
+        yield DependencyGate(models)
+    yield RolloutGate(sharded=sharded)
 
 
 def webhook(model: ConfigModel) -> Webhook:

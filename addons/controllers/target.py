@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from addons.api import wire
 from addons.api.wire import InstallReason, Reason
-from addons.controllers import config_status, owners, profile_status, results
+from addons.controllers import cases, config_status, owners, profile_status, results
 from addons.controllers.config import ConfigStatusController, deletes_secret
 from addons.controllers.results import Result
-from addons.controllers.target_plan import left_alone, plan_for
+from addons.controllers.target_plan import plan_for
 from addons.core import objects, plan
 from addons.core.conditions import Condition
 from addons.core.controller import Grant, Watch
@@ -77,7 +77,7 @@ class TargetController(ConfigStatusController):
 
     def wants_finalizer(self, subject: Object, reader: Reader) -> bool:
         target = self._target(subject, reader)
-        if not target.config or left_alone(target) or target.pause:
+        if not target.config or cases.left_alone(target) or target.pause:
             return self.finalizer in objects.finalizers(subject)
         return deletes_secret(target.addon, target.config)
 

@@ -3,17 +3,15 @@
 import dataclasses
 from collections.abc import Iterable, Sequence
 
-from addons.api.configs import ConfigStatus
 from addons.api.errors import Unrenderable
-from addons.api.wire import Part, Reason
-from addons.controllers import config, config_status, generating, owners, profile_status, results
-from addons.controllers.results import LeftAlone, Result, TargetResult
+from addons.api.wire import Reason
+from addons.controllers import cases, config_status, generating, owners, profile_status, results
+from addons.controllers.results import Result, TargetResult
 from addons.core import objects, plan
-from addons.core.plan import Again, Done, Plan, Postponed, Sample, Stalled, Write
+from addons.core.plan import Again, Done, Plan, Postponed, Sample, Write
 from addons.delivery import debounce, gate, restore_guard, steps
-from addons.delivery.gate import Case, Choice, Doubt, Gate, Hold
+from addons.delivery.gate import Case, Choice, Gate, Hold
 from addons.delivery.observed import Observed
-from addons.targets.render import rendered
 from addons.targets.target import Target
 
 
@@ -21,23 +19,24 @@ def plan_for(target: Target, gates: Sequence[Gate], *, leading: bool) -> Plan:
     if objects.is_deleting(target.cluster):
         return _while_deleting(target)
     generation = generating.generate(target)
-    case = _case(target, generation, leading=leading)
+    case = cases.of(target, generation, leading=leading)
     choice = gate.decide(gates, case)
 
     if case.frozen:
         planned = plan.merged(_paused(target), choice.plan)
-    elif _awaits_config(target, generation):
+    elif cases.awaits_config(target, generation):
         planned = plan.merged(Plan(outcome=Postponed(0)), generation, choice.plan)
     elif target.config:
         planned = plan.merged(carry_out(case, choice), generation)
     else:
-        planned = plan.merged(generation, choice.plan, Plan(writes=tuple(owners.of_orphans(target))))
+        left = (not target.profiles and steps.forget(case.observed)) or owners.of_orphans(target)
+        planned = plan.merged(generation, choice.plan, Plan(writes=_besides(left, choice.plan.writes)))
 
     tally = profile_status.tally(target, results.of(planned), generation, frozen=case.frozen)
     upkeep = _upkeep(case, planned)
     result = TargetResult(
         results.of(planned) if target.config else None,
-        left_alone(target),
+        cases.left_alone(target),
         case,
         Plan() if case.frozen else generation,
         choice.plan,
@@ -46,63 +45,14 @@ def plan_for(target: Target, gates: Sequence[Gate], *, leading: bool) -> Plan:
     return dataclasses.replace(plan.merged(planned, upkeep, Plan(notes=tally)), result=result)
 
 
-def left_alone(target: Target) -> LeftAlone | None:
-    return config.left_alone(target.addon, target.config, target.cluster, target.reader)
-
-
 def _while_deleting(target: Target) -> Plan:
     observed = Observed(target.addon, target.cluster, target.reader)
     upkeep = tuple(steps.upkeep(observed, target.config))
-    return Plan(writes=upkeep, result=TargetResult(left_alone=left_alone(target), upkeep=upkeep))
-
-
-def _awaits_config(target: Target, generation: Plan) -> bool:
-    """A new or changed config is rendered by the next reconcile, which finds it as the server stored it."""
-    return bool(generation.writes) and not generating.has_own_config(target)
-
-
-def _case(target: Target, generation: Plan, *, leading: bool) -> Case:
-    observed, alone = _observed(target), left_alone(target)
-    frozen = alone.cause if alone else target.pause or ""
-    has_config = bool(target.config) and not _awaits_config(target, generation)
-    rendering, error = rendered(target) if has_config else (None, None)
-    case = Case(
-        target,
-        observed,
-        rendering,
-        wanted=observed.revision_of(rendering) if rendering else None,
-        error=error,
-        doubt=_doubt(target, generation, error),
-        frozen=frozen,
-        delivers=has_config and not frozen,
-        leading=leading,
-    )
-    return steps.observe(case)
-
-
-def _observed(target: Target) -> Observed:
-    addon = target.addon
-    secret = addon.key(target.cluster_key, Part.VALUES)
-    expected = ConfigStatus.of(target.config).secret_ref == secret.name
-    observed = Observed(addon, target.cluster, target.reader, expected=expected)
-    if target.config and not (addon.model.adopts or observed.values or observed.foreign):
-        observed.look()
-    return observed
-
-
-def _doubt(target: Target, generation: Plan, error: Unrenderable | None) -> Doubt | None:
-    if isinstance(generation.outcome, Stalled):
-        return Doubt(str(generation.outcome.cause))
-    if isinstance(generation.outcome, Again) or _awaits_config(target, generation):
-        return Doubt("its generated config is not up to date", is_passing=True)
-    if not target.config and target.profiles:
-        # Profiles give it another as soon as that one has gone.
-        return Doubt("its config is being deleted")
-    return Doubt(str(error)) if error else None
+    return Plan(writes=upkeep, result=TargetResult(left_alone=cases.left_alone(target), upkeep=upkeep))
 
 
 def _paused(target: Target) -> Plan:
-    if not target.config or not target.pause or left_alone(target):
+    if not target.config or not target.pause or cases.left_alone(target):
         return Plan()
     return config_status.paused(target.config, target.reader.now, target.pause)
 

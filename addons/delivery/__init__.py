@@ -1,1 +1,1 @@
-"""From a rendering to a cluster that is proven to run it: revision, admit, write, prove."""
+"""Revisions and their Secrets: how they are gated, written and verified."""

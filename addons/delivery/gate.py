@@ -2,17 +2,21 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
+from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
+from addons.core import objects
 from addons.core.conditions import Condition
 from addons.core.controller import Watch
 from addons.core.plan import Plan
 from addons.core.problems import Finding
+from addons.delivery import uninstall
+from addons.delivery.installer import is_finished
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import Record, Revision
+from addons.delivery.revisions import ABSENT, Record, Revision
 from addons.targets.model import ConfigModel
 from addons.targets.rendering import Rendering
 from addons.targets.target import Target
@@ -57,6 +61,8 @@ class Case(NamedTuple):
     # The installer cannot start on the live revision, because it is still busy with an earlier one.
     busy: bool = False
     doubt: Doubt | None = None
+    # An earlier gate's, which ends by itself. The wanted revision stands, but may not be taken yet.
+    wait: Hold | None = None
     # Why nothing may be written for it, if so: a pause, or a move.
     frozen: str = ""
     # If not, no choice is carried out this time, and only the gates' own plans count.
@@ -96,15 +102,32 @@ def unhindered(case: Case) -> Choice:
     """The wanted revision, or else what the cluster has. One with an install is stored."""
     observed = case.observed
     revision = case.wanted or last_good(case)
-    if not (revision and revision.install and observed.reader.keeps_history):
+    if not (revision and revision.install and observed.reader.keeps_history) or is_moot(case):
         return Choice(case.wanted)
     record = observed.record_for(revision)
     if observed.live and not revision.install.selects_as(observed.live.revision.install):
         # A pin lasts until the version is edited, so that losing a rollout releases no new package.
         record = dataclasses.replace(record, pinned="")
-    if observed.live and record is observed.live.record and case.installed and case.installed.holds:
+    if observed.live and record is observed.live.record and is_finished(case.installed):
         record = dataclasses.replace(record, good=True, new_cluster=False)
     return Choice(revision, record)
+
+
+def is_moot(case: Case) -> bool:
+    """Whether it is to be rid of an addon that it has never had. That changes nothing, and proves nothing."""
+    return case.wanted == ABSENT and not uninstall.has_had_something(case.observed)
+
+
+def had(case: Case) -> Iterator[str | None]:
+    """The ids by which any object names the revision that it has, or had until its Secrets were lost."""
+    observed = case.observed
+    if observed.live_values:
+        yield observed.live_values.id
+        return
+    yield from (observed.labelled, observed.written.id if observed.written else None)
+    if not observed.values:
+        yield objects.dig(case.target.config, "status", "revision")
+        yield from (name[-wire.ID_LENGTH :] for name in observed.named_by_install)
 
 
 def holding(case: Case, hold: Hold) -> Choice:

@@ -9,6 +9,7 @@ from addons.core.problems import Problem
 from addons.delivery import gate
 from addons.delivery.gate import Case, Choice, Hold
 from addons.delivery.observed import Observed
+from addons.delivery.revisions import ABSENT
 from addons.targets.install import Install
 from addons.targets.model import ConfigModel
 
@@ -19,7 +20,7 @@ class InstallGuard:
 
     def decide(self, case: Case, choice: Choice) -> Choice:
         install = case.wanted.install if case.wanted else None
-        if choice.hold or not (install and case.rendering):
+        if choice.hold or case.wanted == ABSENT or not (install and case.rendering):
             return choice
         if not (problem := _refusal(case.observed, install)):
             return choice

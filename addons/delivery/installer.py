@@ -5,7 +5,7 @@ controller, it is a set of pure functions of what it can read.
 """
 
 import enum
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from addons.api import wire
@@ -19,7 +19,7 @@ from addons.core.plan import Write
 from addons.core.problems import Problem
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.delivery.revisions import Record, Revision
+from addons.delivery.revisions import Record, Revision, Stored
 from addons.targets.addon import Addon
 from addons.targets.install import Install
 from addons.targets.model import ConfigModel
@@ -71,6 +71,20 @@ def cannot_tell(view: View) -> InstallState:
     return InstallState(
         InstallReason.CANNOT_TELL, f"cannot tell, since you may not list {view.kind.crd_name}"
     )
+
+
+def is_finished(installed: Condition | None) -> bool:
+    """Whether the cluster is as a revision asks, be that with the addon or without."""
+    return installed is not None and installed.reason in wire.FINISHED
+
+
+class Uninstall(NamedTuple):
+    """The next step in removing a workload, through the object that has installed it."""
+
+    state: InstallState
+    writes: Sequence[Write] = ()
+    # Once the writes are made, the object will go only when the workload has.
+    is_committed: bool = False
 
 
 class Reported(NamedTuple):
@@ -153,6 +167,9 @@ class Installer(Protocol):
 
     def release(self, observed: "Observed") -> list[Write]:
         """What it takes to let go of an install that is no longer asked for. The workload must stay."""
+
+    def uninstall(self, observed: "Observed", last: Stored | None) -> Uninstall | None:
+        """For `state: Absent`, after the revision `last`. None only if its object is known not to exist."""
 
     def upkeep(self, observed: "Observed", mode: Mode) -> list[Write]:
         """The writes that are due whatever has become of the config, and even during a pause."""

@@ -14,10 +14,10 @@ from addons.core.reader import Reader
 from addons.core.views import View
 from addons.delivery import revisions
 from addons.delivery.installer import Found
-from addons.delivery.revisions import NO_TEXT, NOTHING, Record, Revision, Stored
+from addons.delivery.revisions import ABSENT, NO_TEXT, NOTHING, Record, Revision, Stored
 from addons.targets import ownership
 from addons.targets.addon import Addon
-from addons.targets.install import Install
+from addons.targets.install import Absent, Install
 from addons.targets.rendering import Rendering
 
 
@@ -93,7 +93,8 @@ class Observed:
     @functools.cached_property
     def found(self) -> dict[str, Found]:
         """By kind of install."""
-        return {each.installs.kind: each.find(self) for each in self.addon.installers}
+        found = {each.installs.kind: each.find(self) for each in self.addon.installers}
+        return found | {Absent.kind: Found()}
 
     def sees(self, install: Install | None) -> bool:
         """Whether the objects for such an install would be seen, if there were any."""
@@ -126,6 +127,13 @@ class Observed:
         install = next((each.install for each in self.found.values() if each.install), None)
         return Revision(self._learn(values), overlay and self._learn(overlay), install)
 
+    def is_written(self, revision: Revision) -> bool:
+        """Whether the plain Secrets hold its texts. For `ABSENT`, whether they have gone."""
+        if revision == ABSENT:
+            return not self.values
+        written = self.written
+        return bool(written and (written.values, written.overlay) == (revision.values, revision.overlay))
+
     def pin_for(self, request: Install) -> str:
         """The version that a range was last pinned to, if any. It outlives the records, or the install."""
         records = (record for revision, record in self.stored if request.selects_as(revision.install))
@@ -156,6 +164,17 @@ class Observed:
     def live_values(self) -> Revision | None:
         """The live revision, unless that is `NOTHING`."""
         return self.live.revision if self.live and self.live.revision != NOTHING else None
+
+    @property
+    def kubeconfig(self) -> Key:
+        """The Secret in which Cluster API keeps the Cluster's."""
+        return Key(objects.namespace(self.cluster), objects.name(self.cluster) + wire.KUBECONFIG_SUFFIX)
+
+    @property
+    def has_worked(self) -> bool:
+        """Whether an installer has ever been seen to put the workload on the cluster."""
+        good = (revision for revision, record in self.stored if record.good)
+        return any(each.install and each != ABSENT for each in good)
 
     @property
     def named_by_install(self) -> set[str]:

@@ -11,7 +11,7 @@ from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.core import content, objects
 from addons.core.objects import Object
-from addons.targets.install import Install
+from addons.targets.install import Absent, Install
 
 # Of the records that we write. Raise it for any change that an earlier release would misread.
 _FORMAT = 2
@@ -36,6 +36,8 @@ class Revision(NamedTuple):
 # Live on a cluster whose first values wait, so that a gate has a record to keep. No Secret gets its text.
 NO_TEXT = content.of(b"")
 NOTHING = Revision(NO_TEXT.digest, None, None)
+# What `state: Absent` renders.
+ABSENT = Revision(NO_TEXT.digest, None, Absent())
 
 
 # A reconcile asks for the same few again and again.
@@ -60,6 +62,8 @@ class Record:
     returned: bool = False
     # The one version that its range stands for, or empty. It is no part of the revision's id.
     pinned: str = ""
+    # For `ABSENT`: how far the uninstall has come. See `uninstall.py`.
+    uninstall: str = ""
     # Whatever the gate needs to remember.
     gate: Object = dataclasses.field(default_factory=dict)
 
@@ -98,6 +102,7 @@ def stored_in(secret: Object, kinds: Iterable[type[Install]]) -> Stored | None:
             new_cluster=bool(fields.get(_NEW_CLUSTER)),
             returned=bool(fields.get("returned")),
             pinned=str(fields.get("pinned", "")),
+            uninstall=str(fields.get("uninstall", "")),
             gate=dict(fields.get("gate", {})),
         )
         return Stored(revision, record) if objects.name(secret).endswith(revision.id) else None
@@ -113,6 +118,8 @@ def _install(secret: Object, record: Object, kinds: Iterable[type[Install]]) -> 
     else:
         fields = dict(zip(_FIRST_FIELDS, record["install"], strict=True), kind=_FIRST_KIND)
     kind = fields.pop("kind")
+    if kind == Absent.kind:
+        return Absent()
     for each in kinds:
         if each.kind == kind:
             return each(**fields)

@@ -48,6 +48,11 @@ def keep_overlay(observed: Observed, revision: Revision | None) -> list[Write]:
     return [plan.create(view, _new(observed, Part.OVERLAY, data))]
 
 
+def remove(observed: Observed) -> list[Write]:
+    addon, plain = observed.addon, (observed.overlay, observed.values)
+    return [write for each in plain for write in ownership.removal(addon, addon.views.secrets, each)]
+
+
 def _new(observed: Observed, part: Part, data: dict[str, Content]) -> Object:
     encoded = {key: each.encoded for key, each in data.items()}
     return ownership.new(observed.addon, SECRET, observed.cluster, part) | {"type": "Opaque", "data": encoded}

@@ -4,19 +4,22 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 
 from addons.api.configs import VERSION_PATH
+from addons.api.wire import InstallReason
 from addons.core import objects, problems
 from addons.core.conditions import Condition
 from addons.core.objects import Object
 from addons.core.plan import Write
 from addons.core.problems import Finding
-from addons.delivery import change_annotations, secrets, store
+from addons.delivery import change_annotations, secrets, store, uninstall
 from addons.delivery.gate import Case, Choice
 from addons.delivery.installer import InstallState, Mode, Reported
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import NOTHING, Record, Revision, Stored
+from addons.delivery.revisions import ABSENT, NOTHING, Record, Revision, Stored
 from addons.delivery.sensitive_fields import Path
 from addons.targets import binding
 from addons.targets.rendering import Rendering
+
+_NEXT_STEP_SECONDS = 0.1
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -33,7 +36,7 @@ class Delivery:
     generation: int | None = None
 
 
-def observe(case: Case) -> Case:
+def with_install_state(case: Case) -> Case:
     """The case, with what the installer says of its live revision."""
     observed = case.observed
     state = _state(case.target.config, observed, *observed.live) if observed.live else None
@@ -52,6 +55,8 @@ def deliver(case: Case, choice: Choice) -> Delivery:
         return Delivery(
             choice._replace(revision=None, record=None), tuple(store.keep(observed, live)), None, None, (), 0
         )
+    if revision == ABSENT:
+        return _uninstall(observed, choice)
     change = (
         change_annotations.of(observed, revision)
         if revision and observed.reader.keeps_history
@@ -83,6 +88,24 @@ def deliver(case: Case, choice: Choice) -> Delivery:
     )
 
 
+def _uninstall(observed: Observed, choice: Choice) -> Delivery:
+    state, record, steps = uninstall.step(observed, choice.record)
+    live = Stored(ABSENT, record) if record else None
+    writes = [*(store.keep(observed, live) if live else ()), *steps]
+    if state.reason is InstallReason.UNINSTALLED:
+        writes += secrets.remove(observed)
+    last = uninstall.previous(observed)
+    writes += store.prune(observed, live, (*choice.needed, last.revision.id if last else ""))
+    # Our own writes cause no reconcile.
+    again = _NEXT_STEP_SECONDS if steps else state.again
+    return Delivery(choice._replace(record=record), tuple(writes), state.condition, None, (), again)
+
+
+def forget(observed: Observed) -> list[Write]:
+    """For a Cluster with no config: the stored revisions go if the addon has."""
+    return store.prune(observed, None) if observed.stored and uninstall.has_nothing(observed) else []
+
+
 def release(observed: Observed) -> list[Write]:
     """The writes that let go of a Cluster's install, and leave its workload running."""
     return [write for each in observed.addon.installers for write in each.release(observed)]
@@ -107,6 +130,8 @@ def _state(
 ) -> InstallState | None:
     if not revision.install:
         return None
+    if revision == ABSENT:
+        return uninstall.step(observed, record).state
     installer = observed.addon.installer_for(revision.install)
     return installer.state(observed, revision, record, Reported.of(config, revision))
 

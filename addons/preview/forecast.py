@@ -109,7 +109,7 @@ def forecast(
     snapshot.is_preview, snapshot.memo = True, dict(renderings or {})
     addons, outlooks = addons_in_use(models, snapshot), []
     for addon in addons:
-        controllers = parts.controllers(addon.model)
+        controllers = parts.controllers(addon.model, models)
         found = list(_targets(addon, controllers.targets, snapshot, only))
         found += _unused(addon, controllers.unused, snapshot, only)
         outlooks += sorted(found, key=_place)

@@ -89,13 +89,13 @@ class Outlook:
         return write.view is not self.addon.views.configs
 
     def released(self) -> "Outlook":
-        """With the plan that gives it the rendering that waits, as if no rollout had a say."""
+        """With the plan that gives it the rendering that waits, as if its turn had come."""
         case, delivery = self.case, self.delivery
         if not (case and case.wanted and delivery):
             return self
         choice, free = delivery.choice, gate.unhindered(case)
-        is_another_gates = choice.hold and not isinstance(choice.hold, RolloutHold | ranges.Refusal)
-        if is_another_gates or choice._replace(plan=Plan()) == free:
+        is_refused = choice.hold and choice.hold.finding and not isinstance(choice.hold, ranges.Refusal)
+        if is_refused or choice._replace(plan=Plan()) == free:
             return self
         planned = carry_out(case, free)
         writes = (*filter(_changes_finalizers, self.plan.writes), *planned.writes)

@@ -40,7 +40,7 @@ class Staging(NamedTuple):
 def stage(foreseen: Forecast, *, adopting: bool = False, workload_checks: bool = True) -> Staging:
     """With `adopting`, what a cluster has is first stored as its live revision, if it is not yet."""
     snapshot = foreseen.snapshot.copy()
-    targets = [parts.controllers(model).targets for model in foreseen.models]
+    targets = [parts.controllers(model, foreseen.models).targets for model in foreseen.models]
     rollouts = RolloutController(foreseen.models, workload_checks=workload_checks)
     names = [objects.key(each) for each in snapshot.all(views.ROLLOUTS) if not objects.is_deleting(each)]
     if adopting:

@@ -150,7 +150,7 @@ def _warnings(outlook: Outlook) -> Iterator[Finding]:
     config, installed = outlook.config, outlook.installed
     yield from outlook.plan.warnings
     yield from _skipped(outlook)
-    if installed and installed.reason != InstallReason.IN_PROGRESS:
+    if installed and installed.reason not in (InstallReason.IN_PROGRESS, InstallReason.UNINSTALLED):
         yield problems.finding(config, ("spec", "install"), installed.message)
 
 

@@ -39,7 +39,7 @@ class Row:
     drift: str = "none"
     message: str = ""
     revision: str | None = None
-    # None for a config with no install.
+    # None for a config with no install, or one that is uninstalled.
     installed: bool | None = None
     install_reason: str | None = None
     installed_revision: str | None = None
@@ -173,6 +173,8 @@ def _with_install(row: Row, outlook: Outlook) -> Row:
     installed = _installed(outlook)
     if not installed:
         return dataclasses.replace(row, message=_joined(row.message, _left_behind(outlook)))
+    if installed.reason == InstallReason.UNINSTALLED:
+        return dataclasses.replace(row, install_reason=installed.reason)
     note = "" if installed.holds else f"{installed.reason}: {installed.message}"
     return dataclasses.replace(
         row,

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from addons.api.errors import Unrenderable
 from addons.delivery import differences
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import NOTHING, Revision
+from addons.delivery.revisions import ABSENT, NOTHING, Revision
 
 Change = frozenset[str]
 Changes = tuple[Change, ...]
@@ -43,6 +43,9 @@ def fields_of(observed: Observed, revision: Revision) -> set[str]:
 
 
 def _values(observed: Observed, old: Revision, new: Revision) -> list[str]:
+    if new == ABSENT:
+        # Whatever a cluster had, to uninstall is one and the same change.
+        return [_value(*each) for each in differences.in_install(NOTHING, new)]
     try:
         in_values = list(differences.in_values(observed, old, new))
     except Unrenderable:

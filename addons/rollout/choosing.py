@@ -1,6 +1,5 @@
 """Which revision a cluster gets under rollouts. A governed one has its live revision, unless it is new."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from addons.api import wire
@@ -8,8 +7,9 @@ from addons.api.wire import Reason
 from addons.core import objects
 from addons.delivery import gate
 from addons.delivery.gate import Case, Choice, Hold
+from addons.delivery.installer import is_finished
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import NOTHING, Record, Revision, Stored
+from addons.delivery.revisions import ABSENT, NOTHING, Record, Revision, Stored
 from addons.rollout import changes, clusters, member_state, migration, placement, views
 from addons.rollout.member_state import MemberState
 from addons.rollout.placement import Place
@@ -31,11 +31,11 @@ def choose(case: Case, *, sharded: bool = False) -> Choice:
     observed = case.observed
     place = placement.of(observed)
     if place is None or (place.released and not is_waiting(case)):
-        return _free(case, gate.unhindered(case))
+        return _free(case, gate.holding(case, case.wait) if case.wait else gate.unhindered(case))
     if not observed.values and not observed.live_values:
         # A Secret without our label is not cached, and is the live revision all the same.
         observed.look()
-    if case.wanted and not observed.live_values and case.wanted.id in _known(case):
+    if case.wanted and not observed.live_values and case.wanted.id in gate.had(case):
         return _restored(case, case.wanted, place)
     new = bool(clusters.new_for(case))
     choice = _what_it_has(case, place, new=new)
@@ -50,7 +50,8 @@ def choose(case: Case, *, sharded: bool = False) -> Choice:
     else:
         cause = _why_not_new(case, case.wanted, place)
     if not cause:
-        return _for_new(case, case.wanted, place)
+        return choice._replace(hold=case.wait) if case.wait else _for_new(case, case.wanted, place)
+    cause += f"; and {case.wait.cause}" if case.wait else ""
     return choice._replace(hold=_hold(observed, case.wanted, place, cause))
 
 
@@ -113,10 +114,10 @@ def _free(case: Case, choice: Choice) -> Choice:
     is_exempt = observed.live and observed.reader.all(views.POLICIES)
     if revision and not choice.record and is_exempt and clusters.new_for(case):
         # Only a record can say that it is still new, should a rollout govern it again.
-        return Choice(revision, replace(observed.record_for(revision), new_cluster=True, gate={}))
+        return choice._replace(record=replace(observed.record_for(revision), new_cluster=True, gate={}))
     if not revision or not state.verifying_since:
         return choice._replace(record=choice.record and replace(choice.record, gate={}))
-    return _marked(revision, choice.record or observed.record_for(revision), state)
+    return _marked(revision, choice.record or observed.record_for(revision), state)._replace(hold=choice.hold)
 
 
 def _carried(observed: Observed, state: MemberState, revision: Revision) -> MemberState:
@@ -150,9 +151,7 @@ def _what_it_has(case: Case, place: Place, *, new: bool) -> Choice:
 def no_longer_new(case: Case, record: Record) -> Record:
     if not record.new_cluster:
         return record
-    return replace(
-        record, new_cluster=False, good=record.good or bool(case.installed and case.installed.holds)
-    )
+    return replace(record, new_cluster=False, good=record.good or is_finished(case.installed))
 
 
 def _adopted(case: Case, revision: Revision, place: Place) -> Choice:
@@ -194,6 +193,8 @@ def changed_in_run(observed: Observed, place: Place) -> bool:
     run = views.run_of(place.policy.name, observed.addon.name, observed.reader) if place.policy else None
     if not run or not run.open:
         return False
+    if observed.live and observed.live.revision == ABSENT:
+        return observed.live.record.since >= (run.inherited or run.started)
     if not observed.values:
         return True
     changed_at = objects.annotations(observed.values).get(wire.CHANGED_AT_ANNOTATION)
@@ -206,12 +207,3 @@ def changed_in_run(observed: Observed, place: Place) -> bool:
 
 def _last_good(observed: Observed) -> str:
     return next((each.revision.id for each in observed.stored[1:] if each.record.good), "")
-
-
-def _known(case: Case) -> Iterator[str | None]:
-    """The ids by which other objects name the revision that it had."""
-    observed = case.observed
-    yield from (observed.labelled, observed.written.id if observed.written else None)
-    if not observed.values:
-        yield objects.dig(case.target.config, "status", "revision")
-        yield from (name[-wire.ID_LENGTH :] for name in observed.named_by_install)

@@ -8,12 +8,13 @@ from addons.core import objects, selectors
 from addons.core.objects import Object
 from addons.core.reader import Reader
 from addons.delivery.gate import Case
+from addons.delivery.installer import is_finished
 from addons.delivery.revisions import NOTHING
 from addons.rollout import views
 from addons.rollout.members import ASIDE, Phase
 from addons.rollout.policy import Policy
 from addons.rollout.views import ClusterFacts
-from addons.targets import ownership, profiles, selection
+from addons.targets import dependencies, ownership, profiles, selection
 from addons.targets.target import target_key
 
 # Where no install says when a Cluster has come up, and it never says so itself.
@@ -28,11 +29,14 @@ def new_for(case: Case) -> float:
     if not (live.record.new_cluster if live else not _has_had_values(case)):
         return 0
     if live and live.revision != NOTHING:
-        if installed and installed.holds:
+        if is_finished(installed):
             return 0
         # A record from before any rollout does not say whether the Cluster had come up by then.
         if installed and installed.reason in _INSTALLING and live.record.gate:
             return _NEW_SECONDS
+    elif live and dependencies.names(case.target):
+        # It may come up, by its CNI, before it is this addon's turn.
+        return _NEW_SECONDS
     facts = _facts_of(observed.cluster, reader)
     if facts.available:
         return 0

@@ -8,7 +8,7 @@ from addons.api.wire import InstallReason
 from addons.core import objects
 from addons.delivery.gate import Case, Doubt
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import NOTHING, Revision, Stored
+from addons.delivery.revisions import ABSENT, NOTHING, Revision, Stored
 from addons.rollout import (
     changes,
     choosing,
@@ -22,7 +22,7 @@ from addons.rollout import (
 )
 from addons.rollout.changes import Change, Changes
 from addons.rollout.member_state import MemberState
-from addons.rollout.members import Member, Phase
+from addons.rollout.members import WAITING, Member, Phase
 from addons.rollout.placement import Place
 from addons.rollout.verification import Judgement, Seen
 from addons.targets.target import target_key
@@ -84,6 +84,7 @@ def of(case: Case, place: Place) -> Evaluation:
         can_return=_can_return(observed, live.revision, state.before),
         returned=live.record.returned,
         aside=Phase.PAUSED if frozen else Phase.NEW if new_for else Phase.PASSED_OVER if aside else None,
+        is_blocked=bool(case.wait),
     )
     taken = transitions.Transition(transitions.notice(run, facts, now))
     if case.leading:
@@ -103,7 +104,8 @@ def of(case: Case, place: Place) -> Evaluation:
     facts, judgement = taken.facts, taken.judgement or Judgement(again=new_for)
     rejected = transitions.is_rejected(policy, run, facts)
     phase = Phase.ARRIVING if arriving and not facts.aside else transitions.phase(policy, run, facts)
-    note = aside or doubt or judgement.cause
+    wait = case.wait.cause if case.wait and phase in WAITING else ""
+    note = aside or doubt or wait or judgement.cause
     if new_for:
         note = (
             "it is new, and its values have one that failed on another cluster" if rejected else "it is new"
@@ -124,6 +126,7 @@ def of(case: Case, place: Place) -> Evaluation:
         lost,
         provable,
         judgement.unseen_install,
+        bool(wait),
     )
     return Evaluation(member, _live_after(case, live, taken, new=bool(new_for)), judgement)
 
@@ -153,9 +156,11 @@ def _revision(case: Case, id_: str) -> Revision | None:
 
 
 def _can_return(observed: Observed, live: Revision, before: str) -> bool:
-    """To remove an install would leave its workload running."""
+    """A return never uninstalls, and merely to remove an install would leave its workload running."""
     stored = observed.find(before)
-    return bool(stored and stored.revision != NOTHING and (stored.revision.install or not live.install))
+    if not stored or stored.revision in (NOTHING, ABSENT):
+        return False
+    return bool(stored.revision.install) or not live.install or live == ABSENT
 
 
 def _live_after(case: Case, live: Stored, taken: transitions.Transition, *, new: bool) -> Stored:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from addons.api.errors import Unrenderable
-from addons.core import objects
+from addons.core import objects, plan
 from addons.core.controller import Watch
 from addons.core.objects import Key, Object
 from addons.core.reader import Reader
-from addons.delivery import steps
+from addons.delivery import gate, steps
 from addons.delivery.gate import Case, Choice, Doubt, Hold
 from addons.rollout import choosing, ranges, tracking, views
 from addons.rollout.members import Phase
@@ -33,19 +33,23 @@ class RolloutGate:
         yield Watch(views.PROMOTIONS.view, promoted)
 
     def decide(self, case: Case, choice: Choice) -> Choice:
-        hold = choice.hold or _refusal(case)
-        if hold:
-            case = case._replace(rendering=None, wanted=None, doubt=Doubt(hold.cause))
-        planned = tracking.track(case)
+        refusal = choice.hold if choice.hold and choice.hold.finding else _refusal(case)
+        if refusal:
+            case = case._replace(rendering=None, wanted=None, doubt=Doubt(refusal.cause))
+        elif gate.is_moot(case):
+            return choice
+        else:
+            case = case._replace(wait=choice.hold)
+        planned = plan.merged(tracking.track(case), choice.plan)
         if not case.delivers:
             return choice._replace(plan=planned)
         if planned.writes:
-            case = steps.observe(case)
+            case = steps.with_install_state(case)
         try:
             choice = ranges.pinned(case.observed, choosing.choose(case, sharded=self._sharded))
         except Unrenderable as error:
             choice = Choice(None, hold=Hold.of_error(error))
-        return choice._replace(hold=hold or choice.hold, plan=planned)
+        return choice._replace(hold=refusal or choice.hold, plan=planned)
 
 
 def _refusal(case: Case) -> Hold | None:

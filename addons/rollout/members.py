@@ -56,6 +56,8 @@ class Member(NamedTuple):
     is_provable: bool = True
     # It is under verification, and a command's flags or rights hide its install.
     has_unseen_install: bool = False
+    # Its change waits for another addon, so it takes no place in its wave yet. The note says which.
+    is_blocked: bool = False
 
     @property
     def runs_a_failure(self) -> bool:

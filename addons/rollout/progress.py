@@ -174,6 +174,9 @@ def _message(policy: Policy, verdict: RunVerdict, tallies: Sequence[Tally]) -> s
         case Wait.SETTLING if front:
             until = objects.timestamp(settled_at(policy, front))
             return f"{wave} starts when the change has settled, at {until}"
+        case Wait.DEPENDENCY if front:
+            blocked = (each for each in front.members(*WAITING) if each.is_blocked)
+            return f"{wave} is waiting for {_noted(blocked)}"
         case Wait.PROOF if awaited := _noted(_awaited(policy, front, tallies)):
             return f"{wave} is waiting for {awaited}"
     return f"{wave} is under way"
@@ -188,7 +191,8 @@ def _awaited(policy: Policy, front: Tally | None, tallies: Sequence[Tally]) -> I
 
 
 def settled_at(policy: Policy, front: Tally) -> float:
-    return min(each.state.pending_since for each in front.members(*WAITING)) + policy.settle
+    free = (each for each in front.members(*WAITING) if not each.is_blocked)
+    return min(each.state.pending_since for each in free) + policy.settle
 
 
 def _noted(members: Iterable[Member]) -> str:

@@ -32,6 +32,7 @@ class Wait(enum.Enum):
     UNPROVABLE = enum.auto()
     SETTLING = enum.auto()
     PROOF = enum.auto()
+    DEPENDENCY = enum.auto()
     REJECTED = enum.auto()
 
 
@@ -90,6 +91,8 @@ def _admitting(
                 return Wait.APPROVAL
             if policy.require_proof and shown.was_only_written(member):
                 return Wait.UNPROVABLE
+        if member.is_blocked:
+            return Wait.DEPENDENCY
         if since > now - policy.settle:
             return Wait.SETTLING
         running, risky = (

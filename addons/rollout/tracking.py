@@ -4,7 +4,7 @@ import dataclasses
 
 from addons.api.errors import Unrenderable
 from addons.core.plan import Again, Done, Plan, Write
-from addons.delivery import debounce, steps, store
+from addons.delivery import debounce, steps, store, uninstall
 from addons.delivery.gate import Case, Doubt
 from addons.delivery.revisions import NOTHING, Stored
 from addons.rollout import choosing, evaluation, member_state, migration, placement, views
@@ -26,7 +26,8 @@ def track(case: Case) -> Plan:
         case = case._replace(doubt=Doubt("a burst of deletions may not be over", is_passing=True))
     if case.doubt:
         case = case._replace(rendering=None, wanted=None)
-    if not (target.config or case.doubt or any(each.revision != NOTHING for each in observed.stored)):
+    had_values = any(each.revision != NOTHING for each in observed.stored)
+    if not (target.config or case.doubt) and (not had_values or uninstall.has_nothing(observed)):
         # The Cluster does not have this addon, and waits for it no longer.
         return Plan(writes=tuple(store.prune(observed, None)) if observed.stored and not case.frozen else ())
     if not place.policy or not place.wave:
@@ -79,7 +80,7 @@ def _keep(case: Case, live: Stored) -> list[Write]:
     writes = _store(case, live) if live != case.observed.live else []
     if not case.target.config and live.record.returned and placement.state_in(case.observed).verifying_since:
         # With its config gone, nothing else would carry the return out.
-        case = steps.observe(case)
+        case = steps.with_install_state(case)
         return list(steps.deliver(case, choosing.choose(case)).writes)
     return writes
 

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import NamedTuple
 
+from addons.delivery.revisions import ABSENT
 from addons.rollout import changes, member_state
 from addons.rollout.member_state import Compare, MemberState
 from addons.rollout.members import WAITING, Phase
@@ -28,6 +29,8 @@ class MemberFacts(NamedTuple):
     returned: bool = False
     # Why it must keep its live revision, if so.
     aside: Phase | None = None
+    # Another gate lets it go back, but not forward.
+    is_blocked: bool = False
 
     @property
     def is_verifying(self) -> bool:
@@ -124,7 +127,7 @@ def take(
             _with(member_state.returned(state, now), run, back, now, last_wanted=state.pending or live),
             started,
         )
-    if promotion and _may_take(policy, run, facts, promotion):
+    if promotion and not facts.is_blocked and _may_take(policy, run, facts, promotion):
         taken = member_state.admitted(
             state, run, live, now, canary=promotion.canary or facts.wave == policy.waves[0]
         )
@@ -150,7 +153,8 @@ def _must_return(run: Run, facts: MemberFacts) -> bool:
     state = facts.state
     changed = state.has_changed(run, facts.live)
     reverted = facts.wanted == state.before != facts.live and (changed or bool(state.verifying_since))
-    return reverted or (changed and run.rolling_back and facts.can_return)
+    # To be `Absent` again is a change like any other.
+    return (reverted and state.before != ABSENT.id) or (changed and run.rolling_back and facts.can_return)
 
 
 def _may_take(policy: Policy, run: Run, facts: MemberFacts, promotion: Promotion) -> bool:

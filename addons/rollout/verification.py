@@ -7,8 +7,8 @@ from addons.api import wire
 from addons.api.wire import InstallReason
 from addons.core import objects
 from addons.delivery.gate import Case
-from addons.delivery.installer import Reported
-from addons.delivery.revisions import Stored
+from addons.delivery.installer import Reported, is_finished
+from addons.delivery.revisions import ABSENT, Stored
 from addons.rollout import checks
 from addons.rollout.checks import Health
 from addons.rollout.member_state import MemberState
@@ -64,6 +64,9 @@ def judge(case: Case, live: Stored, state: MemberState, policy: Policy, wave: Wa
 
     # What it had before needs no second soak, and no check.
     asked = () if live.record.returned else policy.checks_of(observed.addon.name)
+    if live.revision == ABSENT:
+        # What those look at has just been removed.
+        asked = [each for each in asked if not each.is_workload]
     soak = 0 if live.record.returned else policy.soak(wave, canary=state.canary)
     stable_for = policy.stable_for if asked else 0
     delivered_at = _delivered_at(case, live)
@@ -84,7 +87,7 @@ def judge(case: Case, live: Stored, state: MemberState, policy: Policy, wave: Wa
     if now < soaked - stable_for:
         return Judgement(soaking, again=soaked - stable_for - now, seen=seen)
     if not asked:
-        return Judgement(proven=True, only_written=not _is_installed(case))
+        return Judgement(proven=True, only_written=not _has_proof(case, live))
 
     health = checks.health(asked, objects.key(observed.cluster), state.verifying_since, reader)
     if health and (unmet := _unmet(health, seen)):
@@ -110,16 +113,12 @@ def _unmet(health: Health, seen: Seen) -> str:
 
 def _why_undelivered(case: Case) -> str:
     installed = case.installed
-    return installed.message if installed and not installed.holds else "its values are not written yet"
+    return installed.message if installed and not is_finished(installed) else "its values are not written yet"
 
 
-def _is_installed(case: Case) -> bool:
-    return bool(case.installed and case.installed.holds)
-
-
-def _is_written(case: Case, live: Stored) -> bool:
-    written, revision = case.observed.written, live.revision
-    return bool(written and (written.values, written.overlay) == (revision.values, revision.overlay))
+def _has_proof(case: Case, live: Stored) -> bool:
+    """Whether an installer has vouched for it. To be rid of values alone takes none."""
+    return is_finished(case.installed) and (live.revision != ABSENT or bool(live.record.uninstall))
 
 
 def _delivered_at(case: Case, live: Stored) -> float | None:
@@ -127,13 +126,13 @@ def _delivered_at(case: Case, live: Stored) -> float | None:
     config, observed, installed = case.target.config, case.observed, case.installed
     now = observed.reader.now.timestamp()
     reported = Reported.of(config, live.revision)
-    if not observed.values or not _is_written(case, live):
+    if not observed.is_written(live.revision):
         return None
     if not installed or installed.reason == InstallReason.MANAGED_BY_NEIGHBOUR:
-        time = objects.annotations(observed.values).get(wire.CHANGED_AT_ANNOTATION)
-    elif installed.holds and reported.reason == InstallReason.SUCCEEDED:
+        time = objects.dig(observed.values, "metadata", "annotations", wire.CHANGED_AT_ANNOTATION)
+    elif is_finished(installed) and reported.reason == installed.reason:
         time = reported.since
-    elif installed.holds:
+    elif is_finished(installed):
         # No status says since when, or not yet.
         return now - observed.reader.age(("installed", live.revision.id))
     else:

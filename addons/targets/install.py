@@ -5,6 +5,7 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
+from addons.api import wire
 from addons.api.configs import INSTALL_PATH, ConfigSpec, InstallSpec
 from addons.api.errors import Unrenderable
 from addons.core.objects import Object
@@ -47,6 +48,23 @@ class Install(abc.ABC):
     def selects_as(self, other: "Install | None") -> bool:
         """Whether both ask for the same thing, and for the same version or range."""
         return other is not None and (self.kind, self.identity) == (other.kind, other.identity)
+
+
+@dataclasses.dataclass(frozen=True)
+class Absent(Install):
+    """Stands for `state: Absent`. Whichever installer has the workload removes it."""
+
+    kind = "absent"
+
+    version: str = ""
+
+    @classmethod
+    def declared_in(cls, spec: InstallSpec) -> Self:
+        return cls()
+
+    @property
+    def identity(self) -> dict[str, str]:
+        return {ConfigSpec.state.key: wire.ABSENT}
 
 
 def declared_in(config: Object, addon: str, kinds: Sequence[type[Install]]) -> Install | None:

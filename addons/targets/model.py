@@ -68,7 +68,7 @@ class ConfigModel(abc.ABC):
 
     def names(self, reader: Reader) -> list[str]:
         """Its addons that are in use."""
-        return sorted(name for name in self._mentioned(reader) if self.serves(name) and self.is_chosen(name))
+        return sorted(name for name in self.mentioned(reader) if self.serves(name) and self.is_chosen(name))
 
     def cluster_of(self, name: str, key: Key, part: str) -> Key | None:
         """The Cluster that one of an addon's objects is named after, if it is."""
@@ -96,7 +96,8 @@ class ConfigModel(abc.ABC):
         """The addon that a config or a profile is for."""
 
     @abc.abstractmethod
-    def _mentioned(self, reader: Reader) -> Iterable[str]: ...
+    def mentioned(self, reader: Reader) -> Iterable[str]:
+        """The addons that any object names."""
 
     @abc.abstractmethod
     def concerned_by(self, obj: Object, reader: Reader) -> Iterable[str]:
@@ -144,7 +145,7 @@ class DedicatedKinds(ConfigModel):
     def name_in(self, obj: Object) -> str:
         return self.addon
 
-    def _mentioned(self, reader: Reader) -> Iterable[str]:
+    def mentioned(self, reader: Reader) -> Iterable[str]:
         return [self.addon]
 
     def concerned_by(self, obj: Object, reader: Reader) -> Iterable[str]:
@@ -196,7 +197,7 @@ class SharedKinds(ConfigModel):
     def name_in(self, obj: Object) -> str:
         return addon_in(obj)
 
-    def _mentioned(self, reader: Reader) -> Iterable[str]:
+    def mentioned(self, reader: Reader) -> Iterable[str]:
         own, names = self.views, set[str]()
         for view in (own.configs, own.profiles, own.secrets, own.revisions):
             if store := reader.store(view):

@@ -2,12 +2,14 @@
 
 import dataclasses
 
+from addons.api.configs import ConfigSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part
 from addons.core import limits, objects
 from addons.core.objects import Object
 from addons.sources.settings import Source
 from addons.targets import binding, checks, layering, profiles, views
+from addons.targets.install import Absent
 from addons.targets.rendering import MOST_BYTES, Rendering
 from addons.targets.target import Target
 
@@ -31,6 +33,8 @@ def render(target: Target) -> Rendering:
     _require_within_limits(target)
     sources = layering.sources(target)
     effective = sources.config
+    if target.is_absent:
+        return _absent(target, effective)
     try:
         rendering = renderer.render(effective, target.cluster, sources)
         install = addon.install_in(effective)
@@ -61,6 +65,13 @@ def render(target: Target) -> Rendering:
         ca_expiry=sources.ca_expiry,
         source_of=source_of,
     )
+
+
+def _absent(target: Target, effective: Object) -> Rendering:
+    """Its values are not worked out, so a fault in them cannot stand in the way."""
+    obj, path = profiles.place(effective, ("spec", ConfigSpec.state.key), target.profiles)
+    labels = ConfigSpec.of(effective).secret_labels
+    return Rendering("", None, (), lambda _: Source(obj, path), tuple, Absent(), labels=labels)
 
 
 def _require_within_limits(target: Target) -> None:

@@ -3,6 +3,8 @@
 import dataclasses
 import functools
 
+from addons.api import wire
+from addons.api.configs import ProfileSpec, TemplateSpec
 from addons.core import objects
 from addons.core.objects import Key, Object
 from addons.core.reader import Reader
@@ -32,6 +34,16 @@ class Target:
     def profiles(self) -> list[Object]:
         """Those that select the Cluster, weakest first."""
         return profiles.selecting(self.addon, self.cluster, self.reader)
+
+    def template_with(self, field: str) -> TemplateSpec:
+        """That of the strongest profile which sets a field. It can be told even if others are unsound."""
+        found = profiles.setters(self.profiles, (field,))
+        return ProfileSpec.of(found[0]).template if found else TemplateSpec(None)
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether its profiles ask for it to be uninstalled."""
+        return self.template_with(TemplateSpec.state.key).state == wire.ABSENT
 
     @property
     def pause(self) -> str | None:

@@ -10,10 +10,10 @@ from addons.core.objects import Object
 from addons.core.plan import Write
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.delivery.installer import Found, InstallState, Mode, Reported, cannot_tell
+from addons.delivery.installer import Found, InstallState, Mode, Reported, Uninstall, cannot_tell
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import Record, Revision
-from addons.installers.carvel import canceling, install, package, proof, wire
+from addons.delivery.revisions import Record, Revision, Stored
+from addons.installers.carvel import canceling, install, package, proof, uninstalling, wire
 from addons.installers.carvel.package import AllowList, Package
 from addons.installers.carvel.views import APPS, INSTALLS
 from addons.targets import ownership, triggers
@@ -82,6 +82,13 @@ class Carvel:
     def release(self, observed: Observed) -> list[Write]:
         """The PackageInstall has `noopDelete`."""
         return ownership.removal(observed.addon, INSTALLS, install.of(observed))
+
+    def uninstall(self, observed: Observed, last: Stored | None) -> Uninstall | None:
+        requests = (observed.found[Package.kind].install, last.revision.install if last else None)
+        request = next((each for each in requests if isinstance(each, Package)), None)
+        if request and (obstacle := self._obstacle(observed, request)):
+            return Uninstall(obstacle)
+        return uninstalling.step(observed)
 
     def upkeep(self, observed: Observed, mode: Mode) -> list[Write]:
         current = install.of(observed)

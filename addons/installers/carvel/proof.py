@@ -4,9 +4,9 @@ Only the App can tell. The PackageInstall first reports its old result at its ne
 App reports success at a generation that it has not applied.
 """
 
-from addons.api.wire import KUBECONFIG_SUFFIX, InstallReason
+from addons.api.wire import InstallReason
 from addons.core import conditions, content, objects
-from addons.core.objects import Key, Object
+from addons.core.objects import Object
 from addons.delivery.installer import InstallState, Reported, cannot_tell
 from addons.delivery.observed import Observed
 from addons.delivery.revisions import Record, Revision
@@ -166,7 +166,8 @@ def _failure(obj: Object, revision: Revision) -> InstallState:
 
 def _given_kubeconfig(observed: Observed, state: InstallState) -> InstallState:
     """kapp-controller also fails for a Cluster that is still being created, which is no fault."""
-    key = Key(objects.namespace(observed.cluster), objects.name(observed.cluster) + KUBECONFIG_SUFFIX)
-    if observed.reader.live(references.SECRETS, key):
+    if observed.reader.live(references.SECRETS, observed.kubeconfig):
         return state
-    return InstallState(InstallReason.WAITING, f"waiting for Cluster API to write Secret {key}")
+    return InstallState(
+        InstallReason.WAITING, f"waiting for Cluster API to write Secret {observed.kubeconfig}"
+    )

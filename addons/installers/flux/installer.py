@@ -1,6 +1,6 @@
-"""Flux, as an `Installer`. It deletes no HelmRelease, since that would uninstall."""
+"""Flux, as an `Installer`. Only `uninstalling.py` deletes a HelmRelease."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from addons.api.wire import TRIAL, InstallReason
 from addons.core import objects, plan
@@ -10,10 +10,10 @@ from addons.core.plan import Write
 from addons.core.problems import Problem
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.delivery.installer import Found, InstallState, Mode, Reported, cannot_tell
+from addons.delivery.installer import Found, InstallState, Mode, Reported, Uninstall, cannot_tell
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import Record, Revision
-from addons.installers.flux import proof, release, sources
+from addons.delivery.revisions import Record, Revision, Stored
+from addons.installers.flux import proof, release, sources, uninstalling
 from addons.installers.flux.chart import Chart
 from addons.installers.flux.views import PROFILES, RELEASES, SOURCES, by_source
 from addons.targets import profiles
@@ -92,6 +92,10 @@ class Flux:
             return []
         return plan.patch(RELEASES, current, release.released(current))
 
+    def uninstall(self, observed: Observed, last: Stored | None) -> Uninstall | None:
+        obstacle = _out_of_reach(observed, [RELEASES])
+        return Uninstall(obstacle) if obstacle else uninstalling.step(observed)
+
     def upkeep(self, observed: Observed, mode: Mode) -> list[Write]:
         current, live = release.of(observed), observed.live
         # To suspend one that is being deleted ends its uninstall, which only a Cluster's own end calls for.
@@ -123,8 +127,17 @@ def _is_unfinished(observed: Observed, revision: Revision, record: Record | None
 
 def _obstacle(observed: Observed, chart: Chart) -> InstallState | None:
     """Why we may not keep the HelmRelease, if so."""
+    if obstacle := _out_of_reach(observed, (RELEASES, *sources.views_for(chart))):
+        return obstacle
+    if problem := release.reinstall(observed, chart):
+        # A gate refuses such an edit, so this is a stored revision, or somebody has edited the HelmRelease.
+        return InstallState(InstallReason.CONFLICT, f"{'.'.join(map(str, problem.path))} {problem.cause}")
+    return None
+
+
+def _out_of_reach(observed: Observed, views: Iterable[View]) -> InstallState | None:
     reader = observed.reader
-    for view in (RELEASES, *sources.views_for(chart)):
+    for view in views:
         if reader.is_forbidden(view):
             return cannot_tell(view)
         if reader.is_starting(view):
@@ -138,9 +151,6 @@ def _obstacle(observed: Observed, chart: Chart) -> InstallState | None:
     if (existing := release.existing(observed)) and not release.of(observed):
         cause = f"{objects.title(existing)} is not ours; to hand its release over, suspend and then delete it"
         return InstallState(InstallReason.CONFLICT, cause, again=_UNWATCHED_SECONDS)
-    if problem := release.reinstall(observed, chart):
-        # A gate refuses such an edit, so this is a stored revision, or somebody has edited the HelmRelease.
-        return InstallState(InstallReason.CONFLICT, f"{'.'.join(map(str, problem.path))} {problem.cause}")
     return None
 
 

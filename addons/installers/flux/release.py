@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import json
 
-from addons.api.wire import KUBECONFIG_KEY, KUBECONFIG_SUFFIX, VALUES_KEY, Part
+from addons.api.wire import KUBECONFIG_KEY, VALUES_KEY, Part
 from addons.core import objects
 from addons.core.objects import SECRET, Key, Object
 from addons.core.problems import Problem
@@ -78,7 +78,7 @@ def spec(observed: Observed, revision: Revision, record: Record | None) -> Objec
     """It names a stored revision's own Secret, since an edit to a Secret moves no generation."""
     chart = chart_in(revision)
     values = observed.keys(revision)[0] if record else observed.key(Part.VALUES)
-    kubeconfig = {"name": objects.name(observed.cluster) + KUBECONFIG_SUFFIX, "key": KUBECONFIG_KEY}
+    kubeconfig = {"name": observed.kubeconfig.name, "key": KUBECONFIG_KEY}
     return {
         "chartRef": {"kind": sources.views_for(chart)[-1].kind.name, "name": chart.source_name},
         "valuesFrom": [{"kind": SECRET.name, "name": values.name, "valuesKey": VALUES_KEY}],
@@ -122,7 +122,7 @@ def _is_untried(observed: Observed, release: Object) -> bool:
     """Flux has stopped short of Helm, as for a misspelt chart, so there is nothing to lose."""
     status = release.get("status", {})
     is_stuck = objects.dig(status, "Ready", "status") == "False" and "lastAttemptedGeneration" not in status
-    return is_stuck and not any(record.good and revision.install for revision, record in observed.stored)
+    return is_stuck and not observed.has_worked
 
 
 def is_suspended(release: Object) -> bool:

@@ -48,6 +48,9 @@ def _release(obj: Object) -> Object:
         | {each["type"]: memo.shared(objects.pick(each, ("status", "reason"))) for each in results}
         | {
             "hasFailed": bool(status.get("failures")),
+            # Flux uninstalls only a release in its history. If it has tried to install, there was none.
+            "knowsRelease": bool(status.get("history"))
+            or status.get("lastAttemptedReleaseAction") == "install",
             # Flux is still at work on an older generation, for which the present one waits.
             "overtaken": working.get("reason") == "Progressing"
             and working.get("observedGeneration") != objects.generation(obj),

@@ -85,7 +85,7 @@ CASES = {
 
 def case_in(world):
     target = Target(offline.KAPP_ADDON, CLUSTER, CONFIG, world)
-    return steps.observe(Case(target, Observed(target.addon, CLUSTER, world), None, None))
+    return steps.with_install_state(Case(target, Observed(target.addon, CLUSTER, world), None, None))
 
 
 @pytest.mark.parametrize(("stops", "its_app", "reason", "busy", "after"), CASES.values(), ids=CASES)
