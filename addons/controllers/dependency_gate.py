@@ -59,8 +59,10 @@ class DependencyGate:
         except Unrenderable as error:
             hold = Hold.of_error(error)
         interest = _Interest(target.key, tuple(each.key for each in (*needed, *dependents)), bool(hold))
-        planned = plan.merged(choice.plan, Plan(notes=(_INTERESTS.note(target.key, interest),)))
-        return (gate.holding(case, hold) if hold else choice)._replace(plan=planned)
+        own = Plan(
+            notes=(_INTERESTS.note(target.key, interest),), outcome=plan.after(hold.again if hold else 0)
+        )
+        return (gate.holding(case, hold) if hold else choice)._replace(plan=plan.merged(choice.plan, own))
 
 
 def _wait(case: Case, wanted: Revision, others: Sequence[Target]) -> Hold | None:

@@ -69,7 +69,7 @@ class Flux:
             return self._write(release, change)
         self._underway.pop(uid, None)
         if objects.is_deleting(release):
-            if not is_suspended:
+            if not is_suspended and objects.dig(release, "status", "history"):
                 self.running.pop(objects.key(release), None)
             return bool(self._api.patch(release, {"metadata": {"finalizers": None}}))
         if not objects.finalizers(release):
@@ -111,7 +111,10 @@ class Flux:
         result = ("True", f"{action}Succeeded") if works else ("False", f"{action}Failed")
         if works:
             self.running[key] = version, values
-        yield {"Ready": result, "Released": result}, {}
+        made: Object = dict.fromkeys(("name", "namespace", "chartName", "digest", "configDigest"), "-")
+        made |= dict.fromkeys(("firstDeployed", "lastDeployed"), objects.timestamp(0))
+        made |= {"version": 1, "chartVersion": version, "status": "deployed" if works else "failed"}
+        yield {"Ready": result, "Released": result}, {"history": [made]}
         ended = {"observedGeneration": generation, "failures": None if works else 1}
         yield {"Reconciling": None if works else ("True", "ProgressingWithRetry")}, ended
 

@@ -41,7 +41,7 @@ def _release(obj: Object) -> Object:
     kept = objects.trim(obj, "labels", "ownerReferences", "generation", annotation_keys=annotations)
     # Flux's messages can quote the values.
     results = (each for each in status.get("conditions") or () if each["type"] in ("Ready", "Released"))
-    working = conditions.get(status, "Reconciling") or {}
+    working, action = conditions.get(status, "Reconciling") or {}, status.get("lastAttemptedReleaseAction")
     return kept | {
         "spec": objects.pick(obj["spec"], _RELEASE_FIELDS),
         "status": objects.pick(status, ("observedGeneration", *_ATTEMPT))
@@ -49,8 +49,7 @@ def _release(obj: Object) -> Object:
         | {
             "hasFailed": bool(status.get("failures")),
             # Flux uninstalls only a release in its history. If it has tried to install, there was none.
-            "knowsRelease": bool(status.get("history"))
-            or status.get("lastAttemptedReleaseAction") == "install",
+            "knowsRelease": bool(status.get("history")) or action == "install",
             # Flux is still at work on an older generation, for which the present one waits.
             "overtaken": working.get("reason") == "Progressing"
             and working.get("observedGeneration") != objects.generation(obj),

@@ -6,9 +6,7 @@ Its boards and ages end with it.
 import collections
 
 from addons.controllers import parts
-from addons.controllers.config import ConfigController
 from addons.controllers.rollout import RolloutController
-from addons.controllers.target import TargetController
 from addons.core import decision, objects, plan
 from addons.core.plan import Plan, Postponed, Retry
 from addons.core.reader import Backlog
@@ -22,19 +20,18 @@ _RETRY_SECONDS = 2
 
 def controllers():
     # The profiles' statuses would only cost time.
-    targets = TargetController(TEMPLATED, parts.gates())
-    return [targets, ConfigController(TEMPLATED), RolloutController([TEMPLATED])]
+    return [*parts.controllers(TEMPLATED)[:2], RolloutController([TEMPLATED])]
 
 
 class Process(Snapshot):
     """It is the controllers' reader too. A job is a controller and a key."""
 
-    def __init__(self, server, rng, refuses):
+    def __init__(self, server, rng, refuses, running=None):
         self._watches = collections.defaultdict(lambda: collections.defaultdict(list))
         super().__init__(server.objects.values(), clock=server.clock)
         self._server, self._rng, self._refuses = server, rng, refuses
         self._failing, self._job = set(), None
-        for controller in controllers():
+        for controller in running or controllers():
             for watch in controller.triggers:
                 self._watches[watch.view.kind.name][watch.view].append((controller, watch))
             for key in sorted(controller.keys(self)):
