@@ -63,7 +63,7 @@ STALLING = {"Conflict", "InvalidInput", "ProfilesChanged", "InstallFailed", "Not
 
 @pytest.mark.parametrize("reason", [*wire.Reason, *wire.InstallReason])
 def test_each_reason_of_a_config(reason):
-    well = reason in ("Rendered", "InstallSucceeded")
+    well = reason in ("Rendered", "InstallSucceeded", "Uninstalled")
     wanted = [Condition("Ready", True, "Rendered", ""), Condition("Installed", well, reason, "why")]
     config = defaulted(fleet.config_for(ONE))
     status = wire.VERDICTS.status(config, offline.NOW, wanted) | {"observedGeneration": 1}

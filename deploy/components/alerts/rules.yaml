@@ -33,13 +33,13 @@ spec:
       annotations:
         summary: "Profiles give no usable config to {{ $value }} Clusters: {{ $labels.reason }}."
     - alert: AddonsInstallsFailing
-      expr: max by (reason) (addons_installs{job="addons", reason!~"InstallSucceeded|Installing|WaitingForCluster"}) > 0
+      expr: max by (reason) (addons_installs{job="addons", reason!~"InstallSucceeded|Uninstalled|Installing|Uninstalling|WaitingForCluster"}) > 0
       for: 15m
       labels: {severity: warning}
       annotations:
         summary: "{{ $value }} installs have the reason {{ $labels.reason }}."
     - alert: AddonsInstallsStuck
-      expr: max by (reason) (addons_installs{job="addons", reason=~"Installing|WaitingForCluster"}) > 0
+      expr: max by (reason) (addons_installs{job="addons", reason=~"Installing|Uninstalling|WaitingForCluster"}) > 0
       for: 1h
       labels: {severity: warning}
       annotations:
