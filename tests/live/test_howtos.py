@@ -1,15 +1,17 @@
 """Runs the how-tos' examples as a reader would."""
 
+import concurrent.futures
 import json
 import re
 import subprocess
 
 import pytest
+import yaml
 
 from addons.core import objects
-from addons.sandbox import pki
+from addons.sandbox import flux, pki
 from addons.sandbox.api import ref
-from tests.support import carvel, cli, docs, fleet, paths, staging
+from tests.support import carvel, cli, docs, fleet, helm, paths, staging
 from tests.support.waiting import consistently, eventually
 
 PACKAGE, GLOBAL = "kapp-controller.carvel.dev", "kapp-controller-packaging-global"
@@ -25,7 +27,7 @@ def shell(tmp_path):
     def run(plane, script, *files):
         for text in files:
             file = tmp_path / re.match(r"# (\S+)", text)[1]
-            file.parent.mkdir(exist_ok=True)
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text)
         path = cli.search_path(plane.kubectl_path.parent)
         environment = cli.environment(
@@ -63,6 +65,53 @@ def test_beside_tanzu_and_after_it(flavour, new_plane, start_controller, shell):
     eventually(lambda: fleet.condition(api.get(config))["reason"] == "Rendered")
     assert api.get(secret) == adopted
     assert (adopted["data"], adopted["metadata"]["uid"]) == (secret["data"], secret["metadata"]["uid"])
+
+
+def test_a_cni_then_cert_manager_then_an_issuer(new_plane, start_controller, shell, tmp_path, monkeypatch):
+    """Flux is played, so nothing is fetched or pushed. The page's own chart goes through the real helm."""
+    page = "how-to/add-an-addon.md"
+    _install_flux, add_charts, publish, add_issuers = docs.blocks(page, "sh")
+    files = docs.blocks(page, "yaml")
+    plane = new_plane(garbage_collector=False)
+    api, namespace = plane.api, plane.new_namespace()
+    plane.install_crds(*paths.FLUX_CRDS)
+    ranges = {"one": ["10.1.0.0/16"], "two": ["10.2.0.0/16"]}
+    for name, pods in ranges.items():
+        api.create(fleet.cluster(name, namespace, spec={"clusterNetwork": {"pods": {"cidrBlocks": pods}}}))
+    start_controller(plane)
+    published = dict.fromkeys(re.findall(r" version: (\S+)", "".join(files)), f"sha256:{'1' * 64}")
+    played = flux.Flux(api, published, lambda *_: True)
+
+    def running(cluster, addon):
+        return played.running.get(objects.Key(namespace, f"{cluster}-{addon}"))
+
+    def follow(script):
+        """Plays Flux meanwhile, and sees that no release is there before the one that it needs runs."""
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            done = pool.submit(shell, plane, script, *files)
+            while not concurrent.futures.wait([done], 0.1).done:
+                written = {objects.name(each) for each in api.list(*flux.RELEASE)}
+                for cluster in ranges:
+                    assert f"{cluster}-cert-manager" not in written or running(cluster, "cilium")
+                    assert f"{cluster}-issuers" not in written or running(cluster, "cert-manager")
+                played.step()
+            return done.result()
+
+    assert "values would change" in follow(add_charts)
+    for cluster, pods in ranges.items():
+        assert running(cluster, "cilium")[1]["ipam"]["operator"]["clusterPoolIPv4PodCIDRList"] == pods
+        assert running(cluster, "cert-manager")[1] == {"crds": {"enabled": True}}
+
+    monkeypatch.chdir(tmp_path)
+    package, (_, _, archive, registry) = (line.split() for line in publish.splitlines())
+    helm.run(*package[1:])
+    follow(add_issuers)
+    (source,) = api.list(flux.SOURCE_API, "OCIRepository")
+    assert f"{source['spec']['url']}-{source['spec']['ref']['tag']}.tgz" == f"{registry}/{archive}"
+    (issuer,) = yaml.safe_load(files[-1])["spec"]["template"]["values"]["objects"]
+    assert helm.template(archive, running("one", "issuers")[1]) == [issuer]
+    several = [issuer, ref("v1", "ConfigMap", "text") | {"data": {"kept": "{{ as typed }}\n---\n"}}]
+    assert helm.template(archive, {"objects": several}) == several[::-1]  # Helm sorts by kind
 
 
 def define_kind(plane, group, kind, plural):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from addons.manifests import portable
 from addons.preview import forecast
 from addons.sandbox.api import ref
-from tests.support import cli, docs, fleet, offline
-from tests.support.templated import PROXY_SOURCE, cel, config_of, example, profile, secret_of
+from tests.support import cli, fleet, offline
+from tests.support.templated import PROXY_SOURCE, cel, config_of, profile, secret_of
 
 ONE = fleet.cluster("one", labels={"tier": "gold"})
 PASSWORD = "hunter2-Secret"
@@ -238,10 +238,3 @@ def test_separate_processes_give_the_same_bytes(manifest):
     path = manifest(cluster, profile("p", written | {"own": cel("{'b': 1, 'a': 2, 'c': 3}.map(k, k)")}))
     [text] = {cli.addons("render", "--values", path, env={"PYTHONHASHSEED": n}).stdout for n in range(3)}
     assert yaml.safe_load(text)["own"] == ["a", "b", "c"]
-
-
-def test_the_how_to_shows_the_example_that_is_tested():
-    shown = [yaml.safe_load(each) for each in docs.blocks("how-to/add-an-addon.md", "yaml")]
-    assert shown == [
-        each for each in example("cert-manager", "fleet") if "cert-manager" in each["metadata"]["name"]
-    ]
