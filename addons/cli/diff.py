@@ -135,6 +135,9 @@ def _print(report: Comparison, where: str, *, troubled: bool) -> None:
         if items:
             output.section(heading, items, output.YELLOW)
             output.line()
+    if going := [f"{addon}, from {', '.join(clusters)}" for addon, clusters in report.uninstalls.items()]:
+        output.section("Would be UNINSTALLED, and no undo brings back its data", going, output.RED)
+        output.line()
     summary = report.summary
     if summary.values:
         values = f"values would change on {summary.values}"
@@ -142,6 +145,8 @@ def _print(report: Comparison, where: str, *, troubled: bool) -> None:
         values = "cannot tell whether values would change"
     else:
         values = "no values would change"
+    for addon, clusters in report.uninstalls.items():
+        values += f"; {addon} would be UNINSTALLED from {len(clusters)}"
     metadata = f"; metadata alone on {summary.metadata_only}" if summary.metadata_only else ""
     output.line(f"{output.plural(summary.clusters, 'cluster')} in {where}: {values}{metadata}.")
 

@@ -21,6 +21,7 @@ INDEX = ".addons-render"
 # In capitals, as no namespace is.
 _ERRORS = "ERRORS.txt"
 _HEADER = "# `addons render` wrote these files, and removes each when it has gone from the input."
+_ABSENT = "state: Absent uninstalls this addon from this cluster.\n"
 _NOTICE = "# Credentials are masked, so do not apply this.\n"
 
 
@@ -37,6 +38,7 @@ def contents(
             if not credentials:
                 items = [_redacted(each, templated=share.templated) for each in items]
             found[f"{stem}.{extension}"] = text(items) if items else ""
+            found[f"{stem}.absent.txt"] = _ABSENT if share.absent else ""
             found[f"{stem}.error.txt"] = _lines(share.errors)
             found[f"{stem}.skipped.txt"] = _lines(share.skipped)
     return {name: each for name, each in found.items() if each}

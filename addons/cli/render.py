@@ -72,7 +72,7 @@ def main(
     text = functools.partial(_text, form=form, values=values)
     if not folder:
         output.raw(text(report.objects))
-    output.notes(report.stubs + report.warnings + report.errors + report.refusals)
+    output.notes(report.notes + report.warnings + report.errors + report.refusals)
     if folder:
         golden.write(folder, golden.contents(report, extension, text, credentials=show_credentials))
     if strict and report.warnings:

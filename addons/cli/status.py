@@ -87,7 +87,7 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
 def _has_no_install(rows: list[Row]) -> bool:
     """A config that is held, or cannot be rendered, may yet turn out to have one."""
     known = all(row.ready is not False or row.reason == status.PENDING for row in rows)
-    return known and all(row.installed is None for row in rows)
+    return known and all(row.install_reason is None for row in rows)
 
 
 def _awaited(rows: list[Row], proof: bool) -> str | None:
@@ -105,7 +105,7 @@ def _awaited(rows: list[Row], proof: bool) -> str | None:
 
 
 def _last_words(rows: list[Row], totals: Totals, proof: bool) -> Iterator[str]:
-    if proof and (unproven := sum(row.ready is True and row.installed is None for row in rows)):
+    if proof and (unproven := sum(row.ready is True and row.install_reason is None for row in rows)):
         yield f"warning: nothing proves what runs on {output.plural(unproven, 'cluster')} with no install"
     if totals.not_ready:
         yield f"timed out with {totals.not_ready} not ready{_installs(totals)}"

@@ -6,6 +6,7 @@ from addons.api.wire import Reason
 from addons.core import objects
 from addons.core.objects import Identity, Key
 from addons.core.problems import Finding
+from addons.delivery.revisions import ABSENT
 from addons.preview.forecast import Forecast
 from addons.preview.outlook import Outlook, payload
 
@@ -15,8 +16,10 @@ Shown = Callable[[Key | None], bool]
 
 def new_values(outlooks: Iterable[Outlook]) -> dict[Identity, object]:
     """What these plans would leave for the workload cluster, in the objects where that changes."""
-    found = {}
+    found: dict[Identity, object] = {}
     for each in outlooks:
+        if each.uninstalls:
+            found[objects.identity(each.config)] = ABSENT
         for write in each.value_writes:
             found[objects.identity(write.target)] = payload(write.after)
     return found

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from addons.api import wire
-from addons.api.wire import Reason
+from addons.api.wire import InstallReason, Reason
 from addons.controllers import results
 from addons.controllers.results import LeftAlone, Result, TargetResult
 from addons.controllers.target_plan import carry_out
@@ -17,6 +17,7 @@ from addons.core.problems import Finding
 from addons.core.snapshot import Step
 from addons.delivery import gate
 from addons.delivery.gate import Case
+from addons.delivery.revisions import ABSENT
 from addons.delivery.steps import Delivery
 from addons.rollout import placement, ranges
 from addons.rollout.choosing import RolloutHold
@@ -83,6 +84,17 @@ class Outlook:
         """Those that change what the workload cluster would receive."""
         writes = filter(self.reaches_cluster, self.writes)
         return [each for each in writes if payload(each.before) != payload(each.after)]
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether the revision that it is given is `state: Absent`."""
+        return bool(self.delivery and self.delivery.choice.revision == ABSENT)
+
+    @property
+    def uninstalls(self) -> bool:
+        """Whether the addon has yet to go. That takes several steps, and the next may be no write at all."""
+        has_gone = self.installed and self.installed.reason == InstallReason.UNINSTALLED
+        return self.is_absent and (not has_gone or bool(self.value_writes))
 
     def reaches_cluster(self, write: Write) -> bool:
         """Only a config is known to reach none, so no installer's change can pass for harmless."""

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from addons.api import wire
+from addons.api.configs import ConfigSpec
 from addons.core import objects, problems, redaction
 from addons.core.objects import SECRET, Key, Object
 from addons.core.plan import Verb, Write
@@ -26,6 +27,9 @@ class FieldChange:
     old: Any
     new: Any
     note: str = ""
+
+
+TO_ABSENT = FieldChange(ConfigSpec.state.key, None, wire.ABSENT)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,7 +59,9 @@ class ClusterChange:
 
 
 def describe(outlooks: Sequence[Outlook]) -> list[ObjectChange]:
-    return [_object_change(write, each) for each, write in _writes(outlooks)]
+    going = (f"addon {each.addon.name}" for each in outlooks if each.uninstalls)
+    found = [ObjectChange("uninstall", each, [TO_ABSENT], []) for each in going]
+    return found + [_object_change(write, each) for each, write in _writes(outlooks)]
 
 
 def _writes(outlooks: Sequence[Outlook]) -> Iterator[tuple[Outlook, Write]]:

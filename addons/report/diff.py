@@ -34,6 +34,8 @@ class Comparison:
     summary: Summary
     # In order.
     waves: list[WaveDiff] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
+    # The Clusters that each addon would be uninstalled from.
+    uninstalls: dict[str, list[str]] = dataclasses.field(default_factory=dict, metadata=display.IF_ANY)
 
 
 class Answer(NamedTuple):
@@ -119,7 +121,16 @@ def compare(
         flapping=[f"{key}: {cause}" for key, cause in flaps.items()],
         unknown=[*_unplanned(then, shown), *unknown],
         summary=Summary(sum(map(shown, then.clusters)), values, len(clusters) - values),
+        uninstalls=_uninstalls(then, {each.key for each in clusters}),
     )
+
+
+def _uninstalls(foreseen: Forecast, among: Container[Key | None]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for each in foreseen.outlooks:
+        if each.uninstalls and each.cluster in among:
+            found.setdefault(each.addon.name, []).append(str(each.cluster))
+    return found
 
 
 def _cluster_change(key: Key, outlooks: Sequence[Outlook], *, flaps: bool) -> ClusterChange:

@@ -36,7 +36,9 @@ def _unseen(foreseen: Forecast) -> Iterator[_Unseen]:
         revision = each.delivery.choice.revision if each.delivery else None
         if not (each.cluster and revision and revision.install and each.installed):
             continue
-        for view in each.addon.installer_for(revision.install).written:
+        # Any of them may have what is to be uninstalled.
+        installers = each.addon.installers if each.is_absent else [each.addon.installer_for(revision.install)]
+        for view in (view for installer in installers for view in installer.written):
             if each.installed.reason == InstallReason.CANNOT_TELL and foreseen.snapshot.is_forbidden(view):
                 yield _Unseen(each.addon.name, each.cluster, revision, view.kind)
 

@@ -55,7 +55,8 @@ class Value(NamedTuple):
 
 
 class Held(NamedTuple):
-    rollout: str
+    # None if it waits only for another addon.
+    rollout: str | None
     wave: str | None
     cause: str
     # The rollout's, if it is what the cluster waits for and the whole fleet could be seen.
@@ -139,6 +140,8 @@ def _explain(
             report.held = report.held._replace(reason=found.reason, message=message)
         elif hold.in_turn or forecast.snapshot.is_forbidden(POLICIES):
             report.held = report.held._replace(message=_CANNOT_SEE)
+    elif winner and winner.reason == wire.Reason.HELD and winner.delivery and winner.delivery.choice.hold:
+        report.held = Held(None, None, winner.delivery.choice.hold.cause)
     if winner is None:
         waiting = (each for its, each in forecast.awaiting_resume() if its == addon)
         report.warnings = [str(each) for each in waiting if objects.key(each.obj) == key]

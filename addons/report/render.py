@@ -38,6 +38,8 @@ class Share:
     skipped: list[object] = dataclasses.field(default_factory=list)
     # Whether AddonProfiles describe the addon.
     templated: bool = True
+    # Whether they ask for it to be uninstalled.
+    absent: bool = False
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,8 +50,8 @@ class Rendered:
     errors: list[object]
     # By the addon's name and the Cluster.
     shares: dict[tuple[str, Key], Share]
-    # A note for each placeholder. They were asked for, so they are no warnings.
-    stubs: list[object]
+    # Of each placeholder and each uninstall. They were asked for, so they are no warnings.
+    notes: list[object]
     # What only a strict render finds.
     refusals: list[object]
 
@@ -87,9 +89,17 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
         kind = next(each.config_kind.name for each in inputs.models if not each.is_optional)
         warnings.append(f"warning: found no {kind}, and no profile that selects a Cluster")
     refusals: list[object] = [inputs.locate(each) for each in _refusals(inputs, foreseen)] if strictly else []
-    return Rendered(
-        sorted(created, key=objects.key), warnings, errors, _shares(inputs, foreseen), stubs, refusals
-    )
+    shares, notes = _shares(inputs, foreseen), [*stubs, *_uninstalls(foreseen)]
+    return Rendered(sorted(created, key=objects.key), warnings, errors, shares, notes, refusals)
+
+
+def _uninstalls(foreseen: Forecast) -> Iterator[str]:
+    """They print no object, just like an addon that is merely left as it is."""
+    for addon in foreseen.addons:
+        if where := [
+            str(each.cluster) for each in foreseen.configs if each.addon == addon and each.is_absent
+        ]:
+            yield f"note: {addon.name} is Absent, so it is uninstalled from {problems.some(where)}"
 
 
 def _forget_history(inputs: Inputs, snapshot: Snapshot) -> None:
@@ -111,7 +121,9 @@ def _shares(inputs: Inputs, foreseen: Forecast) -> dict[tuple[str, Key], Share]:
     shares: dict[tuple[str, Key], Share] = collections.defaultdict(Share)
     for each in foreseen.configs:
         if each.cluster:
-            shares[each.addon.name, each.cluster] = Share(templated=each.addon.model.is_optional)
+            shares[each.addon.name, each.cluster] = Share(
+                templated=each.addon.model.is_optional, absent=each.is_absent
+            )
     for each, failure in foreseen.failures():
         if each.cluster:
             shares[each.addon.name, each.cluster].errors.extend(

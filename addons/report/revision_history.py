@@ -6,7 +6,7 @@ from addons.api import wire
 from addons.api.errors import Unrenderable
 from addons.core import objects
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import NOTHING, Revision
+from addons.delivery.revisions import ABSENT, NOTHING, Revision
 from addons.report import changes
 from addons.report.changes import FieldChange
 from addons.rollout import member_state
@@ -64,6 +64,8 @@ def has_proof(revision: Revision, its: MemberState) -> bool:
 
 
 def between(observed: Observed, old: Revision, new: Revision) -> list[FieldChange]:
+    if new == ABSENT:
+        return [changes.TO_ABSENT]
     found = []
     for key, digests in (
         (wire.VALUES_KEY, (old.values, new.values)),

@@ -173,9 +173,9 @@ def _with_install(row: Row, outlook: Outlook) -> Row:
     installed = _installed(outlook)
     if not installed:
         return dataclasses.replace(row, message=_joined(row.message, _left_behind(outlook)))
-    if installed.reason == InstallReason.UNINSTALLED:
-        return dataclasses.replace(row, install_reason=installed.reason)
     note = "" if installed.holds else f"{installed.reason}: {installed.message}"
+    if installed.reason == InstallReason.UNINSTALLED:
+        return dataclasses.replace(row, message=_joined(row.message, note), install_reason=installed.reason)
     return dataclasses.replace(
         row,
         message=_joined(row.message, note),
