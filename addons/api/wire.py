@@ -41,6 +41,8 @@ LABELS_ANNOTATION = "addons.internal/secret-labels"
 PENDING = "pending"
 # There too, for as long as a rollout has yet to prove that revision.
 TRIAL = "trial"
+# There too: the id of the revision whose trial has failed.
+FAILED_TRIAL = "failed"
 
 ADDON_LABEL = "addons.internal/addon"
 GENERATED_LABEL = "addons.internal/generated"

@@ -59,7 +59,7 @@ class MemberState:
     withdrawn: Change = frozenset()
 
     # Its last failure, until it takes another change or is resumed.
-    failed_revision: str = dataclasses.field(default="", metadata={stored.KEY: "failed"})
+    failed_revision: str = dataclasses.field(default="", metadata={stored.KEY: wire.FAILED_TRIAL})
     failed_at: float = 0.0
     cause: str = ""
 

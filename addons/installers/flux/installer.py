@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from addons.api.wire import TRIAL, InstallReason
+from addons.api.wire import FAILED_TRIAL, TRIAL, InstallReason
 from addons.core import objects, plan
 from addons.core.controller import Grant, Watch
 from addons.core.objects import CLUSTER, Key, Object
@@ -70,7 +70,10 @@ class Flux:
             if not _is_wanted(observed, revision, record):
                 cause = f"no profile selects the Cluster, so {release.find(observed).left}"
                 return InstallState(InstallReason.PAUSED, cause)
-        return proof.of(observed, revision, record, last)
+        found = proof.of(observed, revision, record, last)
+        if rival := _rival(observed, revision, record):
+            return _unconfirmed(observed, release.chart_in(revision), rival, found)
+        return found
 
     def resolved(self, observed: Observed, install: Install) -> str:
         return install.version
@@ -81,10 +84,12 @@ class Flux:
             return []
         wanted = release.wanted(observed, revision, record)
         runs = _is_wanted(observed, revision, record)
-        return [
-            *sources.keep(chart, objects.namespace(observed.cluster), observed.reader),
-            *plan.ensure(RELEASES, current, release.resumed(wanted) if runs else release.suspended(wanted)),
-        ]
+        writes = sources.keep(chart, objects.namespace(observed.cluster), observed.reader)
+        if _rival(observed, revision, record):
+            return writes
+        return writes + plan.ensure(
+            RELEASES, current, release.resumed(wanted) if runs else release.suspended(wanted)
+        )
 
     def release(self, observed: Observed) -> list[Write]:
         current = release.of(observed)
@@ -122,7 +127,31 @@ def _is_unfinished(observed: Observed, revision: Revision, record: Record | None
     """Whether a rollout waits for Flux. A suspension would fail its trial, or strand its return."""
     if not record or not isinstance(revision.install, Chart):
         return False
-    return not proof.has_arrived(observed, revision, record) if record.returned else TRIAL in record.gate
+    if record.returned:
+        return not proof.has_arrived(observed, revision, record)
+    return TRIAL in record.gate and record.gate.get(FAILED_TRIAL) != revision.id
+
+
+def _rival(observed: Observed, revision: Revision, record: Record | None) -> Object | None:
+    """The source that keeps a chart from this cluster. None takes away one that it has, or has had."""
+    chart, current = release.chart_in(revision), release.of(observed)
+    has_it = objects.dig(current, "spec", "chartRef", "name") == chart.source_name
+    if has_it or (record and (record.good or record.returned)):
+        return None
+    return sources.rival(chart, objects.namespace(observed.cluster), observed.reader)
+
+
+def _unconfirmed(observed: Observed, chart: Chart, rival: Object, found: InstallState) -> InstallState:
+    """No watch leads from a source to a cluster whose HelmRelease does not name it yet."""
+    own = next(iter(sources.of(chart, objects.namespace(observed.cluster), observed.reader)), None)
+    if not (own and sources.pin(own)):
+        is_faulty = objects.dig(own, "status", "fault")
+        return found._replace(again=_UNWATCHED_SECONDS if is_faulty else _STARTING_SECONDS)
+    cause = (
+        f"the tag {chart.version} has moved: {objects.title(own)} has another digest than "
+        f"{objects.title(rival)} got before it. Publish another version, or correct spec.ref.digest in either"
+    )
+    return InstallState(InstallReason.CONFLICT, cause, again=_UNWATCHED_SECONDS)
 
 
 def _obstacle(observed: Observed, chart: Chart) -> InstallState | None:

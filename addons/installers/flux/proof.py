@@ -20,6 +20,7 @@ from addons.installers.flux.views import CLUSTER_HEALTH
 
 # No watch tells when a Cluster comes up.
 _BUILDING_SECONDS = 30
+_OVERTAKING_SECONDS = 1
 # Helm gives the whole timeout to the hooks before, the workload and the hooks after.
 _TIMEOUTS_IN_AN_UPGRADE = 3
 
@@ -53,9 +54,15 @@ def _is(status: Object, condition: str, value: str) -> bool:
 
 def _verdict_on(observed: Observed, revision: Revision, record: Record | None) -> Verdict:
     current = release.of(observed)
-    if not current or current["spec"] != release.wanted(observed, revision, record)["spec"]:
+    if not current or not _has_spec(observed, revision, record):
         return Verdict.OPEN
     return verdict(current, release.chart_in(revision), lambda: _digest(observed, revision))
+
+
+def _has_spec(observed: Observed, revision: Revision, record: Record | None) -> bool:
+    return bool(
+        objects.dig(release.of(observed), "spec") == release.wanted(observed, revision, record)["spec"]
+    )
 
 
 def _digest(observed: Observed, revision: Revision) -> str:
@@ -108,7 +115,9 @@ def of(observed: Observed, revision: Revision, record: Record | None, last: Repo
     elif _is(status, "Ready", "False") and status["Ready"] != status.get("Released"):
         # What Helm last did may be about another revision. Anything else stands in this one's way too.
         message += f"; it says {status['Ready']['reason']}"
-    return InstallState(InstallReason.IN_PROGRESS, message)
+    # Our own write causes no reconcile, and it may be about to overtake an upgrade in flight.
+    overtakes = _is(status, "Ready", "Unknown") and not _has_spec(observed, revision, record)
+    return InstallState(InstallReason.IN_PROGRESS, message, again=_OVERTAKING_SECONDS if overtakes else 0)
 
 
 def _said(source: Object) -> str:

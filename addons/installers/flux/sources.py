@@ -39,8 +39,8 @@ def keep(chart: Chart, namespace: str, reader: Reader) -> list[Write]:
         wanted = (current or objects.new(view.kind, key)) | {
             "spec": spec if current else spec | {"interval": wire.INTERVAL}
         }
-        if chart.is_oci:
-            wanted = _pinned(wanted, _pin(current) if current else _first_pin(wanted, reader))
+        if chart.is_oci and current:
+            wanted = _pinned(wanted, pin(current))
         labels = objects.labels(wanted) | {wire.SOURCE_LABEL: "true"}
         writes += plan.ensure(view, current, objects.with_metadata(wanted, labels=labels))
     return writes
@@ -65,7 +65,7 @@ def _specs(chart: Chart) -> list[Object]:
     ]
 
 
-def _pin(source: Object) -> str:
+def pin(source: Object) -> str:
     return objects.dig(source, "spec", "ref", "digest") or ""
 
 
@@ -74,12 +74,22 @@ def _pinned(source: Object, digest: str) -> Object:
     return source | {"spec": spec | {"ref": spec.get("ref", {}) | {"digest": digest}}} if digest else source
 
 
-def _first_pin(source: Object, reader: Reader) -> str:
-    """That of its tag in any namespace, so that the fleet gets the bytes that the canary got."""
-    (tag,) = views.by_tag(source)
-    pinned = filter(_pin, reader.find(OCI_REPOSITORIES, views.by_tag, tag))
-    first = min(pinned, key=lambda each: each["metadata"].get("creationTimestamp", ""), default=None)
-    return _pin(first) if first else ""
+def rival(chart: Chart, namespace: str, reader: Reader) -> Object | None:
+    """The first source to have pinned the chart's tag, unless this namespace has found the same digest.
+
+    So the fleet gets no other bytes than the canary got. Whoever may write in one namespace can forge its
+    pin, which is why that can stop a chart elsewhere, but is never copied.
+    """
+    if not chart.is_oci:
+        return None
+    (tag,) = views.by_tag({"spec": _specs(chart)[0]})
+    pinned = filter(pin, reader.find(OCI_REPOSITORIES, views.by_tag, tag))
+    first = min(pinned, key=_seniority, default=None)
+    return first if first and pin(first) not in map(pin, of(chart, namespace, reader)) else None
+
+
+def _seniority(source: Object) -> tuple[str, Key]:
+    return source["metadata"].get("creationTimestamp", ""), objects.key(source)
 
 
 class SourceController(Controller):
@@ -107,9 +117,9 @@ class SourceController(Controller):
             if (left := _UNUSED_SECONDS - reader.age("unused")) > 0:
                 return Plan(outcome=Again(left))
             return Plan(writes=tuple(plan.delete(*each) for each in _named(key, reader).items()))
-        if not wire.OCI_REPOSITORY.describes(source) or _pin(source):
+        if not wire.OCI_REPOSITORY.describes(source) or pin(source):
             return Plan()
-        digest = _first_pin(source, reader) or source["status"]["digest"]
+        digest = source["status"]["digest"]
         return Plan(writes=tuple(plan.patch(OCI_REPOSITORIES, source, _pinned(source, digest))))
 
 
