@@ -22,7 +22,8 @@ from addons.targets import dependencies, triggers
 from addons.targets.model import ConfigModel
 from addons.targets.target import Target
 
-# One `kubectl apply` edits one profile after another, and the dependency's may be the later one.
+# One `kubectl apply` edits one profile after another. The dependency's may be the later one, and so may
+# the one that exempts a cluster from `Absent`.
 _SETTLE_SECONDS = 2
 
 
@@ -67,7 +68,8 @@ class DependencyGate:
 
 def _wait(case: Case, wanted: Revision, others: Sequence[Target]) -> Hold | None:
     reader = case.target.reader
-    if not (others and reader.keeps_history) or wanted.id in gate.had(case) or _is_return(case, wanted):
+    is_concerned = others or (wanted == ABSENT and not gate.is_moot(case))
+    if not (is_concerned and reader.keeps_history) or wanted.id in gate.had(case) or _is_return(case, wanted):
         return None
     has = case.observed.live_values or case.observed.written
     is_major = has in (None, ABSENT) or _version(has) != _version(wanted)
@@ -76,7 +78,7 @@ def _wait(case: Case, wanted: Revision, others: Sequence[Target]) -> Hold | None
         its = cases.of(other, generating.generate(other), leading=False)
         if lack := _until_gone(its) if wanted == ABSENT else _until_installed(its, its_wanted=is_major):
             return Hold(Reason.HELD, f"revision {wanted.id} waits for {other.addon.name}, {lack}")
-    names = ", ".join(each.addon.name for each in others)
+    names = ", ".join(each.addon.name for each in others) or "its profiles"
     cause = f"revision {wanted.id} waits a moment for any change to {names}"
     return Hold(Reason.HELD, cause, again=left) if left > 0 else None
 

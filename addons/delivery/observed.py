@@ -14,7 +14,7 @@ from addons.core.reader import Reader
 from addons.core.views import View
 from addons.delivery import revisions
 from addons.delivery.installer import Found
-from addons.delivery.revisions import ABSENT, NO_TEXT, NOTHING, Record, Revision, Stored
+from addons.delivery.revisions import ABSENT, DONE, NO_TEXT, NOTHING, Record, Revision, Stored
 from addons.targets import ownership
 from addons.targets.addon import Addon
 from addons.targets.install import Absent, Install
@@ -172,9 +172,14 @@ class Observed:
 
     @property
     def has_worked(self) -> bool:
-        """Whether an installer has ever been seen to put the workload on the cluster."""
-        good = (revision for revision, record in self.stored if record.good)
+        """Whether an installer has been seen to put the workload on the cluster, since any uninstall."""
+        good = (each for each, record in self.stored if record.good and record.sequence > self._emptied)
         return any(each.install and each != ABSENT for each in good)
+
+    @property
+    def _emptied(self) -> int:
+        records = (record for _, record in self.stored)
+        return max((each.sequence if each.uninstall == DONE else each.emptied for each in records), default=0)
 
     @property
     def named_by_install(self) -> set[str]:
@@ -193,6 +198,7 @@ class Observed:
             good=bool(earlier and earlier.record.good),
             new_cluster=bool(revision.install) and (live.record.new_cluster if live else not self.installs),
             pinned=self.pin_for(revision.install) if revision.install else "",
+            emptied=self._emptied,
         )
 
     def content(self, digest: str) -> Content:

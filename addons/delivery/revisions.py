@@ -38,6 +38,8 @@ NO_TEXT = content.of(b"")
 NOTHING = Revision(NO_TEXT.digest, None, None)
 # What `state: Absent` renders.
 ABSENT = Revision(NO_TEXT.digest, None, Absent())
+# For `Record.uninstall`. Until then it holds the Cluster's UID, which no move or restore keeps.
+DONE = "done"
 
 
 # A reconcile asks for the same few again and again.
@@ -64,6 +66,8 @@ class Record:
     pinned: str = ""
     # For `ABSENT`: how far the uninstall has come. See `uninstall.py`.
     uninstall: str = ""
+    # The sequence of the last uninstall that was finished before it went live, or 0.
+    emptied: int = 0
     # Whatever the gate needs to remember.
     gate: Object = dataclasses.field(default_factory=dict)
 
@@ -103,6 +107,7 @@ def stored_in(secret: Object, kinds: Iterable[type[Install]]) -> Stored | None:
             returned=bool(fields.get("returned")),
             pinned=str(fields.get("pinned", "")),
             uninstall=str(fields.get("uninstall", "")),
+            emptied=int(fields.get("emptied", 0)),
             gate=dict(fields.get("gate", {})),
         )
         return Stored(revision, record) if objects.name(secret).endswith(revision.id) else None

@@ -12,10 +12,8 @@ from addons.core import objects
 from addons.core.plan import Write
 from addons.delivery.installer import InstallState, Reported
 from addons.delivery.observed import Observed
-from addons.delivery.revisions import ABSENT, NOTHING, Record, Stored
+from addons.delivery.revisions import ABSENT, DONE, NOTHING, Record, Stored
 
-# For `Record.uninstall`. Until then it holds the Cluster's UID, which no move or restore keeps.
-_DONE = "done"
 _UNINSTALLED = InstallState(InstallReason.UNINSTALLED, "its release has been uninstalled")
 _NEVER_INSTALLED = InstallState(InstallReason.UNINSTALLED, "nothing of ours is installed")
 
@@ -32,7 +30,7 @@ def step(observed: Observed, record: Record | None) -> Step:
     addon, uid = observed.addon, objects.uid(observed.cluster) or ""
     if not record:
         return Step(_NEVER_INSTALLED, None)
-    if record.uninstall == _DONE and not observed.installs:
+    if record.uninstall == DONE and not observed.installs:
         return Step(_UNINSTALLED, record)
     last = previous(observed)
     request = last.revision.install if last else None
@@ -42,7 +40,7 @@ def step(observed: Observed, record: Record | None) -> Step:
             committed = dataclasses.replace(record, uninstall=uid if found.is_committed else "")
             return Step(found.state, committed, tuple(found.writes))
     if record.uninstall == uid:
-        return Step(_UNINSTALLED, dataclasses.replace(record, uninstall=_DONE))
+        return Step(_UNINSTALLED, dataclasses.replace(record, uninstall=DONE))
     if not (last and request):
         return Step(_NEVER_INSTALLED, record)
     # The workload may still run, and only such an object can remove it.
