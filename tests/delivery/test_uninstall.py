@@ -5,9 +5,11 @@ import yaml
 
 from addons.api import wire
 from addons.core import objects
+from addons.preview import forecast
+from addons.report import diff, explain, rollout_history, status
 from addons.sandbox.api import ref
 from tests.support import carvel, fleet, offline, staging
-from tests.support.charts import CANARY, OTHER, UP, ChartFleet, chart
+from tests.support.charts import CANARY, MODELS, OTHER, UP, ChartFleet, chart
 from tests.support.templated import config_of, profile, secret_of
 
 GOVERNED = {"timeout": "30s", "onFailure": "Rollback"}
@@ -29,13 +31,13 @@ def test_the_release_goes_and_then_its_values_and_with_the_profile_its_revisions
     assert objects.is_deleting(made.release("app", OTHER)) != bool(rollout)
     made.is_flux_up = True
     made.wait()
-    status = made.find(config_of(CANARY))["status"]
+    stored = made.find(config_of(CANARY))["status"]
     assert made.runs("app") == [None, None] and not made.find(secret_of(CANARY))
-    assert [(each["type"], each["status"], each["reason"]) for each in status["conditions"]] == [
+    assert [(each["type"], each["status"], each["reason"]) for each in stored["conditions"]] == [
         ("Ready", "True", "Rendered"),
         ("Installed", "False", "Uninstalled"),
     ]
-    assert not status.keys() & {"secretRef", "installedRevision", "version"}
+    assert not stored.keys() & {"secretRef", "installedRevision", "version"}
     assert not rollout or made.verdict[0] == "Complete"
     made.delete(GONE)
     assert made.secrets("app") == made.server.all("HelmChart") == made.server.all("AddonConfig") == []
@@ -189,7 +191,60 @@ def test_kapp_controller_cannot_be_absent(tmp_path):
     assert done.returncode and "spec.template.state" in done.stderr
 
 
-def test_render_gives_an_absent_addon_nothing(tmp_path):
+def test_render_gives_an_absent_addon_nothing_and_says_why(tmp_path):
     (tmp_path / "a.yaml").write_text(yaml.safe_dump_all([CANARY, GONE]))
     done = offline.addons("render", "--strict", tmp_path / "a.yaml")
-    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    note = "note: app is Absent, so it is uninstalled from fleet/canary\n"
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", note)
+    offline.addons("render", "--values", "--output-dir", tmp_path / "golden", tmp_path / "a.yaml")
+    assert [each.name for each in (tmp_path / "golden/fleet/canary").iterdir()] == ["app.absent.txt"]
+
+
+def test_an_exemption_that_is_applied_a_moment_later_is_in_time():
+    made = ChartFleet(chart("app"))
+    made.put(GONE, seconds=1)
+    made.put(profile("kept", {}, priority=1, labels={"ring": "canary"}, state="Present"))
+    assert made.runs("app") == ["1.0.0", None]
+
+
+@either_way
+def test_what_worked_before_an_uninstall_does_not_hold_up_the_next(rollout):
+    made = ChartFleet(chart("app"), clusters=[CANARY], **rollout)
+    for edit in (GONE, chart("app", "9.9.9"), GONE):
+        made.put(edit)
+    assert reason(made) == "Uninstalled" and not made.release("app")
+
+
+def uninstalls(made, *edits):
+    """What a diff says, and on how many clusters values would change."""
+    now, edited = forecast.forecast(MODELS, made.snapshot()).released(), made.snapshot()
+    for each in edits:
+        edited.put(offline.stored(each))
+    report = diff.compare(forecast.forecast(MODELS, edited).released(), now if edits else None, bool)
+    return report.uninstalls, report.summary.values
+
+
+@either_way
+def test_a_diff_names_an_uninstall_even_if_its_next_step_is_no_write(rollout):
+    made = ChartFleet(chart("app"), **rollout)
+    made.patch(made.release("app"), {"spec": {"suspend": True}})
+    made.delete(carvel.kubeconfig_of(OTHER))
+    everywhere = {"app": ["fleet/canary", "fleet/other"]}, 2
+    assert (uninstalls(made), uninstalls(made, GONE)) == (({}, 0), everywhere)
+    made.put(GONE, seconds=10)
+    assert uninstalls(made) == everywhere
+    made.patch(made.release("app"), {"spec": {"suspend": None}})
+    made.put(carvel.kubeconfig_of(OTHER))
+    assert uninstalls(made) == ({}, 0)
+
+
+def test_the_reports_say_what_it_waits_for_and_that_it_has_gone():
+    made = ChartFleet(chart("cni"), chart("app", dependsOn=["cni"]), addons=["app"])
+    made.put(chart("cni", state="Absent"))
+    explained = explain.of_cluster(objects.key(CANARY), forecast.forecast(MODELS, made.snapshot()), None)
+    assert "waits for app" in next(each for each in explained if each.addon == "cni").held.cause
+    made.put(chart("app", dependsOn=["cni"], state="Absent"), seconds=60)
+    rows = status.rows(forecast.forecast(MODELS, made.snapshot()))
+    assert [each.message for each in rows] == ["Uninstalled: its release has been uninstalled"] * 4
+    (run,) = rollout_history.of(MODELS, made.snapshot(), made.find(made.rollout))
+    assert [(each.fields, each.result) for each in run.changes] == [(["state"], "proven")] * 2

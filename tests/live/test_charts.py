@@ -6,7 +6,7 @@ import yaml
 from addons.core import objects
 from addons.sandbox import flux
 from addons.sandbox.api import ApiError, ref
-from tests.support import audit, fleet, offline, paths
+from tests.support import audit, carvel, fleet, offline, paths
 from tests.support.templated import config_of, profile
 from tests.support.waiting import consistently, eventually
 
@@ -90,6 +90,26 @@ def test_the_life_of_a_chart(new_plane, start_controller, tmp_path):
     installed("InstallSucceeded")
     eventually(lambda: api.list(flux.SOURCE_API, "OCIRepository")[0]["spec"]["ref"]["digest"] == DIGEST)
 
+    # An uninstall waits for the addon that depends on it. The next install waits for a dependency.
+    api.create(carvel.kubeconfig_of(cluster))
+    user = api.create(profile("user", {}, addon="user", dependsOn=["app"]))
+    fleet.wait_for_reason(api, config_of(cluster, "user"), "Rendered")
+    gone = api.get(its_profile)
+    gone["spec"]["template"]["state"] = "Absent"
+    (tmp_path / "new.yaml").write_text(yaml.safe_dump(gone))
+    assert "app would be UNINSTALLED from 1" in command("diff", "-f", tmp_path / "new.yaml").stdout
+    edit(state="Absent")
+    eventually(lambda: "waits for user" in fleet.condition(api.get(config))["message"])
+    assert "waits for user" in command("explain", "one").stdout
+    api.patch(user, {"spec": {"template": {"state": "Absent"}}})
+    installed("Uninstalled")
+    assert not played.running and command("status", "--wait", "--for", "installed").returncode == 0
+    api.patch(user, {"spec": {"template": {"state": None}}})
+    edit(state=None)
+    eventually(lambda: "waits for app" in fleet.condition(api.get(config_of(cluster, "user")))["message"])
+    installed("InstallSucceeded")
+    fleet.wait_for_reason(api, config_of(cluster, "user"), "Rendered")
+
     # The garbage collector deletes the HelmRelease, which by then uninstalls nothing.
     api.delete(cluster)
     eventually(lambda: api.get(release)["spec"]["suspend"])
@@ -98,4 +118,4 @@ def test_the_life_of_a_chart(new_plane, start_controller, tmp_path):
     kinds = ("HelmRepository", "HelmChart", "OCIRepository")
     eventually(lambda: not played.step() and not any(api.list(flux.SOURCE_API, each) for each in kinds), 60)
     assert not api.find(release) and played.running[objects.key(release)][0] == "1.1.0"
-    assert not since_start.writes(verb="delete", resource="helmreleases")
+    assert len(since_start.writes(verb="delete", resource="helmreleases")) == 1

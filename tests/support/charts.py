@@ -7,6 +7,7 @@ from addons.controllers import parts
 from addons.controllers.rollout import RolloutController
 from addons.core import objects
 from addons.core.clock import Clock
+from addons.core.snapshot import Snapshot
 from addons.installers.flux.installer import Flux
 from addons.manifests import schema
 from addons.sandbox import flux
@@ -20,7 +21,7 @@ UP = {"status": {"conditions": [{"type": "Available", "status": "True"}]}}
 CANARY = fleet.cluster("canary", labels={"ring": "canary"}) | UP
 OTHER = fleet.cluster("other") | UP
 MODELS = [KAPP, TEMPLATED]
-_VERSIONS = dict.fromkeys(("1.0.0", "2.0.0", "3.0.0"), f"sha256:{'1' * 64}")
+_VERSIONS = dict.fromkeys(("1.0.0", "1.1.0", "2.0.0", "3.0.0"), f"sha256:{'1' * 64}")
 
 
 def chart(addon, version="1.0.0", value="good", *, name=None, **options):
@@ -35,7 +36,9 @@ class ChartFleet:
         self.clock = Clock(offline.NOW)
         self.server, self.rng = Server(self.clock), random.Random(seed)
         self.outcomes, self.is_flux_up, self.process = {"bad": False, "slow": None}, True, None
-        self.flux = flux.Flux(self, _VERSIONS, lambda version, values: self.outcomes.get(values["v"], True))
+        self.flux = flux.Flux(
+            self, dict(_VERSIONS), lambda version, values: self.outcomes.get(values["v"], True)
+        )
         self.restart()
         self.put(*clusters, *map(carvel.kubeconfig_of, clusters), *contents)
         if rollout:
@@ -55,13 +58,34 @@ class ChartFleet:
             for _ in range(2000):
                 if self.process.due:
                     self.process.work()
-                elif not (self.is_flux_up and self.flux.step()):
+                    continue
+                self.require_true_claims()
+                if not (self.is_flux_up and self.flux.step()):
                     break
             else:
                 raise AssertionError("the controllers never come to rest")
             if self.clock.now >= end:
                 return
             self.clock.jump(end)
+
+    def require_true_claims(self):
+        """Of each config that says a chart is installed. A paused one says nothing new."""
+        for config in self.server.all("AddonConfig"):
+            said, (namespace, name) = fleet.condition(config, "Installed"), objects.key(config)
+            is_current = said and not fleet.condition(config, "Paused")
+            if is_current and said["status"] == "True" and "HelmRelease" in said["message"]:
+                secret = self.find(fleet.secret(f"{name}-{config['status']['revision']}", namespace))
+                (release,) = (
+                    each
+                    for each in self.server.all("HelmRelease")
+                    if objects.name(secret) in str(each["spec"]) and objects.namespace(each) == namespace
+                )
+                claimed = config["status"]["version"].partition("+")[0], fleet.values_in(secret)
+                assert self.flux.running[objects.key(release)] == claimed
+
+    def snapshot(self):
+        """What a command would see."""
+        return Snapshot(self.server.objects.values(), now=self.clock.moment)
 
     def put(self, *contents, seconds=20):
         for obj in contents:

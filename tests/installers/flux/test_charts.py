@@ -3,22 +3,16 @@
 import pytest
 
 from addons.api import wire
-from addons.controllers import parts
-from addons.controllers.rollout import RolloutController
 from addons.core import objects
-from addons.core.clock import Clock
-from addons.core.objects import CLUSTER, Kind
-from addons.core.views import View
-from addons.installers.flux.installer import Flux
 from addons.manifests import schema
-from addons.preview import forecast, simulator
+from addons.preview import forecast
 from addons.report import status
 from addons.sandbox import flux
-from tests.support import fleet, offline, staging
-from tests.support.offline import KAPP, TEMPLATED
+from tests.support import fleet, staging
+from tests.support.charts import UP, ChartFleet
+from tests.support.offline import TEMPLATED
 from tests.support.templated import config_of, profile
 
-UP = {"status": {"conditions": [{"type": "Available", "status": "True"}]}}
 CANARY = fleet.cluster("canary", labels={"ring": "canary", "app": "on"}) | UP
 OTHER = fleet.cluster("other", "elsewhere", labels={"app": "on"}) | UP
 HTTP = {"repository": "https://charts.example", "name": "demo"}
@@ -32,96 +26,26 @@ def app(value="good", version="1.0.0", chart=HTTP, **install):
     )
 
 
-def kind_of(obj):
-    return Kind(objects.group_of(obj), obj["kind"])
+def fleet_of(*contents, clusters=(CANARY, OTHER), **rollout):
+    return ChartFleet(*contents, clusters=clusters, **rollout)
 
 
-class Fleet:
-    """It is also the stand-in's client."""
+def installed(made, cluster=CANARY):
+    return fleet.condition(made.find(config_of(cluster)), "Installed")
 
-    def __init__(self, *contents, clusters=(CANARY, OTHER), **rollout):
-        self.world = offline.world(*clusters, clock=Clock(offline.NOW))
-        self.controllers = [*parts.controllers(TEMPLATED)[:2], RolloutController([KAPP, TEMPLATED])]
-        self.controllers += Flux.controllers
-        self.outcomes = {"bad": False, "slow": None}
-        published = {"1.0.0": FIRST, "1.1.0": FIRST}
-        self.flux = flux.Flux(self, published, lambda version, values: self.outcomes.get(values["v"], True))
-        self.put(*contents)
-        if rollout:
-            self.rollout = schema.with_defaults(staging.rollout("r", **rollout), schema.of(wire.ROLLOUT))
-            self.put(self.rollout)
 
-    def settle(self, seconds=20):
-        for _ in range(5):
-            simulator.settle(self.world, self.controllers, seconds / 5)
-            while self.flux.step():
-                simulator.settle(self.world, self.controllers)
-                for cluster in self.list("cluster.x-k8s.io/v1beta2", "Cluster"):
-                    self.require_true_claim(cluster)
+def runs(made):
+    found = (made.flux.running.get(objects.key(config_of(each))) for each in (CANARY, OTHER))
+    return [each and (each[0], each[1]["v"]) for each in found]
 
-    def require_true_claim(self, cluster):
-        config = self.find(config_of(cluster))
-        if config and self.installed(cluster)["status"] == "True" and not cluster["spec"].get("paused"):
-            secret = fleet.secret(
-                f"{objects.name(config)}-{config['status']['revision']}", objects.namespace(config)
-            )
-            assert self.flux.running[objects.key(config)][1] == fleet.values_in(self.find(secret))
 
-    def put(self, *contents):
-        for obj in contents:
-            self.world.put(offline.stored(obj))
-        self.settle()
+def is_suspended(made):
+    return bool(made.release("app")["spec"].get("suspend"))
 
-    def delete(self, *contents):
-        for obj in contents:
-            self.world.set(kind_of(obj), objects.key(obj), None)
-        self.settle()
 
-    def find(self, obj):
-        return offline.now_in(self.world, obj)
-
-    def list(self, api_version, kind):
-        return self.world.live_list(View(Kind(api_version.partition("/")[0], kind), lambda obj: obj))
-
-    def patch(self, obj, changes):
-        current = self.find(obj)
-        merged = {name: current.get(name, {}) | fields for name, fields in changes.items()}
-        after = current | {
-            name: {k: v for k, v in each.items() if v is not None} for name, each in merged.items()
-        }
-        generation = objects.generation(current) + (after["spec"] != current["spec"])
-        self.world.put(offline.stored(objects.with_metadata(after, generation=generation)))
-        return after
-
-    def patch_status(self, obj, fields):
-        return self.patch(obj, {"status": fields})
-
-    def release(self, cluster=CANARY):
-        return self.find(config_of(cluster) | dict(zip(("apiVersion", "kind"), flux.RELEASE, strict=True)))
-
-    def installed(self, cluster=CANARY):
-        found = objects.dig(self.find(config_of(cluster)), "status", "conditions") or ()
-        return next((each for each in found if each["type"] == "Installed"), {"status": None})
-
-    @property
-    def runs(self):
-        found = (self.flux.running.get(objects.key(config_of(each))) for each in (CANARY, OTHER))
-        return [each and (each[0], each[1]["v"]) for each in found]
-
-    @property
-    def is_suspended(self):
-        return bool(self.release()["spec"].get("suspend"))
-
-    @property
-    def reason(self):
-        return fleet.condition(self.find(self.rollout))["reason"]
-
-    def sources(self, kind):
-        return self.list(flux.SOURCE_API, kind)
-
-    def status(self):
-        rows = status.rows(forecast.forecast([TEMPLATED], self.world.copy()))
-        return next(each for each in rows if each.cluster == "canary" and each.addon)
+def status_row(made):
+    rows = status.rows(forecast.forecast([TEMPLATED], made.snapshot()))
+    return next(each for each in rows if each.cluster == "canary" and each.addon)
 
 
 GOOD = ("1.0.0", "good")
@@ -137,13 +61,13 @@ ROLLING = {"onFailure": "Rollback", "timeout": "2m"}
     ],
 )
 def test_a_failure_stays_on_the_canary_and_is_rolled_back(edit, said):
-    made = Fleet(app(), **ROLLING)
+    made = fleet_of(app(), **ROLLING)
     made.put(edit)
-    assert (made.reason, made.runs, made.installed()["status"]) == ("RolledBack", [GOOD, GOOD], "True")
+    assert (made.verdict[0], runs(made), installed(made)["status"]) == ("RolledBack", [GOOD, GOOD], "True")
     assert said in str(made.find(made.rollout)["status"])
-    assert objects.generation(made.release(OTHER)) == 1
+    assert objects.generation(made.release("app", OTHER)) == 1
     made.put(app("better", "1.1.0"))
-    assert (made.reason, made.runs) == ("Complete", [("1.1.0", "better")] * 2)
+    assert (made.verdict[0], runs(made)) == ("Complete", [("1.1.0", "better")] * 2)
 
 
 @pytest.mark.parametrize(
@@ -157,32 +81,33 @@ def test_a_failure_stays_on_the_canary_and_is_rolled_back(edit, said):
     ],
 )
 def test_every_field_is_staged(change):
-    made = Fleet(app(), waves=[staging.CANARY, staging.APPROVED])
+    made = fleet_of(app(), waves=[staging.CANARY, staging.APPROVED])
     made.put(app(**change))
-    assert [objects.generation(made.release(each)) for each in (CANARY, OTHER)] == [2, 1]
-    assert made.reason == "AwaitingApproval"
+    assert [objects.generation(made.release("app", each)) for each in (CANARY, OTHER)] == [2, 1]
+    assert made.verdict[0] == "AwaitingApproval"
 
 
 @pytest.mark.parametrize("works", [True, False])
 def test_the_result_of_an_overtaken_upgrade_is_not_taken_for_the_next(works):
-    made = Fleet(app(), clusters=[CANARY])
+    made = fleet_of(app(), clusters=[CANARY])
     made.put(app("slow"))
     made.put(app("next"))
-    assert "still busy" in made.installed()["message"]
+    assert "still busy" in installed(made)["message"]
     made.outcomes |= {"slow": works, "next": None}
+    made.is_flux_up = False
     while made.flux.step():
-        simulator.settle(made.world, made.controllers)
-        assert made.installed()["reason"] == "Installing"
+        made.wait(0)
+        assert installed(made)["reason"] == "Installing"
 
 
 def test_a_flux_that_stays_busy_does_not_stop_the_clock_for_ever():
-    made = Fleet(app(timeout="1m"), timeout="1m")
+    made = fleet_of(app(timeout="1m"), timeout="1m")
     made.put(app("slow", timeout="1m"))
     made.put(app("next", timeout="1m"))
-    made.settle(120)
-    assert made.reason == "Progressing"
-    made.settle(200)
-    assert made.reason == "Halted"
+    made.wait(120)
+    assert made.verdict[0] == "Progressing"
+    made.wait(200)
+    assert made.verdict[0] == "Halted"
 
 
 @pytest.mark.parametrize(
@@ -198,19 +123,19 @@ def test_a_flux_that_stays_busy_does_not_stop_the_clock_for_ever():
     ],
 )
 def test_a_change_that_would_uninstall_is_refused(edit, field):
-    made = Fleet(app(), clusters=[CANARY])
-    before = made.release()
+    made = fleet_of(app(), clusters=[CANARY])
+    before = made.release("app")
     made.put(edit)
     ready = fleet.condition(made.find(config_of(CANARY)))
     assert ready["reason"] == "InvalidInput" and "state: Absent" in ready["message"]
     assert f"AddonProfile p: spec.template.install.{field}" in ready["message"]
-    assert (made.release(), made.installed()["status"]) == (before, "True")
+    assert (made.release("app"), installed(made)["status"]) == (before, "True")
 
 
 def test_a_chart_that_never_reached_helm_may_be_corrected():
-    made = Fleet(app(version="9.9.9", chart=HTTP | {"name": "dmeo"}), clusters=[CANARY])
+    made = fleet_of(app(version="9.9.9", chart=HTTP | {"name": "dmeo"}), clusters=[CANARY])
     made.put(app(namespace="app"))
-    assert made.runs[0] == GOOD
+    assert runs(made)[0] == GOOD
 
 
 @pytest.mark.parametrize(
@@ -224,29 +149,29 @@ def test_a_chart_that_never_reached_helm_may_be_corrected():
     ],
 )
 def test_layers_that_add_up_to_no_one_chart_are_refused(layers, said):
-    made = Fleet(*layers, clusters=[CANARY])
+    made = fleet_of(*layers, clusters=[CANARY])
     assert f"spec.template.install.{said}" in fleet.condition(made.find(config_of(CANARY)))["message"]
-    assert not made.release()
+    assert not made.release("app")
 
 
 def test_a_pause_suspends_and_only_our_own_suspension_is_lifted():
-    made = Fleet(app(), clusters=[CANARY])
+    made = fleet_of(app(), clusters=[CANARY])
     for paused in (True, False):
         made.patch(CANARY, {"spec": {"paused": paused}})
-        made.settle()
-        assert made.is_suspended is paused
-    assert made.installed()["status"] == "True"
-    made.patch(made.release(), {"spec": {"suspend": True}})
+        made.wait()
+        assert is_suspended(made) is paused
+    assert installed(made)["status"] == "True"
+    made.patch(made.release("app"), {"spec": {"suspend": True}})
     for paused in (True, False):
         made.patch(CANARY, {"spec": {"paused": paused}})
-        made.settle()
-        assert made.is_suspended
-    assert made.installed()["reason"] == "InstallPaused"
+        made.wait()
+        assert is_suspended(made)
+    assert installed(made)["reason"] == "InstallPaused"
 
 
 def unselect(made):
     made.patch(CANARY, {"metadata": {"labels": {"ring": "canary"}}})
-    made.settle()
+    made.wait()
 
 
 @pytest.mark.parametrize("rollout", [{}, ROLLING])
@@ -254,19 +179,20 @@ def unselect(made):
     "leave", [unselect, lambda made: made.put(profile("p", {"v": 2}, labels={"app": "on"}))]
 )
 def test_a_release_that_is_left_is_suspended_and_named_and_can_be_taken_up_again(leave, rollout):
-    made = Fleet(app(), **rollout)
+    made = fleet_of(app(), **rollout)
     leave(made)
-    secret = fleet.secret(made.release()["spec"]["valuesFrom"][0]["name"])
-    assert (made.is_suspended, made.runs[0], fleet.values_in(made.find(secret))) == (
+    secret = fleet.secret(made.release("app")["spec"]["valuesFrom"][0]["name"])
+    assert (is_suspended(made), runs(made)[0], fleet.values_in(made.find(secret))) == (
         True,
         GOOD,
         {"v": "good"},
     )
     assert (
-        "HelmRelease fleet/canary-app is suspended, and its release is left running" in made.status().message
+        "HelmRelease fleet/canary-app is suspended, and its release is left running"
+        in status_row(made).message
     )
     made.put(CANARY, app("again"))
-    assert (made.is_suspended, made.runs[0], made.installed()["status"]) == (
+    assert (is_suspended(made), runs(made)[0], installed(made)["status"]) == (
         False,
         ("1.0.0", "again"),
         "True",
@@ -274,60 +200,84 @@ def test_a_release_that_is_left_is_suspended_and_named_and_can_be_taken_up_again
 
 
 def test_a_teams_own_config_does_not_keep_a_release_going():
-    made = Fleet(app(), config_of(CANARY, values={"own": 1}), clusters=[CANARY])
+    made = fleet_of(app(), config_of(CANARY, values={"own": 1}), clusters=[CANARY])
     unselect(made)
-    assert made.is_suspended
+    assert is_suspended(made)
 
 
 def test_a_return_is_carried_out_though_no_profile_selects_the_cluster_any_more():
-    made = Fleet(app(), **ROLLING)
+    made = fleet_of(app(), **ROLLING)
     made.put(app("slow"))
     unselect(made)
-    assert not made.is_suspended
+    assert not is_suspended(made)
     made.outcomes["slow"] = False
-    made.settle()
-    assert (made.is_suspended, made.release()["status"]["conditions"][0]["reason"]) == (
+    made.wait()
+    assert (is_suspended(made), made.release("app")["status"]["conditions"][0]["reason"]) == (
         True,
         "UpgradeSucceeded",
     )
 
 
+def test_a_failure_is_not_retried_where_no_profile_selects_the_cluster_unless_it_is_resumed():
+    made = fleet_of(app(), onFailure="Halt", timeout="2m")
+    made.put(app("bad"))
+    unselect(made)
+    assert (made.verdict[0], is_suspended(made)) == ("Halted", True)
+    made.outcomes["bad"] = True
+    made.ask(wire.RESUME_ANNOTATION)
+    assert (is_suspended(made), runs(made)[0]) == (True, ("1.0.0", "bad"))
+
+
 def test_a_cluster_that_is_being_built_waits_and_one_that_has_come_up_fails():
-    made = Fleet(app("bad"), clusters=[CANARY | {"status": {}}])
-    assert (
-        made.installed()["reason"] == "WaitingForCluster" and "InstallFailed" in made.installed()["message"]
-    )
+    made = fleet_of(app("bad"), clusters=[CANARY | {"status": {}}])
+    assert installed(made)["reason"] == "WaitingForCluster" and "InstallFailed" in installed(made)["message"]
     for now in (UP, {"status": {}}):
         made.put(CANARY | now)
-        assert made.installed()["reason"] == "InstallFailed"
+        assert installed(made)["reason"] == "InstallFailed"
 
 
-def test_the_fleet_gets_the_bytes_that_the_canary_got():
-    made = Fleet(app(chart=OCI), waves=[staging.CANARY, staging.APPROVED])
+def pins(made, tag):
+    refs = ((objects.namespace(each), each["spec"]["ref"]) for each in made.server.all("OCIRepository"))
+    return {namespace: ref.get("digest") for namespace, ref in refs if ref["tag"] == tag}
+
+
+@pytest.mark.parametrize("pushed", [FIRST, SECOND])
+def test_the_fleet_gets_no_other_bytes_than_the_canary_got(pushed):
+    made = fleet_of(app(chart=OCI), waves=[staging.CANARY, staging.APPROVED])
     made.put(app(version="1.1.0", chart=OCI))
-    made.flux.published["1.1.0"] = SECOND
-    made.patch(
-        made.rollout,
-        {
-            "spec": {
-                "waves": schema.with_defaults(staging.rollout("r"), schema.of(wire.ROLLOUT))["spec"]["waves"]
-            }
-        },
-    )
-    made.settle()
-    assert made.runs == [("1.1.0", "good")] * 2
-    assert [each["spec"]["ref"]["digest"] for each in made.sources("OCIRepository")] == [FIRST] * 4
+    made.flux.published["1.1.0"] = pushed
+    waves = schema.with_defaults(staging.rollout("r"), schema.of(wire.ROLLOUT))["spec"]["waves"]
+    made.patch(made.rollout, {"spec": {"waves": waves}})
+    made.wait()
+    assert pins(made, "1.1.0") == {"fleet": FIRST, "elsewhere": pushed}
+    if pushed == SECOND:
+        assert runs(made)[1] == GOOD and "the tag 1.1.0 has moved" in installed(made, OTHER)["message"]
+        moved = next(each for each in made.server.all("OCIRepository") if SECOND in str(each["spec"]))
+        made.patch(moved, {"spec": {"ref": {"tag": "1.1.0", "digest": FIRST}}})
+        made.wait()
+    assert runs(made) == [("1.1.0", "good")] * 2
+
+
+def test_a_pin_from_another_namespace_is_never_copied_and_disturbs_nothing_that_runs():
+    made = fleet_of(app(chart=OCI))
+    theirs = next(each for each in made.server.all("OCIRepository") if objects.namespace(each) == "elsewhere")
+    for each in made.server.all("OCIRepository"):
+        made.patch(each, {"spec": {"ref": {"tag": "1.0.0", "digest": SECOND if each is theirs else FIRST}}})
+    new = fleet.cluster("new", "third", labels={"app": "on"}) | UP
+    made.put(new, app("next", chart=OCI))
+    assert pins(made, "1.0.0")["third"] == FIRST and not made.release("app", new)
+    assert objects.title(theirs) in installed(made, new)["message"]
+    assert runs(made)[0] == ("1.0.0", "next")
 
 
 def test_sources_are_shared_and_go_once_no_revision_needs_them():
     long = fleet.cluster("c" * 63, labels={"app": "on"}) | UP
-    made = Fleet(app(), clusters=[CANARY])
-    made.world.put(offline.stored(long))
-    simulator.settle(made.world, made.controllers)
+    made = fleet_of(app(), clusters=[CANARY])
+    made.put(long)
     assert sorted(len(objects.name(each)) for each in made.list(*flux.RELEASE)) == [10, 63]
-    assert len(made.sources("HelmChart")) == len(made.sources("HelmRepository")) == 1
-    made.world.set(CLUSTER, objects.key(long), None)
-    made.delete(CANARY, *made.list(*flux.RELEASE))
-    assert made.sources("HelmChart")
-    made.delete(*made.list("", "Secret"))
-    assert not made.sources("HelmChart") and not made.sources("HelmRepository")
+    assert len(made.server.all("HelmChart")) == len(made.server.all("HelmRepository")) == 1
+    made.put(app(version="1.1.0"))
+    made.delete(long)
+    assert len(made.server.all("HelmChart")) == 2
+    made.delete(CANARY)
+    assert not made.server.all("HelmChart") and not made.server.all("HelmRepository")
