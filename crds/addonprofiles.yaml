@@ -108,6 +108,14 @@ spec:
               namespaceSelector:
                 <<: *selector
                 description: Narrows the selection to namespaces with these labels.
+              enabledIf:
+                description: >-
+                  A CEL expression, such as kubernetes.minor >= 32. The profile takes part only on the selected
+                  Clusters for which it is true.
+                type: string
+                nullable: true
+                minLength: 1
+                maxLength: 4096
               template:
                 description: What this profile sets. Maps are layered key by key, and lists are replaced whole.
                 type: object

@@ -107,6 +107,7 @@ class ProfileSpec(Selecting):
     # Empty for a kind that serves one addon.
     addon = Field("")
     priority = Field[int]()
+    enabled_if = Field("")
     cluster_selector = Field[Object]()
     template = Nested(TemplateSpec)
 

@@ -1,7 +1,7 @@
 """Why a config cannot be rendered."""
 
 from addons.api.wire import Reason
-from addons.core.objects import SECRET, Identity, Object
+from addons.core.objects import SECRET, Identity, Key, Object
 from addons.core.problems import FieldPath, Finding, Problem
 
 _UNWATCHED_SECONDS = 10
@@ -16,8 +16,9 @@ class Unrenderable(Exception):
         reason: Reason = Reason.INVALID_INPUT,
         *,
         missing: Identity | None = None,
+        cluster: Key | None = None,
     ) -> None:
-        self.finding = Finding(obj, Problem(path, cause), missing)
+        self.finding = Finding(obj, Problem(path, cause, (cluster,) if cluster else ()), missing)
         self.reason = reason
 
     @property

@@ -47,10 +47,13 @@ FAILED_TRIAL = "failed"
 ADDON_LABEL = "addons.internal/addon"
 GENERATED_LABEL = "addons.internal/generated"
 PROFILES_ANNOTATION = "addons.internal/profiles"
+VERSIONS_ANNOTATION = "addons.internal/provider-versions"
 ACCEPT = "accept"
 # A profile's `state`.
 ABSENT = "Absent"
 FINALIZER = "addons.internal/delete-secret"
+# On a Secret: an expression may read it under a name that it has worked out.
+READABLE_LABEL = "addons.internal/readable"
 
 CLUSTER_NAME_LABEL = "cluster.x-k8s.io/cluster-name"
 PAUSED_ANNOTATION = "cluster.x-k8s.io/paused"
@@ -102,12 +105,14 @@ class Reason(enum.StrEnum):
     PAUSED = "Paused"
     HELD = "Held"
     PROFILES_CHANGED = "ProfilesChanged"
+    WAITING = "WaitingForCluster"
+    FORBIDDEN = "Forbidden"
 
 
 class InstallReason(enum.StrEnum):
     SUCCEEDED = "InstallSucceeded"
     IN_PROGRESS = "Installing"
-    WAITING = "WaitingForCluster"
+    WAITING = Reason.WAITING
     FAILED = "InstallFailed"
     PAUSED = "InstallPaused"
     UNINSTALLING = "Uninstalling"
@@ -153,6 +158,7 @@ VERDICTS = kstatus.Verdicts(
         Reason.CONFLICT,
         Reason.INVALID_INPUT,
         Reason.PROFILES_CHANGED,
+        Reason.FORBIDDEN,
         InstallReason.FAILED,
         InstallReason.NOT_ALLOWED,
         InstallReason.MANAGED_BY_NEIGHBOUR,

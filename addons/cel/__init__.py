@@ -2,7 +2,18 @@
 
 from addons.cel.evaluator import LONGEST_TEXT, Expression, Variable, compiled
 from addons.cel.functions import Exhausted, Meter
-from addons.cel.refusals import refuse
+from addons.cel.refusals import Awaited, expect, refuse
 from addons.cel.tokens import Fault
 
-__all__ = ["LONGEST_TEXT", "Exhausted", "Expression", "Fault", "Meter", "Variable", "compiled", "refuse"]
+__all__ = [
+    "LONGEST_TEXT",
+    "Awaited",
+    "Exhausted",
+    "Expression",
+    "Fault",
+    "Meter",
+    "Variable",
+    "compiled",
+    "expect",
+    "refuse",
+]

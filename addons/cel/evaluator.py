@@ -7,11 +7,11 @@ memory.
 import dataclasses
 import functools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from addons.cel import functions, refusals, syntax, tokens
-from addons.cel.functions import TYPES, Error, Meter, Missing, Optional, mismatch
+from addons.cel.functions import TYPES, Error, Meter, Missing, NotYet, Optional, mismatch
 from addons.cel.syntax import TOTAL, Call, Constant, Loop, Name, Node
 from addons.cel.tokens import Fault
 from addons.core.limits import DEEPEST
@@ -21,6 +21,8 @@ LONGEST_TEXT = 4096
 _RESULT_BYTES = 2**20
 _REMEMBERED = 1024
 _STEPS_PER_ERROR = 5
+# Each may cost a request, and a second evaluation of all that came before it.
+_STEPS_PER_LOOKUP = 1000
 # For compiling.
 _STEPS_PER_EXPRESSION, _STEPS_PER_TOKEN = 40, 12
 _LONGEST_QUOTE = 64
@@ -34,6 +36,8 @@ class Variable(NamedTuple):
     name: str
     # Empty unless they are fixed.
     fields: tuple[str, ...] = ()
+    # It is called with a name. Its input is a function of that, and of whether it is written as a literal.
+    is_function: bool = False
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,9 +49,12 @@ class Expression:
 
     def evaluate(self, inputs: Mapping[str, Any], meter: Meter | None = None) -> Any:
         """From JSON values for the names in `reads`, a JSON value that shares no list or map with them."""
-        run = _Run(meter or Meter())
+        given = {name: inputs[name] for name in self.reads}
+        run = _Run(meter or Meter(), {name: each for name, each in given.items() if callable(each)})
         try:
-            return run.json(run.value(self._tree, _TYPE_NAMES | {name: inputs[name] for name in self.reads}))
+            return run.json(run.value(self._tree, _TYPE_NAMES | given))
+        except NotYet as error:
+            raise refusals.Awaited(str(error)) from None
         except Error as error:
             raise Fault(f"{error.place}: {error}") from None
 
@@ -68,21 +75,27 @@ def _compile(text: str, variables: tuple[Variable, ...]) -> Expression | str:
         found = list(tokens.scan(text))
         tree = syntax.parse(found)
         steps = _STEPS_PER_EXPRESSION + _STEPS_PER_TOKEN * len(found) + len(text) // 2
-        return Expression(frozenset(_reads(tree, dict(variables), frozenset())), steps, tree)
+        by_name = {each.name: each for each in variables}
+        return Expression(frozenset(_reads(tree, by_name, frozenset())), steps, tree)
     except UnicodeError:
         return "is not valid Unicode"
     except Fault as fault:
         return str(fault)
 
 
-def _reads(node: Node, variables: Mapping[str, tuple[str, ...]], local: frozenset[str]) -> Iterator[str]:
+def _reads(node: Node, variables: Mapping[str, Variable], local: frozenset[str]) -> Iterator[str]:
     """The variables that are named. Any other name that we do not know is a Fault."""
     match node:
         case Name(place, name) if name not in local and name not in _TYPE_NAMES:
             if name not in variables:
                 known = f"{'are' if len(variables) > 1 else 'is only'} {', '.join(variables)}"
                 raise Fault(f"{place}: unknown variable {_quote(name)}; there {known}")
+            if variables[name].is_function:
+                raise Fault(f'{place}: {name} is a function; write {name}("its-name")')
             yield name
+        case Call(place, function, (argument,)) if function in variables and variables[function].is_function:
+            yield function
+            yield from _reads(argument, variables, local)
         case Call(place, function, arguments):
             for argument in arguments:
                 yield from _reads(argument, variables, local)
@@ -96,7 +109,7 @@ def _reads(node: Node, variables: Mapping[str, tuple[str, ...]], local: frozense
                 case (Name(name=name), Constant(value=field)) if (
                     function in _SELECTIONS and name not in local
                 ):
-                    if (fields := variables.get(name)) and field not in fields:
+                    if name in variables and (fields := variables[name].fields) and field not in fields:
                         raise Fault(
                             f"{place}: {name} has no field {_quote(field)}; it has {', '.join(fields)}"
                         )
@@ -113,8 +126,8 @@ def _quote(constant: Any) -> str:
 
 
 class _Run:
-    def __init__(self, meter: Meter) -> None:
-        self._meter = meter
+    def __init__(self, meter: Meter, lookups: Mapping[str, Callable[[str, bool], Any]]) -> None:
+        self._meter, self._lookups = meter, lookups
         self._result_bytes = 0
 
     def value(self, node: Any, scope: dict[str, Any]) -> Any:
@@ -150,6 +163,11 @@ class _Run:
             arguments[0] += arguments[1]  # In place, or `map` and `filter` would be quadratic.
             return arguments[0]
         self._meter.spend(1)
+        if function in self._lookups:
+            if type(arguments[0]) is not str:
+                raise mismatch(function, *arguments)
+            self._meter.spend(_STEPS_PER_LOOKUP, len(arguments[0]))
+            return self._lookups[function](arguments[0], type(nodes[0]) is Constant)
         return functions.apply(self._meter, function, arguments)
 
     def _choose(self, function: str, nodes: tuple[Node, ...], scope: dict[str, Any]) -> Any:

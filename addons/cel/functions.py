@@ -43,6 +43,10 @@ class Missing(Error):
     """A map lacks a key."""
 
 
+class NotYet(Error):
+    """A map lacks a key that is yet to come."""
+
+
 @dataclasses.dataclass(frozen=True, slots=True)
 class Type:
     name: str
@@ -183,7 +187,7 @@ def _find(meter: Meter, within: Any, key: Any) -> Optional:
 @_define("_[_] _._", dict, (*_KEY, float))
 def _value_of(_: Meter, mapping: dict[Any, Any], key: Any) -> Any:
     if not refusals.has(mapping, key):
-        raise Missing("no such key")
+        raise NotYet(cause) if (cause := refusals.awaited(mapping, key)) else Missing("no such key")
     return mapping[key]
 
 

@@ -1,4 +1,4 @@
-"""Fields of an input that no expression may ask for, not even to learn that they are absent."""
+"""Fields of an input that no expression may ask for, and fields that are yet to come."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -7,20 +7,37 @@ from typing import Any
 from addons.cel.tokens import Fault
 
 
+class Awaited(Fault):
+    """It fails for want of a field that is yet to come."""
+
+
 @dataclasses.dataclass(frozen=True, slots=True)
 class Refusals:
     """A map keeps these under this class, which is a key that no expression can spell."""
 
-    causes: Mapping[str, str]
+    causes: Mapping[str, str] = dataclasses.field(default_factory=dict)
     whole: str = ""
+    # The same two, for what is only awaited.
+    awaited: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    awaited_whole: str = ""
 
 
 def refuse(mapping: dict[Any, Any], causes: Mapping[str, str], *, whole: str = "") -> None:
-    """Take fields out of an input's map. With a cause for the `whole`, it cannot be part of a result."""
+    """Take fields out of an input's map, so that even `has()` fails. With `whole`, no result may hold it."""
     for field in causes:
         mapping.pop(field, None)
-    earlier = mapping.get(Refusals) or Refusals({})
-    mapping[Refusals] = Refusals({**earlier.causes, **causes}, whole or earlier.whole)
+    had = mapping.get(Refusals) or Refusals()
+    mapping[Refusals] = dataclasses.replace(had, causes={**had.causes, **causes}, whole=whole or had.whole)
+
+
+def expect(mapping: dict[Any, Any], causes: Mapping[str, str], *, whole: str = "") -> None:
+    """Say why fields may be absent for now. To need one is then `Awaited`, and `has()` is still false."""
+    had = mapping.get(Refusals) or Refusals()
+    mapping[Refusals] = dataclasses.replace(had, awaited={**had.awaited, **causes}, awaited_whole=whole)
+
+
+def awaited(mapping: dict[Any, Any], key: Any) -> str | None:
+    return mapping[Refusals].awaited.get(key) if Refusals in mapping else None
 
 
 def has(mapping: dict[Any, Any], key: Any) -> bool:
@@ -39,4 +56,6 @@ def keys(mapping: dict[Any, Any]) -> list[Any]:
     """For whatever takes a map as a whole."""
     if Refusals in mapping and (cause := mapping[Refusals].whole):
         raise Fault(cause)
+    if Refusals in mapping and (cause := mapping[Refusals].awaited_whole):
+        raise Awaited(cause)
     return [key for key in mapping if key is not Refusals]

@@ -10,7 +10,7 @@ from addons.api.configs import ConfigStatus
 from addons.api.fields import Field
 from addons.api.wire import InstallReason, Part, Reason
 from addons.controllers.results import Result
-from addons.core import conditions, objects
+from addons.core import conditions, objects, plan
 from addons.core.conditions import Condition
 from addons.core.objects import Object
 from addons.core.plan import Event, Gauge, Plan, Sample, Stalled
@@ -76,6 +76,10 @@ def report(target: Target, result: Result) -> Plan:
 
 def stalled(target: Target, result: Result, again: float) -> Plan:
     assert result.failure
+    if result.reason == Reason.WAITING:
+        # What is not there yet is nobody's fault.
+        waiting = report(target, dataclasses.replace(result, failure=None))
+        return dataclasses.replace(waiting, warnings=(result.failure,), outcome=plan.after(again))
     return dataclasses.replace(report(target, result), outcome=Stalled(result.failure, again))
 
 

@@ -14,6 +14,7 @@ from addons.core.controller import Controller
 from addons.delivery.gate import Gate
 from addons.delivery.install_guard import InstallGuard
 from addons.delivery.restore_guard import RestoreGuard
+from addons.delivery.version_guard import VersionGuard
 from addons.rollout.gate import RolloutGate
 from addons.targets.model import ConfigModel
 
@@ -37,7 +38,7 @@ def controllers(
 
 def _gates(model: ConfigModel, models: Sequence[ConfigModel], *, sharded: bool) -> Iterator[Gate]:
     """In the order in which they decide."""
-    yield from (RestoreGuard(), InstallGuard())
+    yield from (RestoreGuard(), VersionGuard(), InstallGuard())
     if TemplateSpec.depends_on.key in model.spec_schema["properties"]:
         yield DependencyGate(models)
     yield RolloutGate(sharded=sharded)

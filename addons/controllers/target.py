@@ -12,7 +12,7 @@ from addons.controllers.target_plan import plan_for
 from addons.core import objects, plan
 from addons.core.conditions import Condition
 from addons.core.controller import Grant, Watch
-from addons.core.objects import CLUSTER, CONFIG_MAP, NAMESPACE, SECRET, Key, Object
+from addons.core.objects import CLUSTER, CONFIG_MAP, CRD, NAMESPACE, SECRET, Key, Object
 from addons.core.plan import Plan, Verb, Write
 from addons.core.reader import Reader
 from addons.core.views import View
@@ -47,6 +47,7 @@ class TargetController(ConfigStatusController):
             Grant(SECRET, _WRITES),
             Grant(CONFIG_MAP, ("get",)),
             Grant(NAMESPACE, ("get",)),
+            Grant(CRD, ("get",)),
         )
         for installer in model.installers:
             self.grants += installer.grants

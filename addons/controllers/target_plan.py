@@ -9,7 +9,7 @@ from addons.controllers import cases, config_status, generating, owners, profile
 from addons.controllers.results import Result, TargetResult
 from addons.core import objects, plan
 from addons.core.plan import Again, Done, Plan, Postponed, Sample, Write
-from addons.delivery import debounce, gate, restore_guard, steps
+from addons.delivery import debounce, gate, restore_guard, steps, version_guard
 from addons.delivery.gate import Case, Choice, Gate, Hold
 from addons.delivery.observed import Observed
 from addons.targets.target import Target
@@ -77,7 +77,7 @@ def carry_out(case: Case, choice: Choice) -> Plan:
         ):
             sample = Sample(config_status.BY_REASON, Reason.RENDERED)
             return plan.merged(Plan(samples=(sample,), outcome=Postponed(wait)), choice.plan)
-        recorded = restore_guard.with_record(target)
+        recorded = version_guard.recorded(target, restore_guard.with_record(target))
         writes += tuple(plan.patch(target.addon.views.configs, target.config, recorded))
         report = config_status.report(target, config_status.rendered(case.rendering, delivery))
         report = dataclasses.replace(

@@ -1,7 +1,7 @@
 """Faults in what users wrote, in the one shape that status, admission and the commands all print."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from addons.core import objects
 
@@ -27,12 +27,16 @@ class Problem:
 
     path: FieldPath
     cause: str
+    # Those on which it shows, for a field that serves many.
+    clusters: tuple[objects.Key, ...] = ()
 
     def under(self, *parents: str | int) -> "Problem":
-        return Problem((*parents, *self.path), self.cause)
+        return dataclasses.replace(self, path=(*parents, *self.path))
 
     def __str__(self) -> str:
-        return f"{field_name(self.path)}: {self.cause}" if self.path else self.cause
+        names = list(map(str, self.clusters))
+        where = f"for Cluster{'s' * (len(names) > 1)} {some(names)}" if names else ""
+        return ": ".join(filter(None, (field_name(self.path), where, self.cause)))
 
 
 class UserError(Exception):
@@ -59,6 +63,21 @@ class Finding:
 
 def finding(obj: objects.Object, path: FieldPath, cause: str) -> Finding:
     return Finding(obj, Problem(path, cause))
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """One for each fault, with all the Clusters on which it shows."""
+    groups: dict[object, list[Finding]] = {}
+    for each in findings:
+        groups.setdefault((objects.identity(each.obj), each.problem.path, each.problem.cause), []).append(
+            each
+        )
+    return list(map(_as_one, groups.values()))
+
+
+def _as_one(alike: Sequence[Finding]) -> Finding:
+    clusters = tuple(sorted({key for each in alike for key in each.problem.clusters}))
+    return dataclasses.replace(alike[0], problem=dataclasses.replace(alike[0].problem, clusters=clusters))
 
 
 class Unusable(UserError):

@@ -123,7 +123,7 @@ class Reader(abc.ABC):
         return False
 
     def is_forbidden(self, view: View) -> bool:
-        """The user of a command may not list it, so it is not served. `run` starts only with every right."""
+        """The user of a command may not list it, so it is not served. For `run`, only a lazy view can be."""
         return False
 
     def get(self, view: View, key: Key) -> Object | None:
@@ -155,7 +155,7 @@ class Reader(abc.ABC):
         return self.answer(query)  # type: ignore[no-any-return]
 
     def body(self, view: View, key: Key) -> Object | None:
-        """The whole of an object in a metadata-only view.
+        """The whole of an object in a metadata-only view, or what any other lazy view keeps of one.
 
         It is held for as long as some reconcile reads it, and a change to it runs those again.
         """

@@ -171,7 +171,7 @@ class Snapshot(Reader):
 
     def answer(self, query: Query) -> Any:
         match query:
-            case Get(view, key) | Body(view, key) if self._knows(view.kind, key):
+            case Get(view, key) | Body(view, key) if self._knows(view, key):
                 obj = self.whole(view.kind, key)
                 return view.kept(obj) if obj and isinstance(query, Get) else obj
             case List(view, namespace, labels) if self._knows_all(view):
@@ -182,9 +182,10 @@ class Snapshot(Reader):
                 ]
         raise Unread(query)
 
-    def _knows(self, kind: Kind, key: Key) -> bool:
-        held = self._of(kind)
-        return not _lacks_body(held[key]) if key in held else _any_version(kind) not in self._partial
+    def _knows(self, view: View, key: Key) -> bool:
+        if key in (held := self._of(view.kind)):
+            return not _lacks_body(held[key])
+        return _any_version(view.kind) not in self._partial and not (view.lazy and self._fetch)
 
     def _knows_all(self, view: View) -> bool:
         enough = view.metadata_only or not any(map(_lacks_body, self._of(view.kind).values()))

@@ -32,7 +32,7 @@ class View:
     metadata_only: bool = False
     # Makes a body cheaper to hold, in a running process.
     pack: Callable[[Object], Object] = memo.sharing_texts
-    # It starts no watch until `Reader.body` first needs it.
+    # It starts no watch until `Reader.body` first needs it. If it is optional too, its rights may be lacking.
     lazy: bool = False
     # It starts no watch, and is not served, until one of these has an object.
     after: tuple["View", ...] = ()

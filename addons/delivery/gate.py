@@ -130,6 +130,16 @@ def had(case: Case) -> Iterator[str | None]:
         yield from (name[-wire.ID_LENGTH :] for name in observed.named_by_install)
 
 
+def is_unchanged(case: Case) -> bool:
+    """Whether it wants what its Secret holds, or what was already waiting for it."""
+    observed = case.observed
+    if not observed.values:
+        observed.look()
+    waiting = observed.live and observed.live.record.gate.get(wire.PENDING)
+    has = observed.labelled or (observed.written and observed.written.id)
+    return case.wanted is not None and case.wanted.id in (has, waiting)
+
+
 def holding(case: Case, hold: Hold) -> Choice:
     """The cluster keeps what it has."""
     return unhindered(case._replace(rendering=None, wanted=None))._replace(hold=hold)

@@ -6,11 +6,11 @@ target has under the same name.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 from addons.api import wire
 from addons.api.configs import INHERIT_PATH, ConfigSpec, ConfigStatus
 from addons.api.errors import Unrenderable
+from addons.api.provenance import Provenance
 from addons.api.wire import Part, Reason
 from addons.core import conditions, objects
 from addons.core.controller import Watch
@@ -27,20 +27,6 @@ _ANNOTATION = ("metadata", "annotations", wire.PROFILES_ANNOTATION)
 _ACCEPT = f"set this annotation to {wire.ACCEPT}"
 # A config that says one of these has been taken up here, though it may never have had a Secret.
 _TRIED_HERE = (Reason.INVALID_INPUT, Reason.MISSING_REFERENCE)
-
-
-class _Record(NamedTuple):
-    """The annotation, in which slashes divide these."""
-
-    # The Cluster's, which no move or restore keeps.
-    uid: str = ""
-    names: str = ""
-    # Of what the profiles gave. A generated config's spec says that, and 0.1.0 did not note it.
-    digest: str = ""
-
-
-def _record_of(config: Object) -> _Record:
-    return _Record(*objects.annotations(config).get(wire.PROFILES_ANNOTATION, "").split("/", 2))
 
 
 class RestoreGuard:
@@ -67,7 +53,7 @@ def was_moved(config: Object, cluster: Object) -> bool:
     """Whether a config was made for this Cluster somewhere else, and was moved or restored here."""
     record = objects.annotations(config).get(wire.PROFILES_ANNOTATION)
     if record is not None:
-        return record != wire.ACCEPT and _record_of(config).uid != (objects.uid(cluster) or "")
+        return record != wire.ACCEPT and Provenance.of(config).uid != (objects.uid(cluster) or "")
     # The first release made no record. A move drops the status, which is the next best sign.
     status = ConfigStatus.of(config)
     reason = objects.dig(conditions.get(status.raw, wire.READY), "reason")
@@ -86,7 +72,7 @@ def check(target: Target, renders_the_same: Callable[[], bool] = lambda: False) 
     addon, config = target.addon, target.config
     if not (target.has_copy or target.inherits):
         return
-    moved, had = was_moved(config, target.cluster), _record_of(config).names
+    moved, had = was_moved(config, target.cluster), Provenance.of(config).names
     readable = target.reader.serves(addon.views.profiles)
     if target.has_copy and not (moved and readable):
         return
@@ -110,7 +96,7 @@ def check(target: Target, renders_the_same: Callable[[], bool] = lambda: False) 
 
 
 def _give_the_same(target: Target, renders_the_same: Callable[[], bool]) -> bool:
-    selecting, had = target.profiles, _record_of(target.config)
+    selecting, had = target.profiles, Provenance.of(target.config)
     if target.has_copy:
         spec = profiles.spec(target.addon, selecting, target.reader) if selecting else None
         return bool(spec == target.config["spec"])
@@ -122,18 +108,12 @@ def _give_the_same(target: Target, renders_the_same: Callable[[], bool]) -> bool
 
 
 def _renders_what_it_had(case: Case) -> bool:
-    observed = case.observed
-    if not case.wanted:
-        # It keeps its values anyway, and the error says more than we could.
-        return True
-    if not observed.values:
-        observed.look()
-    waiting = observed.live and observed.live.record.gate.get(wire.PENDING)
-    return case.wanted.id in (observed.labelled or (observed.written and observed.written.id), waiting)
+    # One that cannot be rendered keeps its values anyway, and the error says more than we could.
+    return not case.wanted or gate.is_unchanged(case)
 
 
 def _why_not_the_same(target: Target) -> str:
-    had = _record_of(target.config)
+    had = Provenance.of(target.config)
     if target.profiles and had.names and not (target.has_copy or had.digest or _secret(target)):
         return (
             "the Cluster was moved or restored, and only its Secret can show whether its profiles here give "

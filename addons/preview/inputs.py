@@ -10,14 +10,14 @@ from addons.api.wire import ROLLOUT, Part
 from addons.core import objects, spelling
 from addons.core.controller import Controller
 from addons.core.objects import CLUSTER, CONFIG_MAP, NAMESPACE, SECRET, Identity, Key, Kind, Object
-from addons.core.problems import Finding, Problem
+from addons.core.problems import Finding, Problem, merged
 from addons.core.snapshot import Snapshot
 from addons.manifests import applying, files, schema
 from addons.manifests.documents import FileProblem
 from addons.manifests.files import Exclusions, Manifest
 from addons.preview import clusters, kustomize
 from addons.rollout import validation
-from addons.sources import pem, references
+from addons.sources import pem, providers, references
 from addons.targets import selection
 from addons.targets.addon import Addon
 from addons.targets.model import ConfigModel, DedicatedKinds
@@ -123,12 +123,15 @@ class Inputs:
             tenancy.SUB_NAMESPACE,
         )
         self._kinds = {(kind.group, kind.name): kind for kind in kinds}
+        self._providers = _provider_kinds([each.obj for each in found])
         for manifest in found:
             self._add(manifest)
 
     def _add(self, manifest: Manifest) -> None:
         obj = manifest.obj
         kind = self._kinds.get((objects.group_of(obj), obj["kind"]))
+        if (objects.group_of(obj), obj["kind"]) in self._providers:
+            kind = kind or Kind(objects.group_of(obj), obj["kind"], str(obj["apiVersion"]).rpartition("/")[2])
         if kind is None:
             slips = _near_miss(obj, (*self._ours, ROLLOUT))
             self.problems += [manifest.problem(each.path, str(each)) for each in slips]
@@ -217,7 +220,7 @@ class Inputs:
         return entry.manifest.problem(clusters.path_in_manifest(entry.written, finding.problem.path), text)
 
     def errors(self, failures: Iterable[Finding]) -> list[object]:
-        return [*self.problems, *(error for failure in failures for error in self.explained(failure))]
+        return [*self.problems, *(error for failure in merged(failures) for error in self.explained(failure))]
 
     def explained(self, failure: Finding) -> Sequence[object]:
         """An object that seems to be missing may have been rejected, and then that is the fault to report."""
@@ -241,6 +244,18 @@ class Inputs:
                     addon = Addon(model.addon, model)
                     if cluster := addon.cluster_of(key, Part.CONFIG):
                         yield addon, cluster, reports
+
+
+def _provider_kinds(found: Sequence[Object]) -> set[tuple[str, str]]:
+    """Those that a Cluster refers to, or that one on the server may."""
+    kinds = {
+        (objects.group_of(each), each["kind"])
+        for each in found
+        if objects.group_of(each) in providers.GROUPS and each["kind"].endswith(("Cluster", "ControlPlane"))
+    }
+    for cluster in filter(CLUSTER.describes, found):
+        kinds.update(kind[:2] for each in providers.FIELDS if (kind := providers.kind_in(cluster, each)))
+    return kinds
 
 
 def _slips(kind: Kind, obj: Object) -> Iterator[Problem]:
@@ -298,7 +313,7 @@ def _problems(kind: Kind, model: ConfigModel | None, obj: Object) -> Iterator[Pr
         yield from selection.selector_problems(obj["spec"])
         template = ProfileSpec.of(obj).template.raw
         yield from (each.under("spec", "template") for each in model.renderer.spec_problems(template))
-        yield from (each.under("spec", "template") for each in model.renderer.template_problems(template))
+        yield from model.renderer.profile_problems(obj["spec"])
     elif kind == ROLLOUT:
         yield from validation.problems(obj["spec"])
     elif kind in _ONLY_IF_REFERRED_TO:

@@ -11,7 +11,7 @@ from addons.core.objects import CRD, Key, Kind, Object
 from addons.core.reader import Backlog
 from addons.core.views import Store, View
 from addons.runtime import backoff, resources
-from addons.runtime.api import RequestFailed
+from addons.runtime.api import Refused, RequestFailed
 from addons.runtime.informer import CacheChange, Informer, Server, Writer
 
 log = logging.getLogger(__name__)
@@ -20,12 +20,15 @@ Spawn = Callable[[Coroutine[Any, Any, None]], "asyncio.Task[None]"]
 
 # What it takes to follow a view.
 VERBS = ("list", "watch")
+# No watch tells when a right is granted.
+_REFUSED_SECONDS = 5
 
 
 class Cache:
     def __init__(self, server: Server, views: Sequence[View], spawn: Spawn) -> None:
         self.server = server
         self.informers: dict[View, Informer] = {}
+        self.refusals: dict[View, Refused | None] = {}
         self.listeners: list[Callable[[CacheChange], None]] = []
         # Called when an optional kind has come or gone.
         self.on_kinds_changed: Callable[[], None] = lambda: None
@@ -101,10 +104,14 @@ class Cache:
         while True:
             informer = Informer(self.server, views, self._notify)
             await self._inform(informer, settled)
+            self.refusals[informer.view] = informer.refusal
             settled.set()
             if informer.synced.is_set():
                 log.info("kind is no longer served", extra=fields)
                 self.on_kinds_changed()
+            if informer.refusal:
+                await asyncio.sleep(_REFUSED_SECONDS)
+                continue
             await self._wait_for_kind(informer.view)
             log.info("kind is now served", extra=fields)
 
@@ -113,6 +120,7 @@ class Cache:
 
         async def announce() -> None:
             await informer.synced.wait()
+            self.refusals.pop(informer.view, None)
             settled.set()
             if informer.optional or informer.view.after:
                 self._rouse()

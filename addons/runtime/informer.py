@@ -8,7 +8,7 @@ import logging
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from addons.core import objects
 from addons.core.objects import Key, Object
@@ -22,6 +22,7 @@ from addons.runtime.settings import Scope
 log = logging.getLogger(__name__)
 
 _LONGEST_BACKOFF = 5
+_LASTING_FAILURES = 3
 _WATCH_SECONDS = (300, 600)
 
 
@@ -82,6 +83,8 @@ class Informer:
         self.objects = self.stores[self.view].objects
         self.optional = all(view.optional_crd for view in views)
         self.synced = asyncio.Event()
+        # Why it has given up a kind that users chose, whose troubles must not become the process's.
+        self.refusal: Refused | None = None
         self.last_contact = time.monotonic()
         # Nobody knows what was deleted just before the first list.
         self.last_removal = time.monotonic()
@@ -94,7 +97,7 @@ class Informer:
         self._failures = 0
 
     async def run(self) -> None:
-        """Returns only if an optional kind is not served."""
+        """Returns only if an optional kind is not served, or with a `refusal`."""
         discovery, kind = self._server.discovery, self.view.kind
         while True:
             started = time.monotonic()
@@ -106,10 +109,18 @@ class Informer:
                     await self._list(resource)
                 await self._watch(resource)
             except (RequestFailed, UserError) as error:
+                if self.optional and self.view.lazy and self._is_lasting(error):
+                    self.refusal = error
+                    return
                 await self._recover(error)
             else:
                 # A server or proxy that closes each watch at once must not make us spin.
                 await asyncio.sleep(max(0, started + 1 - time.monotonic()))
+
+    def _is_lasting(self, error: Exception) -> TypeGuard[Refused]:
+        """As for a missing right, or a provider whose conversion webhook is down."""
+        code = error.code if isinstance(error, Refused) else 0
+        return code == 403 or (code in (429, 500) and self._failures >= _LASTING_FAILURES)
 
     async def _recover(self, error: Exception) -> None:
         code = error.code if isinstance(error, Refused) else 0

@@ -39,6 +39,10 @@ class CacheReader(Reader):
     def is_starting(self, view: View) -> bool:
         return self._cache.is_starting(view)
 
+    def is_forbidden(self, view: View) -> bool:
+        refusal = self._cache.refusals.get(view)
+        return refusal is not None and refusal.code == 403
+
     def backlog(self, controller: str) -> Backlog:
         return self._cache.backlogs[controller]()
 

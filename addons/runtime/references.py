@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from addons.core.objects import Key, Object
 from addons.core.reader import Body, Unread
+from addons.core.views import View, readable
 from addons.runtime import informer, resources
 from addons.runtime.api import Unreachable
 from addons.runtime.cache import Cache
@@ -24,6 +25,7 @@ class References:
         self._bodies: dict[Body, Object] = {}
         self._fetching: dict[Body, asyncio.Task[Object | None]] = {}
         self._holders: dict[Body, set[Holder]] = {}
+        self._deadlines: dict[View, float] = {}
         self._held: dict[Holder, tuple[Body, ...]] = {}
         cache.listeners.append(self._on_change)
 
@@ -36,8 +38,8 @@ class References:
         if names is None:
             raise Unread(query)
         named = names.objects.get(query.key)
-        if named is None:
-            return None
+        if named is None or not query.view.metadata_only:
+            return readable(named)
         body = self._bodies.get(query)
         if body is None or informer.version(body) < informer.version(named):
             raise Unread(query)
@@ -51,7 +53,10 @@ class References:
 
     async def _fetch(self, query: Body) -> Object | None:
         try:
-            await asyncio.wait_for(self._cache.sync(query.view), _SYNC_SECONDS)
+            await self._sync(query.view)
+            if not query.view.metadata_only:
+                store = self._cache.store(query.view)
+                return readable(store.objects.get(query.key)) if store else None
             api, discovery = self._cache.server.api, self._cache.server.discovery
             async with api.heavy():
                 body = await resources.read(api, discovery, query.view.kind, query.key)
@@ -67,6 +72,14 @@ class References:
             if self._fetching.get(query) is asyncio.current_task():
                 del self._fetching[query]
 
+    async def _sync(self, view: View) -> None:
+        if self._cache.is_starting(view):
+            deadline = self._deadlines.setdefault(view, asyncio.get_running_loop().time() + _SYNC_SECONDS)
+            async with asyncio.timeout_at(deadline):
+                await self._cache.sync(view)
+        if (refusal := self._cache.refusals.get(view)) and refusal.code != 403:
+            raise Unreachable(f"cannot list {view.kind.crd_name}: {refusal}")
+
     def retain(self, holder: Holder, wanted: set[Body]) -> None:
         """After a reconcile: let go of what it no longer reads."""
         held = self._held.pop(holder, ())
@@ -80,7 +93,7 @@ class References:
             self._held[holder] = kept
 
     def _on_change(self, change: CacheChange) -> None:
-        if change.view.metadata_only:
+        if change.view.metadata_only or (change.view.lazy and change.is_news):
             query = Body(change.view, change.key)
             # A request that left before the change must not answer those who ask after it.
             self._fetching.pop(query, None)

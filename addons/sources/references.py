@@ -19,8 +19,7 @@ from addons.sources.certificates import Bundle, Certificate
 
 
 def _packed(obj: Object) -> Object:
-    keys = [*obj.get("data", ()), *obj.get("binaryData", ())]
-    return objects.trim(obj) | {"data": {key: _entry(obj, key) for key in keys}}
+    return objects.trim(obj, "labels") | objects.pick(obj, ["type"]) | {"data": entries(obj)}
 
 
 SECRETS = View(SECRET, metadata_only=True, lazy=True, pack=_packed)
@@ -30,7 +29,7 @@ PROXY_KEYS = (wire.HTTP_PROXY, wire.HTTPS_PROXY, wire.NO_PROXY)
 ENCRYPTED = "ENC["
 
 # No name under .invalid ever resolves.
-_STUB_HOST = "stub.invalid"
+STUB_HOST = "stub.invalid"
 
 
 class Stubbing(Reader):
@@ -162,9 +161,9 @@ class Reference:
 
 def _proxy_stub(name: str, stub: str | None) -> str:
     if name != wire.NO_PROXY:
-        return f"http://{_STUB_HOST}/{stub}"
+        return f"http://{STUB_HOST}/{stub}"
     # A list of hosts has no room for a path.
-    return f"{hashlib.sha256(str(stub).encode()).hexdigest()[:8]}.{_STUB_HOST}"
+    return f"{hashlib.sha256(str(stub).encode()).hexdigest()[:8]}.{STUB_HOST}"
 
 
 def _why_not_copied(name: str, text: str) -> str | None:
@@ -181,6 +180,11 @@ def _why_not_copied(name: str, text: str) -> str | None:
     if unfilled := templates.unfilled(text):
         return f"{cause}; {unfilled}"
     return faults.NOT_UTF8 if faults.is_garbled(text) else cause
+
+
+def entries(obj: Object) -> dict[str, Content]:
+    keys = (*(obj.get("data") or ()), *(obj.get("binaryData") or ()))
+    return {key: held for key in keys if (held := _entry(obj, key)) is not None}
 
 
 def _entry(obj: Object, key: str) -> Content | None:

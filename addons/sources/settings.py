@@ -17,14 +17,14 @@ from addons.core.problems import FieldPath, Finding
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.manifests import templates
-from addons.sources import bypass, certificates, faults, pem, references, topology
+from addons.sources import bypass, certificates, faults, pem, providers, references, topology
 from addons.sources.certificates import Bundle, Certificate
 from addons.sources.references import Reference
 
 # A CA annotation may decode to bytes that are not text, and Tanzu passes them on.
 Value = str | bytes
 
-REFERENCED = (references.SECRETS, references.CONFIG_MAPS)
+REFERENCED = (references.SECRETS, references.CONFIG_MAPS, providers.CRDS)
 
 _CA_PATH = (*SOURCES_PATH, SourcesSpec.ca_certs.key)
 _PROXY_PATH = (*SOURCES_PATH, SourcesSpec.proxy.key, ProxySource.secret_ref.key)

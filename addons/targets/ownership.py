@@ -1,16 +1,12 @@
 """Owner references to a Cluster, and the marks of an object that we keep for one."""
 
-import re
-
 from addons.api import wire
-from addons.core import objects, plan
+from addons.core import api_versions, objects, plan
 from addons.core.objects import CLUSTER, Kind, Object
 from addons.core.plan import Write
 from addons.core.reader import Reader
 from addons.core.views import View
 from addons.targets.addon import Addon
-
-_VERSION = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
 
 
 def owned(addon: Addon, obj: Object, cluster: Object, reader: Reader, *, add: bool = True) -> Object:
@@ -40,15 +36,9 @@ def with_newest_version(obj: Object, cluster: Object) -> Object:
     def updated(owner: Object) -> Object:
         if not CLUSTER.describes(owner) or owner.get("uid") != objects.uid(cluster):
             return owner
-        return owner | {"apiVersion": max(owner["apiVersion"], cluster["apiVersion"], key=_rank)}
+        return owner | {"apiVersion": api_versions.newest((owner["apiVersion"], cluster["apiVersion"]))}
 
     return _with_owners(obj, [updated(owner) for owner in objects.owners(obj)])
-
-
-def _rank(api_version: str) -> tuple[str, int, int]:
-    """As Kubernetes orders versions: stable, then beta, then alpha, and by number within each."""
-    found = _VERSION.fullmatch(api_version.rpartition("/")[2])
-    return (found[2] or "stable", int(found[1]), int(found[3] or 0)) if found else ("", 0, 0)
 
 
 def _reference(cluster: Object) -> Object:

@@ -10,12 +10,13 @@ from collections.abc import Sequence
 from addons.api import wire
 from addons.api.configs import TEMPLATE_PATH, ProfileSpec
 from addons.api.errors import Unrenderable
+from addons.api.wire import Part
 from addons.core import memo, objects, selectors
 from addons.core.objects import Key, Object
 from addons.core.problems import FieldPath, Finding, Problem
 from addons.core.reader import Reader
 from addons.manifests import nulls, schema
-from addons.sources.settings import Source
+from addons.sources.settings import Source, Sources
 from addons.targets import selection
 from addons.targets.addon import Addon
 
@@ -23,7 +24,27 @@ _REMEMBERED_STACKS = 32
 
 
 def selecting(addon: Addon, cluster: Object, reader: Reader) -> list[Object]:
-    """The profiles that select a Cluster, weakest first."""
+    """The profiles that take part on a Cluster, weakest first."""
+    return enabled(addon, matching(addon, cluster, reader), cluster, reader)
+
+
+def enabled(addon: Addon, matched: Sequence[Object], cluster: Object, reader: Reader) -> list[Object]:
+    """An `enabledIf` that fails is never false. Its profile takes part, and so the Cluster gets the error."""
+
+    def may_be_enabled(profile: Object) -> bool:
+        config = reader.get(addon.views.configs, addon.key(objects.key(cluster), Part.GENERATED))
+        sources = Sources((config or {}) | {"spec": {}}, cluster, reader, ())
+        try:
+            _require_sound_spec(addon, profile)
+            return addon.model.renderer.is_enabled(profile, cluster, sources)
+        except Unrenderable:
+            return True
+
+    return [each for each in matched if not ProfileSpec.of(each).enabled_if or may_be_enabled(each)]
+
+
+def matching(addon: Addon, cluster: Object, reader: Reader) -> list[Object]:
+    """The profiles whose selectors match a Cluster, weakest first."""
     likely = selection.profiles_for(cluster, reader.store(addon.views.profiles), addon.name, reader)
     found = [each for each in likely if selects(addon, each, cluster, reader)]
     return sorted(found, key=lambda profile: (ProfileSpec.of(profile).priority, objects.name(profile)))
@@ -65,14 +86,14 @@ def _stack(profiles: Sequence[Object]) -> _Stack:
     return _Stack(tuple(id(each["spec"]) for each in profiles), profiles)
 
 
-def digest(profiles: Sequence[Object]) -> str:
-    """Of their templates, in order. Names and selectors are no part of what profiles give."""
-    return _digest(_stack(profiles))
+def digest(profiles: Sequence[Object], *, whole: bool = False) -> str:
+    """Of their templates, in order, or else of their `whole` specs."""
+    return _digest(_stack(profiles), whole)
 
 
 @functools.lru_cache(_REMEMBERED_STACKS)
-def _digest(stack: _Stack) -> str:
-    text = json.dumps(list(map(_template, stack.layers)), sort_keys=True)
+def _digest(stack: _Stack, whole: bool) -> str:
+    text = json.dumps([each["spec"] if whole else _template(each) for each in stack.layers], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[: wire.ID_LENGTH]
 
 
@@ -106,8 +127,17 @@ def require_sound(addon: Addon, layer: Object) -> None:
         raise Unrenderable(layer, problem.path, problem.cause)
     require_valid_selectors(layer)
     if addon.model.profile_kind.describes(layer):
-        for problem in addon.model.renderer.template_problems(_template(layer)):
-            raise Unrenderable(layer, (*TEMPLATE_PATH, *problem.path), problem.cause)
+        _require_sound_spec(addon, layer)
+
+
+def _require_sound_spec(addon: Addon, profile: Object) -> None:
+    if problem := _first_problem(addon, _stack([profile])):
+        raise Unrenderable(profile, problem.path, problem.cause)
+
+
+@functools.lru_cache(_REMEMBERED_STACKS)
+def _first_problem(addon: Addon, profile: _Stack) -> Problem | None:
+    return next(iter(addon.model.renderer.profile_problems(profile.layers[0]["spec"])), None)
 
 
 def require_valid_selectors(profile: Object) -> None:
@@ -170,7 +200,7 @@ def place(config: Object, path: FieldPath, layers: Sequence[Object]) -> tuple[Ob
 
 def at_source(finding: Finding, layers: Sequence[Object]) -> Finding:
     obj, path = place(finding.obj, finding.problem.path, layers)
-    return Finding(obj, Problem(path, finding.problem.cause), finding.missing)
+    return Finding(obj, dataclasses.replace(finding.problem, path=path), finding.missing)
 
 
 def value_in(profile: Object, path: FieldPath) -> object:

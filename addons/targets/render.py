@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from addons.api.configs import ConfigSpec
+from addons.api.configs import ConfigSpec, ProfileSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part
 from addons.core import limits, objects
@@ -33,6 +33,10 @@ def render(target: Target) -> Rendering:
     _require_within_limits(target)
     sources = layering.sources(target)
     effective = sources.config
+    for profile in target.profiles:
+        if ProfileSpec.of(profile).enabled_if:
+            # One whose expression fails is among them, for the sake of this error.
+            renderer.is_enabled(profile, target.cluster, sources)
     if target.is_absent:
         return _absent(target, effective)
     try:

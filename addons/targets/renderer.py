@@ -23,8 +23,12 @@ class Renderer:
     settings_path: tuple[str, ...] = ()
     # What is wrong with a config's spec, though the API server takes it.
     spec_problems: Callable[[Object], Iterable[Problem]] = lambda spec: ()
-    # What is wrong with a profile's template, though the API server takes it.
-    template_problems: Callable[[Object], Iterable[Problem]] = lambda template: ()
+    # What is wrong with a profile's spec, though the API server takes it. Paths start at the profile.
+    profile_problems: Callable[[Object], Iterable[Problem]] = lambda spec: ()
+    # Takes a profile that has an `enabledIf`, a Cluster and its sources. Raises `Unrenderable`.
+    is_enabled: Callable[[Object, Object, Sources], bool] = lambda profile, cluster, sources: True
+    # The fields of a Cluster that refer to the providers' objects which a profile reads.
+    providers_read: Callable[[Object], frozenset[str]] = lambda profile: frozenset()
     # Raises `Unrenderable` if these layers are too much work together. It is asked before they are used.
     require_affordable: Callable[[list[Source]], object] = lambda layers: None
     # The warnings that a config earns whatever its Cluster.

@@ -31,9 +31,14 @@ class Target:
         return target_key(self.addon.name, self.cluster_key)
 
     @functools.cached_property
+    def matching(self) -> list[Object]:
+        """The profiles whose selectors match the Cluster, whatever their `enabledIf` says."""
+        return profiles.matching(self.addon, self.cluster, self.reader)
+
+    @functools.cached_property
     def profiles(self) -> list[Object]:
-        """Those that select the Cluster, weakest first."""
-        return profiles.selecting(self.addon, self.cluster, self.reader)
+        """Those that take part on the Cluster, weakest first."""
+        return profiles.enabled(self.addon, self.matching, self.cluster, self.reader)
 
     def template_with(self, field: str) -> TemplateSpec:
         """That of the strongest profile which sets a field. It can be told even if others are unsound."""

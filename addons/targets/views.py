@@ -98,7 +98,8 @@ class Views:
 
     def _config(self, obj: Object) -> Object:
         metadata = ("labels", "ownerReferences", "finalizers", "generation", "creationTimestamp")
-        kept = objects.trim(obj, *metadata, annotation_keys=(*self._annotations, wire.PROFILES_ANNOTATION))
+        notes = (wire.PROFILES_ANNOTATION, wire.VERSIONS_ANNOTATION)
+        kept = objects.trim(obj, *metadata, annotation_keys=(*self._annotations, *notes))
         # Only the shared kinds hold users' own values, in which a null means something.
         spec = nulls.spec_as_written(obj, self.configs.kind) if self._is_optional else obj.get("spec")
         # A fleet has few distinct specs, and each would be the largest part of its cluster in memory.

@@ -54,24 +54,14 @@ rules:
 - apiGroups: [""]
   resources: [events]
   verbs: [create, patch]
-# To notice when one of these kinds is installed, changed or removed.
+# For expressions. A kind is watched only once one reads it.
+- apiGroups: [infrastructure.cluster.x-k8s.io, controlplane.cluster.x-k8s.io]
+  resources: ["*"]
+  verbs: [list, watch]
+# To notice when a kind is installed, changed or removed, and to learn which version a provider's has.
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
-  resourceNames:
-  - addonconfigs.addons.internal
-  - addoncontrollers.addons.internal
-  - addonprofiles.addons.internal
-  - addonrollouts.addons.internal
-  - apps.kappctrl.k14s.io
-  - clusterbootstraps.run.tanzu.vmware.com
-  - helmcharts.source.toolkit.fluxcd.io
-  - helmreleases.helm.toolkit.fluxcd.io
-  - helmrepositories.source.toolkit.fluxcd.io
-  - kappcontrollerconfigs.run.tanzu.vmware.com
-  - kappcontrollerprofiles.addons.internal
-  - ocirepositories.source.toolkit.fluxcd.io
-  - packageinstalls.packaging.carvel.dev
-  verbs: [list, watch]
+  verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

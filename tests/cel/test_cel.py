@@ -5,7 +5,7 @@ import random
 import pytest
 
 from addons import cel
-from addons.renderers.template.facts import VARIABLES
+from addons.renderers.template.variables import VARIABLES
 from tests.support import reference
 
 FAILS = "fails"

@@ -1,5 +1,6 @@
 """What is wrong with a profile's template, or doubtful in any layer's values."""
 
+import contextlib
 import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
@@ -7,15 +8,15 @@ from typing import Any
 
 from addons import cel
 from addons.api import wire
-from addons.api.configs import ProfileSpec, SourcesSpec, TemplateSpec, addon_in
+from addons.api.configs import TEMPLATE_PATH, ProfileSpec, SourcesSpec, TemplateSpec, addon_in
 from addons.api.errors import Unrenderable
 from addons.core import limits, objects
 from addons.core.objects import Object
 from addons.core.problems import FieldPath, Finding, Problem
-from addons.renderers.template import slips
+from addons.renderers.template import enabling, slips
 from addons.renderers.template.budget import EXHAUSTED, Budget
-from addons.renderers.template.facts import VARIABLES
 from addons.renderers.template.slips import EXPRESSION as EXPRESSION
+from addons.renderers.template.variables import INPUTS, VARIABLES
 from addons.sources.settings import Source, Sources
 from addons.targets.renderer import AllProfiles
 
@@ -57,7 +58,7 @@ def _pay(budget: Budget, values: Any, *, is_template: bool) -> None:
             budget.compiling(text, VARIABLES)
 
 
-def template_problems(template: Object) -> Iterator[Problem]:
+def _template_problems(template: Object) -> Iterator[Problem]:
     spec = TemplateSpec(template)
     try:
         _pay(Budget(), spec.values, is_template=True)
@@ -85,6 +86,16 @@ def template_problems(template: Object) -> Iterator[Problem]:
             yield Problem((_LABELS, key), "is not a valid label")
         elif key.startswith(_OUR_LABELS):
             yield Problem((_LABELS, key), f"labels under {_OUR_LABELS} are the controller's own")
+
+
+def profile_problems(spec: Object) -> Iterator[Problem]:
+    yield from enabling.problems(spec)
+    yield from (each.under(*TEMPLATE_PATH) for each in _template_problems(ProfileSpec(spec).template.raw))
+
+
+def providers_read(profile: Object) -> frozenset[str]:
+    """The Cluster's references to the objects whose fields its expressions name."""
+    return _providers_read(_Values(id(profile["spec"]), True, profile["spec"]))
 
 
 def layer_warnings(sources: Sources, profiles: AllProfiles) -> Iterator[Finding]:
@@ -123,6 +134,15 @@ def _reviewed(layer: _Values) -> tuple[list[Problem], dict[str, FieldPath]]:
         cause = f"{EXPRESSION} has no meaning in an AddonConfig, and is written as typed; use an AddonProfile"
         doubts += (Problem(path, cause) for path in places)
     return doubts, readers
+
+
+@functools.lru_cache(_REMEMBERED_LAYERS)
+def _providers_read(profile: _Values) -> frozenset[str]:
+    spec, names = ProfileSpec(profile.values), set[str]()
+    for text in (spec.enabled_if, *(text for _, text in _expressions(spec.template.values, ()))):
+        with contextlib.suppress(cel.Fault):
+            names |= cel.compiled(text, VARIABLES).reads if text and isinstance(text, str) else set()
+    return frozenset(filter(None, (INPUTS[name].provider for name in names)))
 
 
 def _unfed(variable: str, layer: Source, sources: Sources, profiles: AllProfiles) -> str | None:

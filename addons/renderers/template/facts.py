@@ -1,110 +1,113 @@
-"""What expressions see. Each variable is worked out when an expression first names it."""
+"""Answers expressions for one Cluster, and keeps credentials out of what is said of them."""
 
-import contextlib
 import functools
 from typing import Any, NamedTuple
 
 from addons import cel
-from addons.api import wire
 from addons.api.errors import Unrenderable
+from addons.api.wire import Reason
 from addons.core import objects, redaction
 from addons.core.objects import Object
-from addons.renderers.template import versions
-from addons.renderers.template.budget import Budget
-from addons.sources import network, topology
-from addons.sources.settings import Sources
+from addons.core.problems import Problem
+from addons.renderers.template.budget import EXHAUSTED, Budget
+from addons.renderers.template.lookups import LookupFault, Lookups
+from addons.renderers.template.variables import ENDPOINT, INPUTS, VARIABLES, Secrecy
+from addons.sources import references
+from addons.sources.settings import Source, Sources
 
-# What an expression may read. Each is a property of `Facts`.
-VARIABLES = (
-    cel.Variable("cluster"),
-    cel.Variable("variables"),
-    cel.Variable("network", ("serviceRanges", "podRanges", "serviceDomain", "dnsIP", "ipFamily")),
-    cel.Variable("proxy", ("http", "https", "noProxy")),
-    cel.Variable("trust", ("caCerts",)),
-)
 _WITHHELD = "it fails, and the cause is withheld because it may quote a password"
+_WITHHELD_WHOLE = f"{_WITHHELD}; check the keys of the Secret that it reads, and what they hold"
+_STUB_ENDPOINT = {"host": references.STUB_HOST, "port": 6443}
 
 
-class Evaluated(NamedTuple):
+class Answer(NamedTuple):
     value: Any
     # It depends on a credential in a way that the reports' masks would not catch.
     is_secret: bool
 
 
 class Facts:
+    """Each variable is worked out when an expression first names it."""
+
     def __init__(self, cluster: Object, sources: Sources, budget: Budget) -> None:
-        self.budget = budget
+        self._budget, self._sources = budget, sources
+        self._values: Object = {}
         self._masks: Object = {}
-        self._cluster, self._sources = cluster, sources
-        self.title = objects.title(cluster)
+        self._is_stubbing = isinstance(sources.reader, references.Stubbing)
+        self._stubs_endpoint = self._is_stubbing and not objects.dig(cluster, "spec", ENDPOINT, "host")
+        if self._stubs_endpoint:
+            # Unlike most placeholders, this one can have the right types.
+            cluster = cluster | {"spec": cluster["spec"] | {ENDPOINT: _STUB_ENDPOINT}}
+        self._cluster = cluster
 
-    def answer(self, text: str) -> Evaluated:
-        """Raises `cel.Fault`, or `Unrenderable` for a source that cannot be read."""
+    def answer(self, text: str, at: Source, stub: Any = None) -> Answer:
+        """For the expression at a place. Raises `Unrenderable`, unless `stub` or a text may stand in."""
         expression = cel.compiled(text, VARIABLES)
-        inputs = {name: getattr(self, name) for name in sorted(expression.reads)}
-        for name in sorted(inputs.keys() - self._masks.keys()):
-            self.budget.masking(inputs[name])
-            mask = _masked(inputs[name], name)
-            self._masks[name] = inputs[name] if mask == inputs[name] else mask
-        masked = {name: self._masks[name] for name in inputs}
-        if all(masked[name] is inputs[name] for name in inputs):
-            return Evaluated(expression.evaluate(inputs, self.budget), False)
-        # Whatever is the same without the credentials can tell nothing of them.
-        harmless = _outcome(expression, masked, self.budget)
+        is_secret = any(INPUTS[name].secrecy is Secrecy.SECRET for name in expression.reads)
         try:
-            value = expression.evaluate(inputs, self.budget)
-        except cel.Exhausted:
+            value, depends_on_credential = self._evaluate(expression)
+            self._budget.writing(value, len(at.path) - 1)
+        except cel.Fault as fault:
+            error = self._error(at, fault)
+            may_stub = fault.may_stub if isinstance(fault, LookupFault) else isinstance(fault, cel.Awaited)
+            if not (self._is_stubbing and may_stub):
+                raise error from None
+            self._note_stub(at, str(fault), error.finding.missing)
+            return Answer(f"STUB: {fault}" if stub is None else stub, is_secret)
+        if self._stubs_endpoint and "cluster" in expression.reads and ENDPOINT in text:
+            self._note_stub(at, f"the Cluster has no spec.{ENDPOINT} yet")
+        return Answer(value, is_secret or depends_on_credential)
+
+    def error(self, at: Source, cause: str) -> Unrenderable:
+        return self._error(at, cel.Fault(cause))
+
+    def _error(self, at: Source, fault: cel.Fault) -> Unrenderable:
+        reason, missing = Reason.WAITING if isinstance(fault, cel.Awaited) else Reason.INVALID_INPUT, None
+        if isinstance(fault, LookupFault):
+            reason, missing = fault.reason, fault.missing
+        cause = EXHAUSTED if isinstance(fault, cel.Exhausted) else str(fault)
+        return Unrenderable(
+            at.obj, at.path, cause, reason, missing=missing, cluster=objects.key(self._cluster)
+        )
+
+    def _note_stub(self, at: Source, cause: str, missing: objects.Identity | None = None) -> None:
+        problem = Problem(at.path, f"is stubbed, because {cause}", (objects.key(self._cluster),))
+        self._sources.warnings.append(references.Stubbed(at.obj, problem, missing))
+
+    def _evaluate(self, expression: cel.Expression) -> tuple[Any, bool]:
+        lookups = Lookups(self._cluster, self._sources, self._budget)
+        inputs, masked = {}, {}
+        for name in sorted(expression.reads):
+            if INPUTS[name].variable.is_function:
+                inputs[name] = masked[name] = functools.partial(INPUTS[name].read, lookups)
+            else:
+                inputs[name], masked[name] = self._read(name)
+        has_credentials = any(masked[name] is not inputs[name] for name in inputs)
+        # Whatever is the same without the credentials can tell nothing of them.
+        harmless = _outcome(expression, masked, self._budget) if has_credentials else None
+        try:
+            value = expression.evaluate(inputs, self._budget)
+        except (cel.Exhausted, cel.Awaited):
             raise
-        except cel.Fault:
-            raise (harmless if isinstance(harmless, cel.Fault) else cel.Fault(_WITHHELD)) from None
-        self.budget.masking([value, harmless])
-        return Evaluated(value, _scrubbed(value) != _scrubbed(harmless))
+        except cel.Fault as fault:
+            told = fault if not has_credentials else harmless
+            if isinstance(told, LookupFault) or (isinstance(told, cel.Fault) and not lookups.has_read_secret):
+                raise told from None
+            raise cel.Fault(_WITHHELD_WHOLE if lookups.has_read_secret else _WITHHELD) from None
+        if not has_credentials:
+            return value, False
+        self._budget.masking([value, harmless])
+        return value, _scrubbed(value) != _scrubbed(harmless)
 
-    @functools.cached_property
-    def cluster(self) -> Object:
-        metadata = {
-            "labels": objects.labels(self._cluster),
-            "annotations": versions.annotations(self._cluster),
-        }
-        return {
-            "metadata": objects.key(self._cluster)._asdict() | metadata,
-            "spec": versions.spec(self._cluster),
-        }
-
-    @functools.cached_property
-    def variables(self) -> Object:
-        found = objects.dig(self._cluster, *topology.PATH)
-        named = [each for each in found if objects.dig(each, "name")] if isinstance(found, list) else []
-        # The first of a name wins, as it does for the proxy and trust settings.
-        return {each["name"]: each.get("value") for each in reversed(named)}
-
-    @functools.cached_property
-    def network(self) -> Object:
-        services, pods = (network.ranges(self._cluster, each) for each in ("services", "pods"))
-        found = {
-            "serviceRanges": services,
-            "podRanges": pods,
-            "serviceDomain": network.service_domain(self._cluster),
-            "ipFamily": network.ip_family([*services, *pods]),
-        }
-        # Without a service range there is none, and an expression that reads it fails.
-        with contextlib.suppress(Unrenderable):
-            found["dnsIP"] = network.core_dns_ip(self._cluster)
-        return found
-
-    @functools.cached_property
-    def proxy(self) -> Object:
-        http, https, bypass = map(self._setting, (wire.HTTP_PROXY, wire.HTTPS_PROXY, wire.NO_PROXY))
-        hosts = [host for each in bypass.split(",") if (host := each.strip())]
-        return {"http": http, "https": https, "noProxy": hosts}
-
-    @functools.cached_property
-    def trust(self) -> Object:
-        return {wire.CA_CERTS: self._setting(wire.CA_CERTS)}
-
-    def _setting(self, name: str) -> str:
-        value = found.value if (found := self._sources.first(name)) else ""
-        return str(value) if isinstance(value, str) else value.decode(errors="replace")
+    def _read(self, name: str) -> tuple[Any, Any]:
+        """A variable, and the same without credentials, which is the very same if it has none."""
+        if name not in self._values:
+            value = mask = self._values[name] = INPUTS[name].read(self._cluster, self._sources)
+            if INPUTS[name].secrecy is Secrecy.CREDENTIALS:
+                self._budget.masking(value)
+                mask = _masked(value, name)
+            self._masks[name] = value if mask == value else mask
+        return self._values[name], self._masks[name]
 
 
 def _outcome(expression: cel.Expression, inputs: Object, budget: Budget) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from addons.api import wire
-from addons.renderers.template import checks, values
+from addons.renderers.template import checks, enabling, values
 from addons.targets.model import SharedKinds
 from addons.targets.renderer import Renderer
 
@@ -13,7 +13,9 @@ def model(*, taken: Iterable[str]) -> SharedKinds:
         render=values.render,
         cluster_fields=None,
         layer_warnings=checks.layer_warnings,
-        template_problems=checks.template_problems,
+        profile_problems=checks.profile_problems,
+        is_enabled=enabling.is_enabled,
+        providers_read=checks.providers_read,
         require_affordable=checks.budget_after,
     )
     return SharedKinds(

@@ -6,7 +6,7 @@ from typing import Any
 
 from addons.core.problems import FieldPath, Problem
 from addons.manifests import templates
-from addons.renderers.template.facts import VARIABLES
+from addons.renderers.template.variables import VARIABLES
 
 EXPRESSION = "$cel"
 

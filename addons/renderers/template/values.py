@@ -4,7 +4,6 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from addons import cel
 from addons.api.configs import ConfigSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
@@ -13,7 +12,6 @@ from addons.core.objects import Object
 from addons.delivery import sensitive_fields
 from addons.delivery.sensitive_fields import Path
 from addons.manifests import portable
-from addons.renderers.template.budget import EXHAUSTED
 from addons.renderers.template.checks import EXPRESSION, VALUES, budget_after, is_expression, values_in
 from addons.renderers.template.facts import Facts
 from addons.sources.settings import Origin, Source, Sources
@@ -89,17 +87,11 @@ class _Merger:
     def _evaluated(self, given: _Given, path: Path) -> _Given:
         if not (given.is_template and is_expression(given.value)):
             return given
-        text, (profile, at, _) = given.value[EXPRESSION], given.source
-        try:
-            value, is_secret = self._facts.answer(text)
-            self._facts.budget.writing(value, len(at))
-        except cel.Exhausted:
-            raise Unrenderable(profile, (*at, EXPRESSION), f"for {self._facts.title}: {EXHAUSTED}") from None
-        except cel.Fault as fault:
-            raise Unrenderable(profile, (*at, EXPRESSION), f"for {self._facts.title}: {fault}") from None
+        text, at = given.value[EXPRESSION], given.below(EXPRESSION).source
+        value, is_secret = self._facts.answer(text, at, stub=None if path else {})
         self._bytes += len(jsontext.dumps(value))
         if self._bytes > MOST_BYTES:
-            raise Unrenderable(profile, (*at, EXPRESSION), f"the results come to over {MOST_BYTES:,} bytes")
+            raise Unrenderable(at.obj, at.path, f"the results come to over {MOST_BYTES:,} bytes")
         if is_secret:
             self.secret.append(path)
         return _Given(value, given.source, False, text)

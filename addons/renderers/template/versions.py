@@ -14,6 +14,7 @@ from typing import Any
 from addons import cel
 from addons.core import objects
 from addons.core.objects import Object
+from addons.sources import providers
 
 # Paths are under the spec, and `*` stands for each item of a list.
 _CONTROL_PLANE = "topology.controlPlane"
@@ -63,20 +64,17 @@ _RENAMED: tuple[tuple[Sequence[str], Mapping[str, str]], ...] = (
     (_CHECKED, _CONDITIONS | _HEALTH_CHECK),
     ([_DEPLOYMENTS], _STRATEGY),
 )
-_PROVIDERS = ("controlPlaneRef", "infrastructureRef")
-_REFERENCES = (*_PROVIDERS, *_under(_CHECKED, "machineHealthCheck.remediationTemplate"))
+_REFERENCES = (*providers.FIELDS, *_under(_CHECKED, "machineHealthCheck.remediationTemplate"))
 _VARIABLES = ("topology.variables.*", *_under(_MACHINES, "variables.overrides.*"))
 _TIMES = _under(_CHECKED, "rollout")
 
 # Some places, and there the fields that v1beta2 has dropped, each with what to write.
 _DROPPED: tuple[tuple[Sequence[str], Mapping[str, str]], ...] = (
-    (_PROVIDERS, {"apiVersion": "write apiGroup"}),
+    (providers.FIELDS, {"apiVersion": "write apiGroup"}),
     (_REFERENCES, dict.fromkeys(("fieldPath", "resourceVersion", "uid"), "write kind and name")),
     (["topology"], {"rolloutAfter": "write controlPlane.rollout.after"}),
     (_VARIABLES, {"definitionFrom": "go by the variable's name"}),
 )
-# Only in the version that is not stored: the object as the other version has it.
-_CONVERSION_DATA = "cluster.x-k8s.io/conversion-data"
 # Where false or 0 means unset. In the others, such as replicas, it is a value.
 _UNSET_BY_ZERO = ("paused", "port", "apiServerPort")
 
@@ -89,8 +87,8 @@ _MOST_SECONDS = 2**31 - 1
 
 def annotations(cluster: Object) -> Object:
     found = dict(objects.annotations(cluster))
-    cause = f"the annotation {_CONVERSION_DATA} depends on Cluster API's version; read cluster.spec"
-    cel.refuse(found, {_CONVERSION_DATA: cause})
+    cause = f"the annotation {providers.CONVERSION_DATA} depends on Cluster API's version; read cluster.spec"
+    cel.refuse(found, {providers.CONVERSION_DATA: cause})
     return found
 
 
@@ -101,7 +99,7 @@ def spec(cluster: Object) -> Object:
         for place, fields in _each(found, places):
             for old, new in names.items():
                 _under_both(fields, place, old, new)
-    for _, reference in _each(found, _PROVIDERS):
+    for _, reference in _each(found, providers.FIELDS):
         if group := str(reference.get("apiVersion", "")).rpartition("/")[0]:
             reference["apiGroup"] = group
     for _, reference in _each(found, _REFERENCES):
@@ -111,7 +109,7 @@ def spec(cluster: Object) -> Object:
     for places, cures in _DROPPED:
         for place, fields in _each(found, places):
             cel.refuse(fields, {name: _gone(place, name, cure) for name, cure in cures.items()})
-    for place, reference in _each(found, _PROVIDERS):
+    for place, reference in _each(found, providers.FIELDS):
         # Whoever passes a reference on needs the version in it.
         cure = "name the fields that you need, such as apiGroup, kind and name"
         cel.refuse(reference, {}, whole=_gone(place, "apiVersion", cure))

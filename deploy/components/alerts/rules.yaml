@@ -21,7 +21,7 @@ spec:
       annotations:
         summary: No replica holds the Lease {{ $labels.name }}, so nothing is being written.
     - alert: AddonsConfigsNotReady
-      expr: max by (reason) (addons_configs{job="addons", reason!~"Rendered|Paused|Held"}) > 0
+      expr: max by (reason) (addons_configs{job="addons", reason!~"Rendered|Paused|Held|WaitingForCluster"}) > 0
       for: 15m
       labels: {severity: warning}
       annotations:
