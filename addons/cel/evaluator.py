@@ -6,19 +6,19 @@ memory.
 
 import dataclasses
 import functools
-import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from addons.cel import functions, refusals, syntax, tokens
-from addons.cel.functions import TYPES, Error, Meter, Missing, NotYet, Optional, mismatch
+from addons.cel import cures, functions, overloads, refusals, syntax, tokens
+from addons.cel.meter import Meter
+from addons.cel.overloads import mismatch
+from addons.cel.results import JsonCopier
 from addons.cel.syntax import TOTAL, Call, Constant, Loop, Name, Node
 from addons.cel.tokens import Fault
-from addons.core.limits import DEEPEST
+from addons.cel.values import TYPES, Error, Missing, NotYet, Optional
 
 LONGEST_TEXT = 4096
 
-_RESULT_BYTES = 2**20
 _REMEMBERED = 1024
 _STEPS_PER_ERROR = 5
 # Each may cost a request, and a second evaluation of all that came before it.
@@ -27,7 +27,8 @@ _STEPS_PER_LOOKUP = 1000
 _STEPS_PER_EXPRESSION, _STEPS_PER_TOKEN = 40, 12
 _LONGEST_QUOTE = 64
 _TYPE_NAMES = {kind.name: kind for kind in TYPES.values()}
-_SELECTIONS = ("_._", "_?._", "_[_]", "_[?_]", "@has")
+_PROBES = ("_?._", "_[?_]", "@has")
+_SELECTIONS = ("_._", "_[_]", *_PROBES)
 # These choose which of their arguments to evaluate.
 _LAZY = {"_&&_": 2, "_||_": 2, "_?_:_": 3, ".or": 2, ".orValue": 2, "@not_strictly_false": 1}
 
@@ -38,6 +39,8 @@ class Variable(NamedTuple):
     fields: tuple[str, ...] = ()
     # It is called with a name. Its input is a function of that, and of whether it is written as a literal.
     is_function: bool = False
+    # `has()` and `.?` may ask for a field that is not among its fixed ones.
+    may_probe: bool = False
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,17 +49,19 @@ class Expression:
     # What it took to compile.
     steps: int
     _tree: Node = dataclasses.field(repr=False)
+    _text: str = dataclasses.field(repr=False)
 
     def evaluate(self, inputs: Mapping[str, Any], meter: Meter | None = None) -> Any:
         """From JSON values for the names in `reads`, a JSON value that shares no list or map with them."""
         given = {name: inputs[name] for name in self.reads}
-        run = _Run(meter or Meter(), {name: each for name, each in given.items() if callable(each)})
+        meter = meter or Meter()
+        run = _Run(meter, {name: each for name, each in given.items() if callable(each)})
         try:
-            return run.json(run.value(self._tree, _TYPE_NAMES | given))
+            return JsonCopier(meter, "the result").copy(run.value(self._tree, _TYPE_NAMES | given))
         except NotYet as error:
             raise refusals.Awaited(str(error)) from None
         except Error as error:
-            raise Fault(f"{error.place}: {error}") from None
+            raise Fault(f"{error.place}: {error}{cures.of_key(self._text, error.word)}") from None
 
 
 def compiled(text: str, variables: tuple[Variable, ...]) -> Expression:
@@ -76,11 +81,11 @@ def _compile(text: str, variables: tuple[Variable, ...]) -> Expression | str:
         tree = syntax.parse(found)
         steps = _STEPS_PER_EXPRESSION + _STEPS_PER_TOKEN * len(found) + len(text) // 2
         by_name = {each.name: each for each in variables}
-        return Expression(frozenset(_reads(tree, by_name, frozenset())), steps, tree)
+        return Expression(frozenset(_reads(tree, by_name, frozenset())), steps, tree, text)
     except UnicodeError:
         return "is not valid Unicode"
     except Fault as fault:
-        return str(fault)
+        return f"{fault}{cures.of_key(text, fault.word)}"
 
 
 def _reads(node: Node, variables: Mapping[str, Variable], local: frozenset[str]) -> Iterator[str]:
@@ -89,36 +94,43 @@ def _reads(node: Node, variables: Mapping[str, Variable], local: frozenset[str])
         case Name(place, name) if name not in local and name not in _TYPE_NAMES:
             if name not in variables:
                 known = f"{'are' if len(variables) > 1 else 'is only'} {', '.join(variables)}"
-                raise Fault(f"{place}: unknown variable {_quote(name)}; there {known}")
+                raise Fault(f"{place}: unknown variable {_quote(name)}; there {known}", word=name)
             if variables[name].is_function:
-                raise Fault(f'{place}: {name} is a function; write {name}("its-name")')
+                raise Fault(f'{place}: {name} is a function; write {name}("its-name")', word=name)
             yield name
         case Call(place, function, (argument,)) if function in variables and variables[function].is_function:
             yield function
             yield from _reads(argument, variables, local)
+        case Call(place, function, (Name(name=name), *rest)) if (
+            function.startswith(".") and name not in local and overloads.is_namespace(name)
+        ):
+            raise _unknown(place, name + function, len(rest))
         case Call(place, function, arguments):
+            count = len(arguments)
+            if _LAZY.get(function) != count and not overloads.is_declared(function, count):
+                raise _unknown(place, function, count - function.startswith("."))
             for argument in arguments:
                 yield from _reads(argument, variables, local)
-            count = len(arguments)
-            if _LAZY.get(function) != count and not functions.is_declared(function, count):
-                count -= function.startswith(".")
-                raise Fault(
-                    f"{place}: unknown function {_quote(function)} of {count} argument{'s' * (count != 1)}"
-                )
             match arguments:
                 case (Name(name=name), Constant(value=field)) if (
                     function in _SELECTIONS and name not in local
                 ):
-                    if name in variables and (fields := variables[name].fields) and field not in fields:
+                    variable = variables.get(name, Variable(name))
+                    fields = () if variable.may_probe and function in _PROBES else variable.fields
+                    if fields and field not in fields:
                         raise Fault(
                             f"{place}: {name} has no field {_quote(field)}; it has {', '.join(fields)}"
                         )
         case Loop():
             yield from _reads(node.items, variables, local)
             yield from _reads(node.start, variables, local)
-            yield from _reads(node.condition, variables, local | {node.item, node.total})
-            yield from _reads(node.step, variables, local | {node.item, node.total})
+            yield from _reads(node.condition, variables, local | {node.key, node.item, node.total})
+            yield from _reads(node.step, variables, local | {node.key, node.item, node.total})
             yield from _reads(node.result, variables, local | {node.total})
+
+
+def _unknown(place: str, function: str, count: int) -> Fault:
+    return Fault(f"{place}: unknown function {_quote(function)} of {count} argument{'s' * (count != 1)}")
 
 
 def _quote(constant: Any) -> str:
@@ -128,7 +140,6 @@ def _quote(constant: Any) -> str:
 class _Run:
     def __init__(self, meter: Meter, lookups: Mapping[str, Callable[[str, bool], Any]]) -> None:
         self._meter, self._lookups = meter, lookups
-        self._result_bytes = 0
 
     def value(self, node: Any, scope: dict[str, Any]) -> Any:
         self._meter.spend(1)
@@ -146,6 +157,7 @@ class _Run:
                 # A key is named only if the expression spells it out.
                 if isinstance(error, Missing) and isinstance(key := node.arguments[1], Constant):
                     error.args = (f"{error} {_quote(key.value)}",)
+                    error.word = key.value if node.function == "_._" else ""
             raise
 
     def _outcome(self, node: Node, scope: dict[str, Any]) -> Any:
@@ -168,7 +180,7 @@ class _Run:
                 raise mismatch(function, *arguments)
             self._meter.spend(_STEPS_PER_LOOKUP, len(arguments[0]))
             return self._lookups[function](arguments[0], type(nodes[0]) is Constant)
-        return functions.apply(self._meter, function, arguments)
+        return overloads.apply(self._meter, function, arguments)
 
     def _choose(self, function: str, nodes: tuple[Node, ...], scope: dict[str, Any]) -> Any:
         first = self._outcome(nodes[0], scope)
@@ -194,44 +206,18 @@ class _Run:
 
     def _loop(self, loop: Loop, scope: dict[str, Any]) -> Any:
         items = self.value(loop.items, scope)
-        if type(items) is dict:
-            items = functions.sorted_keys(self._meter, items)
-        elif type(items) is not list:
+        if type(items) not in (list, dict):
             raise Error(f"cannot iterate over {TYPES[type(items)].name}")
-        inner = scope | {loop.total: self.value(loop.start, scope)}
-        for item in items:
-            inner[loop.item] = item
+        is_map = type(items) is dict
+        keys = functions.sorted_keys(self._meter, items) if is_map else range(len(items))
+        # An error in what `cel.bind` names counts only where the name is used.
+        inner = scope | {loop.total: self._outcome(loop.start, scope)}
+        for key in keys:
+            inner[loop.key], inner[loop.item] = key, key if is_map and not loop.key else items[key]
             if self.value(loop.condition, inner) is False:
                 break
             inner[loop.total] = self._outcome(loop.step, inner)
         return self.value(loop.result, scope | {loop.total: inner[loop.total]})
-
-    def json(self, value: Any, depth: int = 0) -> Any:
-        self._meter.spend(1)
-        kind = type(value)
-        if depth > DEEPEST:
-            raise Fault(f"the result is nested more than {DEEPEST} levels deep")
-        if kind is list:
-            return [self.json(item, depth + 1) for item in value]
-        if kind is dict:
-            keys = refusals.keys(value)
-            if not all(type(key) is str for key in keys):
-                raise Fault("the result has a key that is not a string")
-            return {self.json(key): self.json(value[key], depth + 1) for key in sorted(keys)}
-        if kind is str:
-            try:
-                self._result_bytes += len(value.encode())
-            except UnicodeError:
-                raise Fault("the result has text that is not valid Unicode") from None
-            if self._result_bytes > _RESULT_BYTES:
-                raise Fault(f"the result has more than {_RESULT_BYTES:,} bytes of text")
-        elif kind is float and not math.isfinite(value):
-            raise Fault("the result has NaN or infinity, which JSON cannot hold")
-        elif kind is Optional:
-            raise Fault("the result has an optional; end it with .orValue(null) or another default")
-        elif value is not None and kind not in (bool, int, float):
-            raise Fault(f"the result has a value of type {TYPES[kind].name}, which JSON cannot hold")
-        return value
 
 
 def _raised(outcome: Any) -> Any:

@@ -36,6 +36,15 @@ def expect(mapping: dict[Any, Any], causes: Mapping[str, str], *, whole: str = "
     mapping[Refusals] = dataclasses.replace(had, awaited={**had.awaited, **causes}, awaited_whole=whole)
 
 
+def inherit(mapping: dict[Any, Any], source: dict[Any, Any]) -> None:
+    """For a map that took all of another's keys: what that one lacks, it lacks for the same reasons."""
+    if theirs := source.get(Refusals):
+        had = mapping.get(Refusals) or Refusals()
+        mapping[Refusals] = Refusals(
+            {**had.causes, **theirs.causes}, awaited={**had.awaited, **theirs.awaited}
+        )
+
+
 def awaited(mapping: dict[Any, Any], key: Any) -> str | None:
     return mapping[Refusals].awaited.get(key) if Refusals in mapping else None
 

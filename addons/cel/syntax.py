@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from addons.cel import overloads
 from addons.cel.tokens import END, LITERAL, NAME, QUOTED_NAME, Fault, Token
 from addons.core.limits import DEEPEST, INT64
 
@@ -14,11 +15,11 @@ TOTAL = "@result"
 _MOST_NESTED = 32
 _LEVELS = ("||", "&&", "== != < <= > >= in", "+ -", "* / %")
 _PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
-_NAMESPACES = ("base64", "optional")
 _MACROS = {
     *((name, 2) for name in ("all", "exists", "exists_one", "filter", "map", "optMap", "optFlatMap")),
     ("map", 3),
 }
+_TRANSFORMS = {(name, count) for name in ("transformList", "transformMap") for count in (3, 4)}
 _RESERVED = {"as", "break", "const", "continue", "else", "for", "function", "if", "import"}
 _RESERVED |= {"let", "loop", "namespace", "package", "return", "var", "void", "while"}
 _FOUND = {END: "the end", LITERAL: "a literal", NAME: "a name", QUOTED_NAME: "a name in backticks"}
@@ -58,6 +59,8 @@ class Loop(Node):
     condition: Node
     step: Node
     result: Node
+    # With this name for the index or the key, `item` is the value. Without, a map's items are its keys.
+    key: str = ""
 
 
 def parse(tokens: Sequence[Token]) -> Node:
@@ -170,7 +173,7 @@ class _Parser:
             return self._map(place)
         name = self.expect(NAME, "a value").value
         if name in _RESERVED:
-            raise Fault(f"{place}: {name} is a reserved word")
+            raise Fault(f"{place}: {name} is a reserved word", word=name)
         if opening := self._accept("("):
             return _function(opening.place, name, self._arguments())
         return Name(place, name)
@@ -223,6 +226,8 @@ def _function(place: str, name: str, arguments: tuple[Node, ...]) -> Node:
     match name, arguments:
         case "has", (Call(function="_._") as selection,):
             return Call(place, "@has", selection.arguments)
+        case "has", (Call(function="_-_" | "_/_" | "_[_]"),):
+            raise Fault(f'{place}: has() takes one field, as in has(a.b); for any key, write "my-key" in a')
         case "has", _:
             raise Fault(f"{place}: has() takes one field, as in has(a.b)")
     return Call(place, name, arguments)
@@ -230,12 +235,37 @@ def _function(place: str, name: str, arguments: tuple[Node, ...]) -> Node:
 
 def _method(place: str, target: Node, name: str, arguments: tuple[Node, ...]) -> Node:
     if (name, len(arguments)) in _MACROS:
-        if not isinstance(arguments[0], Name):
-            raise Fault(f"{place}: {name}() takes a name first, as in {name}(x, ...)")
-        return _macro(place, target, name, arguments[0].name, arguments[1:])
-    if isinstance(target, Name) and target.name in _NAMESPACES:
-        return Call(place, f"{target.name}.{name}", arguments)
+        return _macro(place, target, name, _first_name(place, name, arguments), arguments[1:])
+    if (name, len(arguments)) in _TRANSFORMS:
+        return _transform(place, target, name, arguments)
+    qualified = f"{target.name}.{name}" if isinstance(target, Name) else ""
+    if qualified == "cel.bind" and len(arguments) == 3:
+        # A loop over nothing, whose total is the value.
+        bound, never = _first_name(place, qualified, arguments), Constant(place, False)
+        return Loop(place, "", Call(place, "[]", ()), bound, arguments[1], never, never, arguments[2])
+    if qualified == "cel.bind" or overloads.is_declared(qualified, len(arguments)):
+        return Call(place, qualified, arguments)
     return Call(place, f".{name}", (target, *arguments))
+
+
+def _first_name(place: str, macro: str, arguments: tuple[Node, ...]) -> str:
+    if not isinstance(arguments[0], Name):
+        raise Fault(f"{place}: {macro}() takes a name first, as in {macro}(x, ...)")
+    return arguments[0].name
+
+
+def _transform(place: str, target: Node, name: str, arguments: tuple[Node, ...]) -> Node:
+    key, item, *test, value = arguments
+    if not isinstance(key, Name) or not isinstance(item, Name) or key.name == item.name:
+        raise Fault(f"{place}: {name}() takes two different names first, as in {name}(k, v, ...)")
+    total = Name(place, TOTAL)
+    if name == "transformMap":
+        start, step = Call(place, "{?}", ()), Call(place, "@insert", (total, key, value))
+    else:
+        start, step = Call(place, "[]", ()), Call(place, "_+_", (total, Call(place, "[]", (value,))))
+    if test:
+        step = Call(place, "_?_:_", (*test, step, total))
+    return Loop(place, item.name, target, TOTAL, start, Constant(place, True), step, total, key.name)
 
 
 def _macro(place: str, target: Node, name: str, item: str, body: tuple[Node, ...]) -> Node:

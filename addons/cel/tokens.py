@@ -28,6 +28,13 @@ _MEANT = {"=": "==", "&": "&&", "|": "||"}
 class Fault(Exception):
     """Why an expression does not compile, or has no value. It is one line, and quotes no input."""
 
+    # The name in the expression that is to blame, if any.
+    word = ""
+
+    def __init__(self, cause: str, *, word: str = "") -> None:
+        super().__init__(cause)
+        self.word = word
+
 
 class Token(NamedTuple):
     kind: str

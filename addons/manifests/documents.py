@@ -119,7 +119,7 @@ def _json_objects(text: str) -> Iterator[tuple[Any, int, str]]:
             return
         try:
             value, end = _JSON.raw_decode(text, start)
-            value = _through_go(value, DEEPEST)
+            value = through_go(value, DEEPEST)
         except RecursionError:
             raise DocumentError(yamlvalues.TOO_DEEP, line) from None
         except (ValueError, OverflowError) as error:
@@ -132,7 +132,8 @@ def _json_objects(text: str) -> Iterator[tuple[Any, int, str]]:
         yield value, line, text[start:end]
 
 
-def _through_go(value: Any, levels_left: int) -> Any:
+def through_go(value: Any, levels_left: int) -> Any:
+    """Decoded JSON as Go would pass it on. Raises `RecursionError` if it is too deep."""
     if isinstance(value, str):
         return scalars.json_string(value)
     if not isinstance(value, dict | list):
@@ -140,5 +141,5 @@ def _through_go(value: Any, levels_left: int) -> Any:
     if not levels_left:
         raise RecursionError
     if isinstance(value, list):
-        return [_through_go(item, levels_left - 1) for item in value]
-    return {scalars.json_string(key): _through_go(item, levels_left - 1) for key, item in value.items()}
+        return [through_go(item, levels_left - 1) for item in value]
+    return {scalars.json_string(key): through_go(item, levels_left - 1) for key, item in value.items()}

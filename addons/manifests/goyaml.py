@@ -4,7 +4,6 @@ Consumers redeploy when a byte of their values changes, and no Python emitter qu
 """
 
 import base64
-import decimal
 import functools
 import itertools
 import re
@@ -12,6 +11,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
+from addons.cel import doubles
 from addons.core import memo
 from addons.manifests import scalars
 
@@ -114,7 +114,7 @@ def _node(out: list[str], value: Any, indent: str, column: int) -> None:
     elif isinstance(value, int):
         out.append(f"{value:d}\n")
     elif isinstance(value, float):
-        out.append(f"{_float(value)}\n")
+        out.append(f"{doubles.general(value)}\n")
     elif isinstance(value, (list, tuple)):
         inner = indent + _STEP
         for position, item in enumerate(value):
@@ -135,14 +135,6 @@ def _node(out: list[str], value: Any, indent: str, column: int) -> None:
         out.append("null\n")
     else:
         raise TypeError(f"cannot write a {type(value).__name__} as YAML")
-
-
-def _float(number: float) -> str:
-    """As Go's `%g` writes a finite one: the fewest digits, with an exponent from a million up."""
-    exact = decimal.Decimal(repr(number)).normalize()
-    if -4 <= exact.adjusted() < 6:
-        return f"{exact:f}"
-    return f"{exact.scaleb(-exact.adjusted()):f}e{exact.adjusted():+03d}"
 
 
 @functools.lru_cache(maxsize=1024)

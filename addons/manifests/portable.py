@@ -29,13 +29,13 @@ class TooLong(Exception):
     """The text would pass its limit."""
 
 
-def dump(values: dict[str, Any], most: float = math.inf) -> str:
+def dump(values: Any, most: float = math.inf) -> str:
     """Write JSON values in block style, with sorted keys. What JSON cannot hold raises an error.
 
     Indentation can make the text a hundred times longer than the values, so it stops at `most` characters.
     """
     writer = _Writer(most)
-    writer.node(values, "")
+    writer.node(values, _STEP if isinstance(values, str) else "")
     return "".join(writer.pieces)
 
 

@@ -9,7 +9,7 @@ import binascii
 import dataclasses
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from addons.core.limits import DEEPEST, INT64
@@ -54,12 +54,15 @@ def small_value(text: str, most: int) -> Any:
 class Tree:
     """A document's value and outline. An alias shares its anchor's value, and is charged as a copy."""
 
-    def __init__(self, stream: Iterator[Any], alias_bytes: int) -> None:
+    def __init__(
+        self, stream: Iterator[Any], alias_bytes: int, pay: Callable[[int], None] | None = None
+    ) -> None:
+        """`pay` is told the size of each alias before it is followed."""
         self.value: Any = None
         self.first_line = 0
         self.outline: Outline = {}
         self.alias_bytes = alias_bytes
-        self._stream = stream
+        self._stream, self._pay = stream, pay
         self._anchors: dict[str, _Anchor] = {}
         self._deepest = 0
         starts = (event for event in stream if type(event) is events.DocumentStartEvent)
@@ -96,6 +99,8 @@ class Tree:
             raise _error("an alias names no earlier anchor; quote text that starts with *", event)
         if anchor.height is None:
             raise _error("an alias refers to the value that contains it", event)
+        if self._pay:
+            self._pay(anchor.size)
         self.alias_bytes += anchor.size
         if self.alias_bytes > MAX_ALIAS_BYTES:
             raise _error(f"aliases expand to more than the limit of {MAX_ALIAS_BYTES >> 20} MiB", event)

@@ -149,7 +149,7 @@ _NETWORK_FIELDS = ("serviceRanges", "podRanges", "serviceDomain", "dnsIP", "ipFa
 INPUTS = {
     each.variable.name: each
     for each in (
-        Input(cel.Variable("cluster"), _cluster),
+        Input(cel.Variable("cluster", ("metadata", "spec"), may_probe=True), _cluster),
         Input(cel.Variable("variables"), _variables),
         Input(cel.Variable("network", _NETWORK_FIELDS), _network),
         Input(cel.Variable("proxy", ("http", "https", "noProxy")), _proxy, selects=False),
