@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from addons.manifests import documents, goyaml, scalars
+from addons.manifests import documents, goyaml, portable, printing, scalars
 
 FULL = "x" * 78  # after "k: ", it ends just past column 80
 
@@ -99,3 +99,11 @@ def test_text_that_knows_its_parts_is_written_as_any_other(texts):
         return {"a": {"b": [make(each) for each in texts], "c": make(["f\n"])}, "z": "\0"}
 
     assert goyaml.dump(document(scalars.Paragraphs.of)) == goyaml.dump(document("".join))
+
+
+def test_only_go_yamls_bytes_leave_the_merge_key_bare():
+    """It does not read back as a key, but Flux's digest is of these bytes."""
+    document = {"<<": 3}
+    assert goyaml.dump(document) == "<<: 3\n"
+    for text in (portable.dump(document), printing.to_yaml([document])):
+        assert documents.parse(text.encode(), "values")[0][0].value == document
