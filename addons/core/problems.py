@@ -69,9 +69,8 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
     """One for each fault, with all the Clusters on which it shows."""
     groups: dict[object, list[Finding]] = {}
     for each in findings:
-        groups.setdefault((objects.identity(each.obj), each.problem.path, each.problem.cause), []).append(
-            each
-        )
+        fault = objects.identity(each.obj), each.problem.path, each.problem.cause
+        groups.setdefault(fault, []).append(each)
     return list(map(_as_one, groups.values()))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from addons.api.wire import Reason
 from addons.core import objects
 from addons.core.objects import Identity, Key
-from addons.core.problems import Finding
+from addons.core.problems import Finding, merged
 from addons.delivery.revisions import ABSENT
 from addons.preview.forecast import Forecast
 from addons.preview.outlook import Outlook, payload
@@ -41,6 +41,7 @@ def differing(one: Forecast, other: Forecast) -> set[Key]:
     for first, second in ((one, other), (other, one)):
         found |= changing(first, second)
         found |= {each.cluster for each, _ in new_failures(first, second) if each.cluster}
+        found |= {each.cluster for each in newly_waiting(first, second) if each.cluster}
     return found
 
 
@@ -67,9 +68,24 @@ def caused_failures(then: Forecast, before: Forecast, shown: Shown) -> list[Find
 
 def caused_warnings(then: Forecast, before: Forecast) -> list[Finding]:
     standing = {warning.identity for _, warning in _warnings(before)}
-    return [
+    return merged(
         then.at_source(each, warning) for each, warning in _warnings(then) if warning.identity not in standing
-    ]
+    )
+
+
+def newly_waiting(then: Forecast, before: Forecast | None) -> list[Outlook]:
+    """Those that wait for Cluster API, unless they did so `before` with the same profiles and config."""
+
+    def inputs(foreseen: Forecast, its: Outlook) -> object:
+        return its.message, its.config.get("spec"), [each["spec"] for each in foreseen.layers(its)]
+
+    standing = {}
+    if before:
+        standing = {
+            (each.addon, each.cluster): inputs(before, each) for each in before.configs if each.awaited
+        }
+    waiting = (each for each in then.configs if each.awaited)
+    return [each for each in waiting if standing.get((each.addon, each.cluster)) != inputs(then, each)]
 
 
 def _warnings(foreseen: Forecast) -> Iterator[tuple[Outlook, Finding]]:

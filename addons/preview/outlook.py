@@ -66,6 +66,11 @@ class Outlook:
         return self.result.failure if self.result else self.unplanned
 
     @property
+    def awaited(self) -> Finding | None:
+        """What an expression needs that Cluster API has yet to fill in."""
+        return self.plan.warnings[0] if self.reason == Reason.WAITING and self.plan.warnings else None
+
+    @property
     def delivery(self) -> Delivery | None:
         return self.result.delivery if self.result else None
 

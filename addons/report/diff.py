@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple
 
 from addons.core.objects import Key
+from addons.core.problems import merged
 from addons.core.snapshot import Snapshot
 from addons.preview import comparison, flapping, forecast, proposal, scope, trees
 from addons.preview.comparison import Shown
@@ -79,6 +80,8 @@ def answer(
     causes.append(("paused, and values would change on resuming", proposal.on_resume(then, before)))
     unwritten = {key for _, key in then.holds} - comparison.changing(then, None)
     causes.append(("a rollout keeps it on a revision that its Secret does not hold yet", unwritten))
+    waiting = {each.cluster for each in comparison.newly_waiting(then, now) if each.cluster}
+    causes.append(("it waits for Cluster API, and may get other values after that", waiting))
     for cause, clusters in causes:
         unknown += doubts.note(filter(shown, clusters), cause)
     held = {key for _, key in now.holds} if proposed else set()
@@ -110,13 +113,13 @@ def compare(
         if shown(key) and (key in flaps or _differs(outlooks, due.get(key, [])))
     ]
     values = sum(each.values_change for each in clusters)
+    stopped = [
+        (each, failure) for each, failure in comparison.new_failures(then, before) if not each.unplanned
+    ]
+    stopped += ((each, each.awaited) for each in comparison.newly_waiting(then, before) if each.awaited)
     return Comparison(
         clusters,
-        not_rendered=[
-            str(failure)
-            for each, failure in comparison.new_failures(then, before)
-            if shown(each.cluster) and not each.unplanned
-        ],
+        not_rendered=list(map(str, merged(cause for each, cause in stopped if shown(each.cluster)))),
         paused=sorted(str(key) for key in comparison.paused(then) if shown(key)),
         flapping=[f"{key}: {cause}" for key, cause in flaps.items()],
         unknown=[*_unplanned(then, shown), *unknown],

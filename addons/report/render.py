@@ -68,7 +68,7 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
     findings = [finding for _, finding in foreseen.awaiting_resume()]
     if not inputs.problems:
         findings += _rollout_warnings(inputs, snapshot)
-    stubs: list[object] = []
+    stubs: list[Finding] = []
     for outlook in foreseen.configs:
         for finding in _warnings(outlook):
             placed = foreseen.at_source(outlook, finding)
@@ -79,17 +79,19 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
                 path, stubbed = placed.problem.path, placed.problem.cause
                 findings.append(problems.finding(placed.obj, path, f"{stubbed}; {cause}"))
             else:
-                stubs.append(inputs.locate(placed, "note: "))
+                stubs.append(placed)
     warnings: list[object] = [
         *inputs.warnings,
-        *(inputs.locate(finding, "warning: ") for finding in findings),
+        *(inputs.locate(finding, "warning: ") for finding in problems.merged(findings)),
     ]
     errors = inputs.errors(foreseen.at_source(each, failure) for each, failure in foreseen.failures())
     if not (errors or findings or foreseen.configs):
         kind = next(each.config_kind.name for each in inputs.models if not each.is_optional)
         warnings.append(f"warning: found no {kind}, and no profile that selects a Cluster")
     refusals: list[object] = [inputs.locate(each) for each in _refusals(inputs, foreseen)] if strictly else []
-    shares, notes = _shares(inputs, foreseen), [*stubs, *_uninstalls(foreseen)]
+    notes: list[object] = [inputs.locate(each, "note: ") for each in problems.merged(stubs)]
+    notes += _uninstalls(foreseen)
+    shares = _shares(inputs, foreseen)
     return Rendered(sorted(created, key=objects.key), warnings, errors, shares, notes, refusals)
 
 
@@ -133,7 +135,7 @@ def _shares(inputs: Inputs, foreseen: Forecast) -> dict[tuple[str, Key], Share]:
         if each.cluster:
             share = shares[each.addon.name, each.cluster]
             share.objects.extend(sorted(_created(each), key=objects.key))
-            share.skipped.extend(_skipped(each))
+            share.skipped.extend([each.awaited] if each.awaited else _skipped(each))
     for addon, finding in foreseen.awaiting_resume():
         shares[addon.name, objects.key(finding.obj)].skipped.append(finding)
     for addon, cluster, faults in inputs.rejected_configs():

@@ -57,7 +57,7 @@ rules:
 # For expressions. A kind is watched only once one reads it.
 - apiGroups: [infrastructure.cluster.x-k8s.io, controlplane.cluster.x-k8s.io]
   resources: ["*"]
-  verbs: [list, watch]
+  verbs: [get, list, watch]
 # To notice when a kind is installed, changed or removed, and to learn which version a provider's has.
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]

@@ -59,6 +59,7 @@ def test_no_kind_is_current_before_a_controller_has_seen_it(path, stored):
 
 
 STALLING = {"Conflict", "InvalidInput", "ProfilesChanged", "InstallFailed", "NotAllowed", "ManagedByTanzu"}
+STALLING |= {"Forbidden"}
 
 
 @pytest.mark.parametrize("reason", [*wire.Reason, *wire.InstallReason])

@@ -145,7 +145,9 @@ def test_the_tenancy_overlay_in_the_docs_mounts_its_own_config(tmp_path):
         ("update", "leases", {"group": "coordination.k8s.io", "namespace": manifests.NAMESPACE}, True),
         ("update", "leases", {"group": "coordination.k8s.io", "namespace": "kube-system"}, False),
         ("watch", "customresourcedefinitions", {"group": objects.CRD.group, "name": CONFIG_CRD}, True),
-        ("watch", "customresourcedefinitions", {"group": objects.CRD.group}, False),
+        ("patch", "customresourcedefinitions", {"group": objects.CRD.group}, False),
+        ("watch", "awsclusters", {"group": "infrastructure.cluster.x-k8s.io"}, True),
+        ("patch", "awsclusters", {"group": "infrastructure.cluster.x-k8s.io"}, False),
         ("create", "rolebindings", {"group": "rbac.authorization.k8s.io"}, False),
     ],
 )

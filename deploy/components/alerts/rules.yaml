@@ -26,6 +26,12 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: "{{ $value }} configs have the reason {{ $labels.reason }}."
+    - alert: AddonsConfigsWaiting
+      expr: max(addons_configs{job="addons", reason="WaitingForCluster"}) > 0
+      for: 1h
+      labels: {severity: warning}
+      annotations:
+        summary: Some config has waited for Cluster API at every moment of the last hour.
     - alert: AddonsProfilesFailing
       expr: max by (reason) (addons_profile_failures{job="addons"}) > 0
       for: 15m
