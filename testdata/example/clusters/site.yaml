@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: site, namespace: fleet}
+data: {datacenter: dc-1}
