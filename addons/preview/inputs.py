@@ -103,7 +103,7 @@ class Inputs:
         stub_missing: bool = False,
     ) -> None:
         found, self.problems = files.read(arguments, excluded)
-        self._stub_missing = stub_missing
+        self.stub_missing = stub_missing
         self._kustomizations = [each for each in found if objects.group_of(each.obj) == kustomize.GROUP]
         self.models = models
         self.warnings: list[FileProblem | str] = []
@@ -141,7 +141,7 @@ class Inputs:
         namespace = (metadata.get("namespace") or self._namespace) if kind.namespaced else ""
         key = Key(str(namespace), str(metadata.get("name") or ""))
         defaulted = schema.with_defaults(obj, _schema(kind, model))
-        if self._stub_missing:
+        if self.stub_missing:
             defaulted = _with_encrypted_data_encoded(kind, defaulted)
         if faults := list(_problems(kind, model, defaulted)):
             reports = [manifest.error(each.path, f"{kind.name} {key}: {each}") for each in faults]
@@ -167,7 +167,7 @@ class Inputs:
         """
         stored = [entry.stored for entry in self.entries.values()]
         unserved = [model.profile_kind for model in self.models if not model.is_optional]
-        snapshot = (_StubbingSnapshot if self._stub_missing else Snapshot)(stored, unserved=unserved)
+        snapshot = (_StubbingSnapshot if self.stub_missing else Snapshot)(stored, unserved=unserved)
         if isinstance(snapshot, _StubbingSnapshot):
             snapshot.rejected = self._rejected
         if any(map(_has_upstream, stored)):

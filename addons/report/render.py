@@ -72,7 +72,7 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
     for outlook in foreseen.configs:
         for finding in _warnings(outlook):
             placed = foreseen.at_source(outlook, finding)
-            if not isinstance(finding, Stubbed):
+            if not (isinstance(finding, Stubbed) or (inputs.stub_missing and finding is outlook.awaited)):
                 findings.append(placed)
             elif finding.missing and (cause := kustomize.renamed(finding.missing, inputs.entries)):
                 # It would be missing on the cluster too, which a stub must not hide.
@@ -170,7 +170,9 @@ def _warnings(outlook: Outlook) -> Iterator[Finding]:
 
 def _refusals(inputs: Inputs, foreseen: Forecast) -> Iterator[Finding]:
     """What `--strict` refuses, beyond the warnings."""
-    yield from _unconfigured(inputs, foreseen)
+    if not inputs.problems:
+        # A profile that was rejected may be the one that selects it.
+        yield from _unconfigured(inputs, foreseen)
     yield from _variables(inputs, foreseen)
 
 

@@ -45,6 +45,10 @@ def render(target: Target) -> Rendering:
     except Unrenderable as error:
         if error.finding.obj is effective:
             error.finding = profiles.at_source(error.finding, [each.obj for each in sources.layers])
+            if target.profiles != target.matching:
+                # The same profiles add up otherwise on another Cluster.
+                problem = dataclasses.replace(error.finding.problem, clusters=(target.cluster_key,))
+                error.finding = dataclasses.replace(error.finding, problem=problem)
         raise
     _require_room(target, rendering)
     warnings = (

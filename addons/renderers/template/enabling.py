@@ -31,7 +31,8 @@ def problems(spec: Object) -> Iterator[Problem]:
 def is_enabled(profile: Object, cluster: Object, sources: Sources) -> bool:
     """Raises `Unrenderable`, for a profile that is sound but whose expression fails."""
     facts, at = Facts(cluster, sources, Budget()), Source(profile, _PATH)
-    value, _ = facts.answer(ProfileSpec.of(profile).enabled_if, at, stub=True)
+    # Either answer would be a guess at what the cluster gets.
+    value, _ = facts.answer(ProfileSpec.of(profile).enabled_if, at, stub=None)
     if not isinstance(value, bool):
         raise facts.error(at, "must give true or false")
     return value

@@ -1,6 +1,7 @@
 """Answers expressions for one Cluster, and keeps credentials out of what is said of them."""
 
 import functools
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from addons import cel
@@ -40,8 +41,8 @@ class Facts:
             cluster = cluster | {"spec": cluster["spec"] | {ENDPOINT: _STUB_ENDPOINT}}
         self._cluster = cluster
 
-    def answer(self, text: str, at: Source, stub: Any = None) -> Answer:
-        """For the expression at a place. Raises `Unrenderable`, unless `stub` or a text may stand in."""
+    def answer(self, text: str, at: Source, stub: Callable[[str], Any] | None) -> Answer:
+        """Raises `Unrenderable`. `stub` makes a placeholder from a cause; without one, the Cluster waits."""
         expression = cel.compiled(text, VARIABLES)
         is_secret = any(INPUTS[name].secrecy is Secrecy.SECRET for name in expression.reads)
         try:
@@ -52,8 +53,10 @@ class Facts:
             may_stub = fault.may_stub if isinstance(fault, LookupFault) else isinstance(fault, cel.Awaited)
             if not (self._is_stubbing and may_stub):
                 raise error from None
+            if not stub:
+                raise self._error(at, cel.Awaited(str(fault))) from None
             self._note_stub(at, str(fault), error.finding.missing)
-            return Answer(f"STUB: {fault}" if stub is None else stub, is_secret)
+            return Answer(stub(str(fault)), is_secret)
         if self._stubs_endpoint and "cluster" in expression.reads and ENDPOINT in text:
             self._note_stub(at, f"the Cluster has no spec.{ENDPOINT} yet")
         return Answer(value, is_secret or depends_on_credential)

@@ -44,8 +44,11 @@ class Lookups:
         self.has_read_secret = False
 
     def secret(self, name: str, is_literal: bool) -> Object:
+        if _is_cluster_apis(name, objects.name(self._cluster)):
+            # Before it is looked for, so that no stub hides this.
+            raise LookupFault(f"the Secret that it names cannot be read: {_CLUSTER_API}")
         found, title = self._follow(references.SECRETS, name, is_literal)
-        if cause := self._refusal(found):
+        if cause := _refusal(found):
             raise LookupFault(f"{title} cannot be read: {cause}")
         if not is_literal and objects.labels(found).get(wire.READABLE_LABEL) != "true":
             cure = f'label it {wire.READABLE_LABEL}: "true"'
@@ -72,16 +75,6 @@ class Lookups:
         missing = (kind, key) if is_sayable else None
         raise LookupFault(f"{title} does not exist", Reason.MISSING_REFERENCE, missing, may_stub=is_absent)
 
-    def _refusal(self, secret: Object) -> str | None:
-        name, labels = objects.name(secret), objects.labels(secret)
-        if labels.keys() & {wire.ADDON_LABEL, wire.REVISION_LABEL}:
-            return "it holds an addon's values"
-        clusters = objects.name(self._cluster), labels.get(wire.CLUSTER_NAME_LABEL)
-        is_key_pair = any(name in (f"{each}-{pair}" for pair in _KEY_PAIRS) for each in clusters if each)
-        if is_key_pair or name.endswith(wire.KUBECONFIG_SUFFIX):
-            return _CLUSTER_API
-        return _REFUSED_TYPES.get(secret.get("type", ""))
-
     def _texts(self, obj: Object, title: str) -> Object:
         """What is not text stays bytes."""
         found: Object = {}
@@ -95,3 +88,16 @@ class Lookups:
             except UnicodeError:
                 found[key] = data
         return found
+
+
+def _refusal(secret: Object) -> str | None:
+    labels = objects.labels(secret)
+    if labels.keys() & {wire.ADDON_LABEL, wire.REVISION_LABEL}:
+        return "it holds an addon's values"
+    if _is_cluster_apis(objects.name(secret), labels.get(wire.CLUSTER_NAME_LABEL, "")):
+        return _CLUSTER_API
+    return _REFUSED_TYPES.get(secret.get("type", ""))
+
+
+def _is_cluster_apis(name: str, cluster: str) -> bool:
+    return name.endswith(wire.KUBECONFIG_SUFFIX) or name in (f"{cluster}-{pair}" for pair in _KEY_PAIRS)

@@ -33,7 +33,7 @@ _FOREIGN = re.compile(
     # The Helm add-on provider, and Sveltos
     r"\.(?:Cluster|ControlPlane|InfraCluster|InfrastructureProvider|KubeadmControlPlane)"
     r"""(?:\.|\s+")(?i:metadata|objectmeta|spec|status|name|namespace)\b"""
-    r'|\.MgmtResources\b|get(?:Resource|Field)\s+"'
+    r'|\.MgmtResources\b|get(?:Resource|Field)\s+["`]'
     # A ClusterClass's patches, and Rancher's Fleet
     r"|\.builtin\.(?:cluster|controlPlane)\b|\.Cluster(?:Labels|Annotations|Values)\b"
     # Our own variable, in the braces of Jinja or kro

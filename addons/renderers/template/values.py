@@ -88,7 +88,7 @@ class _Merger:
         if not (given.is_template and is_expression(given.value)):
             return given
         text, at = given.value[EXPRESSION], given.below(EXPRESSION).source
-        value, is_secret = self._facts.answer(text, at, stub=None if path else {})
+        value, is_secret = self._facts.answer(text, at, stub=lambda cause: f"STUB: {cause}" if path else {})
         self._bytes += len(jsontext.dumps(value))
         if self._bytes > MOST_BYTES:
             raise Unrenderable(at.obj, at.path, f"the results come to over {MOST_BYTES:,} bytes")

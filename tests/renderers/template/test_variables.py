@@ -150,6 +150,20 @@ def test_an_enabled_if_that_fails_is_never_false(render, expression, cause):
     assert "new" not in done.stdout
 
 
+def test_no_stub_decides_an_enabled_if_or_hides_a_refusal(render):
+    flags = ["--strict", "--stub-missing"]
+    done = render(ONE, enabled_if(profile("p", {"v": 1}), "kubernetes.minor == 33"), flags=flags)
+    assert (done.returncode, done.stdout, "note: " in done.stderr) == (0, "", True)
+    assert render(ONE, reading("secret('two-kubeconfig').value"), flags=flags).returncode == 1
+
+
+def test_a_cluster_that_no_version_is_enabled_for_is_named(render):
+    base = profile("p", {}, install={"chart": {"repository": "https://charts.example", "name": "app"}})
+    versioned = enabled_if(profile("v", {}, install={"version": "1.0.0"}), "kubernetes.minor == 33")
+    done = render(ONE, control_plane(ONE, "v1.36.0"), base, versioned)
+    assert "for Cluster fleet/one: no profile sets its version" in done.stderr
+
+
 # Each gives a text from a text. Some fail, for some texts.
 _STEPS = [
     "{}.upperAscii()",
