@@ -74,7 +74,7 @@ class ConfigSpec(TemplateSpec):
 
     @classmethod
     def of(cls, config: Object) -> Self:
-        return cls(config["spec"])
+        return cls(config.get("spec"))
 
 
 class ConfigStatus(Fields):

@@ -6,7 +6,7 @@ import yaml
 from addons.core import objects
 from addons.sandbox import flux
 from addons.sandbox.api import ApiError, ref
-from tests.support import audit, carvel, fleet, offline, paths
+from tests.support import audit, carvel, fleet, kstatus, offline, paths
 from tests.support.templated import config_of, profile
 from tests.support.waiting import consistently, eventually
 
@@ -68,7 +68,7 @@ def test_the_life_of_a_chart(new_plane, start_controller, tmp_path):
     assert command("status", "--wait", "--for", "installed").returncode == 0
 
     # Flux's periodic reconcile costs no write, and no reconcile.
-    eventually(lambda: api.get(its_profile)["status"].get("readyClusters") == 1)
+    eventually(lambda: kstatus.of(api.get(its_profile)) == "Current")
     quiet, before = audit.Mark(plane), controller.metric(RECONCILES, controller="addonconfig")
     played.resync()
     assert played.step() and played.step()

@@ -80,7 +80,7 @@ def test_what_was_compiled_before_costs_the_same():
 
 def test_a_profile_that_no_cluster_could_afford_is_refused_alone():
     [problem] = checks.profile_problems({"template": {"values": fields(256, LONG_LIST)}})
-    assert (problem.path, problem.cause) == (("values",), budget.EXHAUSTED)
+    assert (problem.path, problem.cause) == (("spec", "template", "values"), budget.EXHAUSTED)
     with pytest.raises(Unrenderable, match="250,000 steps"):
         checks.budget_after([checks.Source(profile("p", {}), ("spec", "template"))] * 500)
 
