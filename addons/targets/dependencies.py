@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from addons.api.configs import TEMPLATE_PATH, TemplateSpec
+from addons.api.configs import TEMPLATE_PATH, ProfileSpec, TemplateSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
 from addons.core import objects, spelling
@@ -27,8 +27,14 @@ def dependents(target: Target) -> Iterator[Target]:
     """Whichever addons a command was asked about."""
     model = target.addon.model
     for name in sorted(filter(model.serves, model.mentioned(target.reader))):
-        if target.addon.name in names(other := _beside(target, Addon(name, model))):
+        if target.addon.name in _may_name(other := _beside(target, Addon(name, model))):
             yield other
+
+
+def _may_name(target: Target) -> list[str]:
+    if not target.is_undecided:
+        return names(target)
+    return [name for each in target.profiles for name in ProfileSpec.of(each).template.depends_on]
 
 
 def require_sound(target: Target, models: Sequence[ConfigModel]) -> None:

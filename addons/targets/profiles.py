@@ -25,22 +25,21 @@ _REMEMBERED_STACKS = 32
 
 def selecting(addon: Addon, cluster: Object, reader: Reader) -> list[Object]:
     """The profiles that take part on a Cluster, weakest first."""
-    return enabled(addon, matching(addon, cluster, reader), cluster, reader)
+    matched = matching(addon, cluster, reader)
+    return [each for each in matched if is_enabled(addon, each, cluster, reader) is not False]
 
 
-def enabled(addon: Addon, matched: Sequence[Object], cluster: Object, reader: Reader) -> list[Object]:
-    """An `enabledIf` that fails is never false. Its profile takes part, and so the Cluster gets the error."""
-
-    def may_be_enabled(profile: Object) -> bool:
-        config = reader.get(addon.views.configs, addon.key(objects.key(cluster), Part.GENERATED))
-        sources = Sources((config or {}) | {"spec": {}}, cluster, reader, ())
-        try:
-            _require_sound_spec(addon, profile)
-            return addon.model.renderer.is_enabled(profile, cluster, sources)
-        except Unrenderable:
-            return True
-
-    return [each for each in matched if not ProfileSpec.of(each).enabled_if or may_be_enabled(each)]
+def is_enabled(addon: Addon, profile: Object, cluster: Object, reader: Reader) -> bool | None:
+    """None if its `enabledIf` fails or waits. It then takes part, and so the Cluster gets the error."""
+    if not ProfileSpec.of(profile).enabled_if:
+        return True
+    config = reader.get(addon.views.configs, addon.key(objects.key(cluster), Part.GENERATED))
+    sources = Sources((config or {}) | {"spec": {}}, cluster, reader, ())
+    try:
+        _require_sound_spec(addon, profile)
+        return addon.model.renderer.is_enabled(profile, cluster, sources)
+    except Unrenderable:
+        return None
 
 
 def matching(addon: Addon, cluster: Object, reader: Reader) -> list[Object]:

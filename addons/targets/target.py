@@ -38,7 +38,16 @@ class Target:
     @functools.cached_property
     def profiles(self) -> list[Object]:
         """Those that take part on the Cluster, weakest first."""
-        return profiles.enabled(self.addon, self.matching, self.cluster, self.reader)
+        return [each for each, says in zip(self.matching, self._enabled, strict=True) if says is not False]
+
+    @functools.cached_property
+    def _enabled(self) -> list[bool | None]:
+        return [profiles.is_enabled(self.addon, each, self.cluster, self.reader) for each in self.matching]
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether an `enabledIf` fails or waits, so that nobody knows which of its profiles is strongest."""
+        return None in self._enabled
 
     def template_with(self, field: str) -> TemplateSpec:
         """That of the strongest profile which sets a field. It can be told even if others are unsound."""
@@ -48,7 +57,7 @@ class Target:
     @property
     def is_absent(self) -> bool:
         """Whether its profiles ask for it to be uninstalled."""
-        return self.template_with(TemplateSpec.state.key).state == wire.ABSENT
+        return not self.is_undecided and self.template_with(TemplateSpec.state.key).state == wire.ABSENT
 
     @property
     def pause(self) -> str | None:

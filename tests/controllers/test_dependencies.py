@@ -8,6 +8,7 @@ from addons.core import objects
 from addons.preview import forecast
 from tests.support import carvel, fleet, offline, staging
 from tests.support.charts import CANARY, MODELS, OTHER, UP, ChartFleet, chart
+from tests.support.providers import enabled_if
 from tests.support.templated import profile, secret_of
 
 GOVERNED = {"timeout": "30s", "onFailure": "Rollback"}
@@ -171,3 +172,20 @@ def test_render_waits_for_nothing(tmp_path, arguments):
 def test_render_refuses(tmp_path, contents, said):
     done = render(tmp_path, *contents)
     assert done.returncode and said in done.stderr, done.stderr
+
+
+@pytest.mark.parametrize("failing", ["kubernetes.minor > 32", "cluster.metadata.labels.zone == 'a'"])
+def test_a_profile_that_may_not_be_enabled_frees_no_dependency(failing):
+    made = ChartFleet(chart("cni"), app())
+    made.put(enabled_if(profile("alone", {}, priority=1, dependsOn=[]), failing))
+    made.put(chart("cni", state="Absent"))
+    assert made.runs("cni") == ["1.0.0", "1.0.0"]
+    assert "waits for app" in made.says("cni")[1]
+
+
+def test_a_dependency_is_not_called_absent_while_that_is_not_known():
+    made = ChartFleet(chart("cni"), app())
+    gone = profile("gone", {}, addon="cni", priority=1, state="Absent")
+    made.put(enabled_if(gone, "kubernetes.minor > 32"), app(value="other"))
+    assert (made.says("cni")[0], made.says("app")[0]) == ("WaitingForCluster", "Rendered")
+    assert made.runs("cni") == ["1.0.0", "1.0.0"]
