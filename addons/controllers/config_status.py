@@ -38,7 +38,13 @@ BLOCKED_BY_PROFILES = Gauge(
     "addons_profile_failures",
     "Clusters whose profiles give no usable config",
     label="reason",
-    values=(Reason.INVALID_INPUT, Reason.CONFLICT, Reason.MISSING_REFERENCE, Reason.PROFILES_CHANGED),
+    values=(
+        Reason.INVALID_INPUT,
+        Reason.CONFLICT,
+        Reason.MISSING_REFERENCE,
+        Reason.PROFILES_CHANGED,
+        Reason.FORBIDDEN,
+    ),
 )
 
 

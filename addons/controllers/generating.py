@@ -1,5 +1,7 @@
 """The config that is generated for a Cluster that profiles select."""
 
+import dataclasses
+
 from addons.api import wire
 from addons.api.configs import ConfigSpec
 from addons.api.errors import Unrenderable
@@ -28,11 +30,13 @@ def generate(target: Target) -> Plan:
     try:
         writes = _kept(target.with_config(generated)) if generated else _created(target)
     except Unrenderable as error:
-        return Plan(
+        blocked = Plan(outcome=Stalled(error.finding, error.again), result=Result.of_error(error))
+        if error.reason == Reason.WAITING:
+            return blocked
+        return dataclasses.replace(
+            blocked,
             events=(Event(target.cluster, error.reason, str(error)),),
             samples=(Sample(config_status.BLOCKED_BY_PROFILES, error.reason),),
-            outcome=Stalled(error.finding, error.again),
-            result=Result.of_error(error),
         )
     seconds = _wait(target, generated) if writes else 0
     return Plan(outcome=Again(seconds)) if seconds else Plan(writes=tuple(writes))

@@ -150,7 +150,7 @@ def last_good(case: Case) -> Revision | None:
     if live := case.observed.live:
         return live.revision
     written = case.observed.written
-    if written and not written.install and written.id != case.observed.labelled:
+    if case.target.config and written and not written.install and written.id != case.observed.labelled:
         # A move leaves the installer's objects behind.
         with contextlib.suppress(Unrenderable):
             return written._replace(install=case.target.addon.install_in(case.target.config))
