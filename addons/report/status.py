@@ -157,7 +157,8 @@ def _state(outlook: Outlook, profile_failure: Result | None) -> tuple[bool | Non
     if profile_failure:
         return False, profile_failure.reason, profile_failure.message
     stored = conditions.get(config.get("status"), wire.READY) or {}
-    if stored.get("reason") == Reason.WRITE_FAILED:
+    # Only the controller knows what it is refused.
+    if stored.get("reason") in (Reason.WRITE_FAILED, Reason.FORBIDDEN):
         return False, stored["reason"], stored["message"]
     unwritten = any(each.view.kind == SECRET for each in outlook.value_writes)
     if unwritten or not config_status.is_ready(config):
