@@ -198,10 +198,13 @@ class Inputs:
             found.append(_without_string_data(kind, schema.with_defaults(obj, _schema(kind, model))))
         return found
 
-    def apply(self, live: Snapshot, merged: Iterable[Object]) -> None:
+    def apply(self, live: Snapshot, merged: Iterable[Object], edited: Container[Identity]) -> None:
         """Put the merged entries in a snapshot, save those that would be refused."""
         for entry, obj in zip(self.entries.values(), merged, strict=True):
             kind, model = entry.kind, entry.model
+            if (kind.group, kind.name) in self._providers and objects.identity(obj) not in edited:
+                # The server has it in the version that expressions read, which need not be the file's.
+                continue
             if (
                 model
                 and kind == model.config_kind

@@ -122,7 +122,7 @@ class Proposal:
         self, live: Snapshot, drops: Drops, *, assume: bool = True
     ) -> tuple[Snapshot, trees.Playout]:
         snapshot = live.copy()
-        self._inputs.apply(snapshot, self._merged[drops])
+        self._inputs.apply(snapshot, self._merged[drops], {objects.identity(new) for _, new in self._edits})
         playout = trees.Playout(self._inputs.models, snapshot, live, self._tenancy, assume=assume)
         if self.in_trees:
             playout.follow(self.in_trees)

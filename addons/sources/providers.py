@@ -35,7 +35,8 @@ def _crd(obj: Object) -> Object:
 
     def version(served: Object) -> Object:
         inner: Object = dict.fromkeys(objects.dig(served, *_STATUS) or (), True)
-        return {"name": served["name"]} | functools.reduce(lambda at, step: {step: at}, _STATUS[::-1], inner)
+        schema = functools.reduce(lambda at, step: {step: at}, _STATUS[::-1], inner)
+        return objects.pick(served, ("name", "served")) | schema
 
     spec = {"scope": obj["spec"]["scope"], "versions": list(map(version, obj["spec"]["versions"]))}
     return objects.trim(obj, "labels") | {"spec": spec}
@@ -83,11 +84,14 @@ def contract(cluster: Object, field: str, reader: Reader) -> Contract | None:
         raise Unrenderable(cluster, ("spec", field), cause)
     version = api_versions.newest(kept[api_versions.newest(kept)].split("_"))
     served = next((each for each in crd["spec"]["versions"] if each["name"] == version), None)
+    if not (served and served.get("served")):
+        cause = f"{objects.title(crd)} does not serve {version}, which its contract label names"
+        raise Unrenderable(cluster, ("spec", field), cause)
     return Contract(kind._replace(version=version), "version" in (objects.dig(served, *_STATUS) or ()))
 
 
-def read(cluster: Object, field: str, reader: Reader) -> Object | None:
-    """None while it is not there. Raises `Unrenderable`."""
+def read(cluster: Object, field: str, reader: Reader, *, any_version: bool = False) -> Object | None:
+    """None while it is not there. `any_version` does for the contract's own fields. Raises `Unrenderable`."""
     if not (its := contract(cluster, field, reader)):
         return None
     view = _view(its.kind)
@@ -95,4 +99,8 @@ def read(cluster: Object, field: str, reader: Reader) -> Object | None:
     if reader.is_forbidden(view):
         cause = f"the controller may not read it; grant list and watch on {its.kind.crd_name}"
         raise Unrenderable(cluster, ("spec", field), cause, Reason.FORBIDDEN)
+    if found and not any_version and its.kind.version not in ("", found["apiVersion"].rpartition("/")[2]):
+        # It is from a file, and only the server can convert it.
+        cause = f"is not the one that expressions read; write it as {its.kind.version}"
+        raise Unrenderable(found, ("apiVersion",), cause)
     return found and _kept(found)

@@ -21,7 +21,7 @@ RENAMING = ("infrastructure.cluster.x-k8s.io/v1beta1", "RenamingCluster")
 @pytest.fixture(scope="module")
 def running():
     with Plane(garbage_collector=False) as plane:
-        for kind in (INFRASTRUCTURE, CONTROL_PLANE, FOREIGN, (*RENAMING, "v1beta2")):
+        for kind in ((*INFRASTRUCTURE, "v1alpha4"), CONTROL_PLANE, FOREIGN, (*RENAMING, "v1beta2")):
             plane.api.create(providers.crd(*kind))
         plane.wait_for_crds()
         with Controller(plane) as controller:
@@ -103,6 +103,8 @@ def test_a_kind_that_may_not_be_read_stalls_no_other(plane, running, api, namesp
     )
     eventually(lambda: values(api, one) == {"server": "a"})
     assert running[1].probe("/readyz") == 200
+    # The user may read it, and so could not work this out.
+    assert "list and watch on edgeclusters" in command(plane, namespace, "status").stdout
 
     group = "rbac.authorization.k8s.io"
     rules = [{"apiGroups": ["example.com"], "resources": ["edgeclusters"], "verbs": ["list", "watch"]}]
@@ -137,6 +139,24 @@ def test_a_new_api_version_alone_changes_no_values(api, namespace):
     )
     fleet.wait_for_reason(api, config_of(one), "Rendered")
     assert values(api, one) == {"zone": "a"}
+
+
+def test_diff_reads_no_file_in_another_api_version(plane, api, namespace, tmp_path):
+    one = api.create(providers.cluster("one", namespace))
+    api.create(infrastructure(one, server="a"))
+    api.create(profile("p", {"zone": cel("infrastructure.spec.?zone.orValue('default')")}))
+    fleet.wait_for_reason(api, config_of(one), "Rendered")
+
+    def diff(**spec):
+        older = infrastructure(
+            one, ("infrastructure.cluster.x-k8s.io/v1alpha4", INFRASTRUCTURE[1]), server="a", **spec
+        )
+        return command(plane, namespace, "diff", written(tmp_path, older))
+
+    assert diff().returncode == 0
+    # The server may convert this to `zone`.
+    renamed = diff(region="b")
+    assert (renamed.returncode, "write it as v1beta1" in renamed.stdout) == (2, True)
 
 
 def test_a_rollout_stages_a_password_and_nothing_shows_it(plane, running, api, namespace, one, tmp_path):

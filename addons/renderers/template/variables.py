@@ -120,12 +120,12 @@ def _provided(name: str, field: str) -> Input:
 
 def _kubernetes(cluster: Object, sources: Sources) -> Object:
     """A control plane reports the lowest version among its machines."""
-    plane = providers.read(cluster, CONTROL_PLANE, sources.reader)
+    plane = providers.read(cluster, CONTROL_PLANE, sources.reader, any_version=True)
     version = objects.dig(plane, "status", "version")
     if not version and Provenance.of(sources.config).is_elsewhere(cluster):
-        # A move drops the report, and the spec may be ahead of what runs.
+        # A move drops the report, and the spec may be ahead of what runs. The CRD may be yet to come.
         contract = providers.contract(cluster, CONTROL_PLANE, sources.reader)
-        if contract and contract.reports_version:
+        if contract.reports_version if contract else providers.kind_in(cluster, CONTROL_PLANE):
             return _not_yet(_KUBERNETES_FIELDS, "the control plane has not reported its version since a move")
     version = (
         version

@@ -8,11 +8,13 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from addons.controllers import parts
 from addons.core import objects
 from addons.sandbox.api import ref
+from addons.targets.target import target_key
 from tests.support import carvel, charts, fleet, offline, providers
 from tests.support.providers import control_plane, enabled_if, infrastructure
-from tests.support.templated import cel, config_of, profile
+from tests.support.templated import cel, config_of, profile, secret_of
 
 ONE = providers.cluster("one", labels={"login": "login"})
 LOGIN = fleet.secret("login", data={"password": "Sesame"})
@@ -116,6 +118,37 @@ def test_a_field_that_a_provider_lacks_is_an_error_that_no_stub_hides(render):
         ONE, infrastructure(ONE, server="vc"), reading("infrastructure.spec.sever"), flags=["--stub-missing"]
     )
     assert (done.returncode, done.stdout) == (1, "")
+
+
+def server_with(*contents):
+    """The plan for `ONE`, as the controller would make it."""
+    snapshot = offline.world(*contents)
+    return snapshot.step(
+        parts.controllers(offline.TEMPLATED).targets, target_key("app", objects.key(ONE))
+    ).plan
+
+
+UPGRADING = providers.cluster("one", spec={"topology": {"version": "v1.33.0"}})
+
+
+def test_a_restored_cluster_waits_for_its_control_planes_crd():
+    config = objects.with_annotations(config_of(ONE), {"addons.internal/profiles": "elsewhere/p/0"})
+    planned = server_with(UPGRADING, config, reading("kubernetes.minor"))
+    assert fleet.condition({"status": planned.status})["reason"] == "WaitingForCluster"
+
+
+def test_a_contract_whose_version_is_not_served_is_an_error():
+    crd = providers.crd(*providers.CONTROL_PLANE)
+    crd["spec"]["versions"][0]["served"] = False
+    planned = server_with(UPGRADING, crd, config_of(ONE), reading("kubernetes.minor"))
+    assert "does not serve v1beta1" in fleet.condition({"status": planned.status})["message"]
+
+
+def test_a_secret_that_was_restored_alone_waits_with_no_warning():
+    restored = secret_of(ONE, data={"values.yaml": "v: 1"}, labels={fleet.OUR_LABEL: "app"})
+    planned = server_with(ONE, restored, reading("infrastructure.spec.server"))
+    assert "is not there yet" in str(planned.outcome.cause)
+    assert not (planned.writes or planned.events)
 
 
 def test_one_bad_expression_is_one_message(render):
