@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import Callable, Iterable
 
+from addons.core import objects
 from addons.core.objects import Key, Object
+from addons.core.problems import Unusable, finding
 from addons.core.reader import Body, Unread
 from addons.core.views import View, readable
 from addons.runtime import informer, resources
@@ -53,7 +55,7 @@ class References:
 
     async def _fetch(self, query: Body) -> Object | None:
         try:
-            await self._sync(query.view)
+            await self._sync(query.view, query.key)
             if not query.view.metadata_only:
                 store = self._cache.store(query.view)
                 return readable(store.objects.get(query.key)) if store else None
@@ -72,13 +74,15 @@ class References:
             if self._fetching.get(query) is asyncio.current_task():
                 del self._fetching[query]
 
-    async def _sync(self, view: View) -> None:
+    async def _sync(self, view: View, key: Key) -> None:
         if self._cache.is_starting(view):
             deadline = self._deadlines.setdefault(view, asyncio.get_running_loop().time() + _SYNC_SECONDS)
             async with asyncio.timeout_at(deadline):
                 await self._cache.sync(view)
         if (refusal := self._cache.refusals.get(view)) and refusal.code != 403:
-            raise Unreachable(f"cannot list {view.kind.crd_name}: {refusal}")
+            # Unlike an outage of the server, this leaves it possible to withdraw a `Ready`.
+            cause = f"cannot be read, because listing {view.kind.crd_name} fails: {refusal}"
+            raise Unusable(finding(objects.new(view.kind, key), (), cause))
 
     def retain(self, holder: Holder, wanted: set[Body]) -> None:
         """After a reconcile: let go of what it no longer reads."""

@@ -72,7 +72,7 @@ def test_it_waits_and_then_follows_each_object(plane, api, namespace, one, tmp_p
     mark = plane.mark()
     api.patch(made[0], {"spec": {"server": "b"}})
     eventually(lambda: values(api, one) == {"server": "b", "region": "north"})
-    assert all(each.name.startswith("one-") for each in mark.writes())
+    assert {each.name for each in mark.writes(resource="secrets")} == {objects.name(secret_of(one))}
     api.patch(ref("v1", "ConfigMap", "site", namespace), {"data": {"region": "south"}})
     eventually(lambda: values(api, two) == {"server": "a", "region": "south"})
 
@@ -157,6 +157,25 @@ def test_diff_reads_no_file_in_another_api_version(plane, api, namespace, tmp_pa
     # The server may convert this to `zone`.
     renamed = diff(region="b")
     assert (renamed.returncode, "write it as v1beta1" in renamed.stdout) == (2, True)
+
+
+def test_a_kind_that_cannot_be_listed_withdraws_ready(api, namespace):
+    kind = (RENAMING[0], "BrokenCluster")
+    crd = api.create(providers.crd(*kind, "v1beta2"))
+    one = api.create(providers.cluster("one", namespace, kind=kind))
+    eventually(lambda: api.create(infrastructure(one, kind, zone="a")))
+    api.create(profile("p", {"zone": cel("infrastructure.spec.zone")}))
+    fleet.wait_for_reason(api, config_of(one), "Rendered")
+    webhook = {
+        "conversionReviewVersions": ["v1"],
+        "clientConfig": {"service": {"namespace": namespace, "name": "gone"}},
+    }
+    api.patch(crd, {"spec": {"conversion": {"strategy": "Webhook", "webhook": webhook}}})
+    api.patch(crd, {"metadata": {"labels": {providers.CONTRACT: "v1beta2"}}})
+    assert "listing brokenclusters" in fleet.wait_for_reason(api, config_of(one), "PlanFailed")
+    assert values(api, one) == {"zone": "a"}
+    api.patch(crd, {"spec": {"conversion": {"strategy": "None", "webhook": None}}})
+    fleet.wait_for_reason(api, config_of(one), "Rendered")
 
 
 def test_a_rollout_stages_a_password_and_nothing_shows_it(plane, running, api, namespace, one, tmp_path):

@@ -13,9 +13,10 @@ pytestmark = pytest.mark.flavours("ours")
 
 
 def test_one_key_backs_off_and_says_why_while_others_go_on(plane, api, namespace, proxy, start_controller):
-    controller = start_controller(plane, "--cluster-concurrency=1", kubeconfig=proxy.kubeconfig)
     rule = proxy.fail(lambda r: r.path.endswith("/secrets") and b'"bad-' in r.body, 500, times=10_000)
+    # First, or news of them could come late and cut a wait short.
     _, bad = fleet.create_pair(api, namespace, "bad")
+    controller = start_controller(plane, "--cluster-concurrency=1", kubeconfig=proxy.kubeconfig)
     assert "the fault proxy answered 500" in fleet.wait_for_reason(api, bad, "WriteFailed")
     fleet.settled_pair(api, namespace, "good")
     eventually(lambda: len(rule.hits) >= 4)
