@@ -4,10 +4,11 @@ import math
 import re
 from typing import Any
 
-from addons.cel import doubles, functions
+from addons.cel import functions
 from addons.cel.meter import Meter
 from addons.cel.overloads import define
 from addons.cel.values import NUMBER, TYPES, Error, Type
+from addons.core import doubles
 from addons.core.limits import DEEPEST
 
 _MOST_PRECISION = 100

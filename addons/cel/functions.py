@@ -9,10 +9,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from addons.cel import doubles, refusals
+from addons.cel import refusals
 from addons.cel.meter import Meter
 from addons.cel.overloads import LITERALS, apply, define, mismatch, simple
 from addons.cel.values import ANY, KEY, NUMBER, TYPES, Error, Missing, NotYet, Optional, Parsed
+from addons.core import doubles
 from addons.core.limits import INT64
 
 _INTEGER = re.compile(r"([-+]?)0*([0-9]{1,19})")

@@ -11,8 +11,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from addons.cel import doubles
-from addons.core import memo
+from addons.core import doubles, memo
 from addons.manifests import scalars
 
 _V = TypeVar("_V")

@@ -7,7 +7,6 @@ import tracemalloc
 
 import pytest
 
-import addons.manifests  # noqa: F401
 from addons import cel
 
 VARIABLES = (cel.Variable("a"), cel.Variable("b"))

@@ -2,12 +2,9 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 
-import addons.manifests  # noqa: F401
 from addons import cel
 from addons.cel import overloads
 from addons.renderers.template.variables import VARIABLES
@@ -32,11 +29,6 @@ def test_the_manual_shows_true_results_and_every_function():
     assert [(text, json.dumps(value(text))) for text, _ in rows] == rows
     named = {name.lstrip(".") for name, _ in overloads._DECLARED if re.fullmatch("[A-Za-z0-9.]+", name)}
     assert named <= set(re.findall(r"`\.?([\w.]+)`", MANUAL))
-
-
-def test_the_commands_have_the_functions_of_the_layer_above():
-    code = "import addons.cli.catalog; from addons import cel; cel.compiled('yaml.encode(1)', ())"
-    subprocess.run([sys.executable, "-c", code], check=True, cwd=paths.ROOT)
 
 
 URL = "cel.bind(u, url('{}'), [u.getScheme(), u.getHost(), u.getHostname(), u.getPort(), u.getEscapedPath()])"

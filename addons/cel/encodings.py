@@ -1,4 +1,4 @@
-"""CEL's functions for YAML and JSON. They are here because `cel` is a layer below our reader and writer."""
+"""Functions that read and write YAML and JSON."""
 
 import json
 from collections.abc import Iterator
