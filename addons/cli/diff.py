@@ -3,28 +3,24 @@
 With no file: is it safe to take over? With files: what would applying them do?
 A FILE is YAML or JSON, a folder, or - for stdin.
 Exits 0 if no values would change, 1 if some would, and 2 on trouble or if that cannot be known.
+With --prune, it also exits 1 if an addon would no longer be managed on some cluster.
 """
 
 import dataclasses
 import functools
-from collections.abc import Sequence
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
 import click
 
-from addons.api.wire import ROLLOUT
-from addons.cli import flags, live, output, tenancy
+from addons.cli import diff_sections, flags, live, output, sections, tenancy
 from addons.core import objects
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
 from addons.preview import comparison, proposal, trees
 from addons.preview.inputs import Inputs
 from addons.preview.proposal import Proposal
-from addons.report import diff, diff_waves, grouping
-from addons.report.changes import ClusterChange
-from addons.report.diff import Comparison
-from addons.report.diff_waves import WaveDiff
+from addons.report import diff, diff_waves
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
@@ -32,20 +28,37 @@ if TYPE_CHECKING:
     from addons.runtime.snapshot_loader import SnapshotLoader
 
 
-@live.command(__doc__)
+_FORMS = click.Option(
+    ["-o", "--output"],
+    type=click.Choice(["json", "yaml", "markdown"]),
+    help="print for programs, or for a comment on a pull request",
+)
+
+
+@live.command(__doc__, _FORMS)
 @click.argument("paths", metavar="[FILE]...", type=flags.FILE, nargs=-1)
 @click.option("-f", "--filename", type=flags.FILE, multiple=True, help="a FILE, as kubectl has it")
+@click.option("--prune", is_flag=True, help="take the profiles and configs that the files lack as deleted")
 @tenancy.option
 def main(
-    query: live.Query, paths: tuple[str, ...], filename: tuple[str, ...], tenancy_config: Config | None
+    query: live.Query,
+    paths: tuple[str, ...],
+    filename: tuple[str, ...],
+    prune: bool,
+    tenancy_config: Config | None,
 ) -> int:
     files, settings = paths + filename, query.plan_settings
+    if prune and not files:
+        raise click.UsageError("--prune needs a FILE")
     with live.connect(query) as loader:
         given = Inputs(query.models, files, query.namespace or loader.namespace or "default")
-        namespace = _namespace(query, loader, given)
+        # A context's namespace must not hide a profile that has been removed.
+        namespace = "" if prune and not query.namespace else _namespace(query, loader, given)
         live.learn_settings(loader, query)
         existing = loader.fetch([(each.kind, key) for (_, key), each in given.entries.items()])
-        proposed = Proposal(given, existing, tenancy.in_force(tenancy_config, settings))
+        proposed = Proposal(
+            given, existing, tenancy.in_force(tenancy_config, settings), namespace if prune else None
+        )
         snapshot, unknown, whole = _look(loader, namespace, query, proposed)
         answer = functools.partial(
             diff.answer,
@@ -68,20 +81,28 @@ def main(
             fleet = None if whole else live.whole_fleet(loader, query)
             seen = proposed.on_whole_fleet(fleet, then) if fleet else then
             order = diff_waves.of(seen, holds, found.held, whole=whole or bool(fleet))
-            report = dataclasses.replace(report, waves=order)
+            report = dataclasses.replace(report, waves=order, at_once=diff.at_once(then, changing))
         errors = given.errors(comparison.caused_failures(then, now, found.shown))
-        warnings = [given.locate(each, "warning: ") for each in comparison.caused_warnings(then, now)]
+        caused = (given.locate(each, "warning: ") for each in comparison.caused_warnings(then, now))
+        warnings: list[object] = [*given.warnings, *caused]
 
-    if query.output:
+    if prune and namespace:
+        warnings.append("warning: with -n, --prune leaves the profiles, which are in no namespace")
+    further = " and where the files propagate" if namespace and found.reached != {namespace} else ""
+    verdict = diff_sections.verdict(report, live.scope(namespace, query) + further, troubled=bool(errors))
+    if query.output == "markdown":
+        # A comment is made from stdout alone.
+        faults = sections.listing("Errors", errors, output.RED), sections.listing("Warnings", warnings)
+        sections.print_markdown([*faults, *diff_sections.sections(report)], verdict)
+    elif query.output:
         output.data(report, query.output)
     else:
-        further = " and where the files propagate" if namespace and found.reached != {namespace} else ""
-        _print(report, live.scope(namespace, query) + further, troubled=bool(errors))
+        sections.print_text(diff_sections.sections(report), verdict)
     live.warn_if_empty(report.summary.clusters, namespace, query)
-    output.notes([*given.warnings, *warnings, *errors])
+    output.notes([*warnings, *errors])
     if errors or (in_doubt and not report.summary.values):
         return 2
-    return int(report.summary.values > 0)
+    return int(bool(report.summary.values or (prune and report.unmanaged)))
 
 
 def _look(
@@ -114,56 +135,3 @@ def _namespace(query: live.Query, loader: "SnapshotLoader", given: Inputs) -> st
                 f"{entry.manifest.location}: {objects.title(entry.stored)} is not in namespace {namespace}"
             )
     return namespace
-
-
-def _print(report: Comparison, where: str, *, troubled: bool) -> None:
-    staged = set[str]().union(*(wave.clusters for wave in report.waves))
-    heading = "Values that would change" + (" at once" if staged else "")
-    _print_changes(heading, [each for each in report.clusters if str(each.key) not in staged], values=True)
-    by_name = {str(each.key): each for each in report.clusters}
-    for wave in report.waves:
-        _print_changes(_heading(wave), [by_name[name] for name in wave.clusters], wave.notes, values=True)
-    _print_changes(
-        "Metadata that would change, with no effect on the workload cluster", report.clusters, values=False
-    )
-    for heading, items in (
-        ("Not rendered, so any Secret stays as it is", report.not_rendered),
-        ("Paused, so not compared", report.paused),
-        ("Values that keep changing", report.flapping),
-        ("Not known", report.unknown),
-    ):
-        if items:
-            output.section(heading, items, output.YELLOW)
-            output.line()
-    if going := [f"{addon}, from {', '.join(clusters)}" for addon, clusters in report.uninstalls.items()]:
-        output.section("Would be UNINSTALLED, and no undo brings back its data", going, output.RED)
-        output.line()
-    summary = report.summary
-    if summary.values:
-        values = f"values would change on {summary.values}"
-    elif report.unknown or troubled:
-        values = "cannot tell whether values would change"
-    else:
-        values = "no values would change"
-    for addon, clusters in report.uninstalls.items():
-        values += f"; {addon} would be UNINSTALLED from {len(clusters)}"
-    metadata = f"; metadata alone on {summary.metadata_only}" if summary.metadata_only else ""
-    output.line(f"{output.plural(summary.clusters, 'cluster')} in {where}: {values}{metadata}.")
-
-
-def _heading(wave: WaveDiff) -> str:
-    where = f"in wave {wave.wave} of" if wave.wave else "once released by"
-    first = ", which goes first" if wave.first else ""
-    return f"Values that would change {where} {ROLLOUT.name} {wave.rollout}{first}"
-
-
-def _print_changes(
-    heading: str, clusters: Sequence[ClusterChange], notes: Sequence[str] = (), *, values: bool
-) -> None:
-    if groups := grouping.groups(clusters, values=values):
-        output.line(heading, output.BOLD)
-        for note in notes:
-            output.line(f"  note: {note}", output.YELLOW)
-        for group in groups:
-            output.group(group, "  ")
-        output.line()

@@ -66,15 +66,15 @@ _FLAGS = (
     click.Option(["-A", "--all-namespaces"], is_flag=True, help="look at every namespace"),
     click.Option(["-l", "--selector"], default="", help="only Clusters with these labels, such as site=dc1"),
     flags.ADDON,
-    OUTPUT,
 )
 
 
-def command(help: str | None) -> Callable[[Callable[..., int]], flags.Command]:
+def command(help: str | None, forms: click.Option = OUTPUT) -> Callable[[Callable[..., int]], flags.Command]:
     return flags.command(
         help,
         *flags.LOGIN,
         *_FLAGS,
+        forms,
         *flags.OVERRIDES,
         plan_settings=catalog.plan_settings,
         every_model=catalog.following,

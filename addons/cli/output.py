@@ -5,20 +5,16 @@ import json
 import os
 import re
 import sys
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from addons.core import redaction
-from addons.core.objects import Key
 from addons.manifests import printing
 from addons.report import display, grouping
 from addons.report.changes import FieldChange, ObjectChange
-from addons.report.grouping import Group, Side
 
 RED, GREEN, YELLOW, BOLD, DIM = "31", "32", "33", "1", "2"
-_SIGNS = (("-", RED), ("+", GREEN))
-_WIDTH = 100
+SIGNS = (("-", RED), ("+", GREEN))
 
 # Users' text must not be able to move the cursor or forge a line.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -52,7 +48,7 @@ def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, list) else value
 
 
-def _safe(text: str) -> str:
+def safe(text: str) -> str:
     return _CONTROL.sub(
         lambda found: json.dumps(found[0])[1:-1].replace("\x7f", r"\u007f"), redaction.scrub(text)
     )
@@ -62,7 +58,7 @@ def line(text: str = "", colour: str = "") -> None:
     coloured = (
         colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     )
-    raw(f"\x1b[{colour}m{_safe(text)}\x1b[0m\n" if coloured else f"{_safe(text)}\n")
+    raw(f"\x1b[{colour}m{safe(text)}\x1b[0m\n" if coloured else f"{safe(text)}\n")
 
 
 def section(heading: str, lines: Sequence[str], colour: str = "") -> None:
@@ -79,51 +75,20 @@ def change(change: ObjectChange, shown: Iterable[FieldChange], indent: str) -> N
 
 def fields(shown: Iterable[FieldChange], indent: str) -> None:
     for field in shown:
-        _field_name(field.field, field.note, f"{indent}  ")
-        for (sign, colour), items in zip(_SIGNS, grouping.sides(field), strict=True):
+        line(f"{indent}  {field_name(field.field, field.note)}")
+        for (sign, colour), items in zip(SIGNS, grouping.sides(field), strict=True):
             for item in items:
                 line(f"{indent}    {sign} {value(item)}", colour)
 
 
-def group(group: Group, indent: str) -> None:
-    count = f"{len(group.clusters)} clusters: " if group.clusters[1:] else ""
-    for names in _wrapped(count, group.clusters):
-        line(indent + names, BOLD)
-    for change in group.changes:
-        line(f"{indent}  {change.action} {change.object}")
-        for field in change.fields:
-            _field_name(field.field, field.note, f"{indent}    ")
-            for (sign, colour), sides in zip(_SIGNS, (field.old, field.new), strict=True):
-                for side in sides:
-                    for text in _side(side, sign, everywhere=side.clusters == group.clusters):
-                        line(f"{indent}      {text}", colour)
-
-
-def _field_name(name: str, note: str, indent: str) -> None:
-    line(indent + name + (f" ({note})" if note else ""))
-
-
-def _side(side: Side, sign: str, *, everywhere: bool) -> list[str]:
-    lines = [f"{sign} {value(item)}" for item in side.items] or [f"{sign} (nothing that is shown)"]
-    if everywhere:
-        return lines
-    label = f"variant {side.variant} of what is not shown, on " if side.variant else ""
-    names = _wrapped(label, side.clusters)
-    if len(lines) == len(names) == 1:
-        return [f"{lines[0]}   ({names[0]})"]
-    these = f"these {len(lines)}: " if lines[1:] else ""
-    return [*lines, *(f"    {each}" for each in _wrapped(these + (label or "on "), side.clusters))]
-
-
-def _wrapped(label: str, clusters: Iterable[Key]) -> list[str]:
-    text = label + ", ".join(map(str, clusters))
-    return textwrap.wrap(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
+def field_name(name: str, note: str) -> str:
+    return name + (f" ({note})" if note else "")
 
 
 def notes(messages: Iterable[object]) -> None:
     """To stderr, each once."""
     for message in dict.fromkeys(map(str, messages)):
-        print(_safe(message), file=sys.stderr)
+        print(safe(message), file=sys.stderr)
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -160,6 +160,10 @@ class Inputs:
             self.warnings.append(manifest.problem((), f"warning: {kind.name} {key}: {cause}"))
         self.entries[kind.name, key] = Entry(kind, model, manifest, written, stored)
 
+    def has(self, identity: Identity) -> bool:
+        """Whether the files have an object, even a bad one."""
+        return identity in self.entries or identity in self._rejected
+
     def snapshot(self, config: "Config | None" = None) -> Snapshot:
         """A world of these objects alone, and of what tenancy would make of them.
 

@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from addons.api import wire
 from addons.api.wire import ROLLOUT
-from addons.core import objects
+from addons.core import objects, plan
 from addons.core.objects import CLUSTER, NAMESPACE, Key, Kind, Object
 from addons.core.problems import some
 from addons.core.snapshot import Snapshot
+from addons.core.views import View
 from addons.manifests.applying import LAST_APPLIED, Drops
 from addons.preview import comparison, forecast, trees
 from addons.preview.forecast import Forecast
 from addons.preview.inputs import Inputs
+from addons.targets.addon import Addon, addons_in_use
 from addons.tenancy import evidence
 from addons.tenancy.config import Config
 from addons.tenancy.wire import SUB_NAMESPACE
@@ -30,10 +32,19 @@ class _World(NamedTuple):
 
 
 class Proposal:
-    """`existing` is what the server has for each of the inputs' entries."""
+    """`existing` is what the server has for each of the inputs' entries.
 
-    def __init__(self, inputs: Inputs, existing: Sequence[Object | None], tenancy: Config | None) -> None:
-        self._inputs, self._tenancy = inputs, tenancy
+    `prune` is the namespace in which the files are all that there is to be, or empty for everywhere.
+    """
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        existing: Sequence[Object | None],
+        tenancy: Config | None,
+        prune: str | None = None,
+    ) -> None:
+        self._inputs, self._tenancy, self._prune = inputs, tenancy, prune
         self._merged = {drops: inputs.merged(existing, drops) for drops in Drops}
         # Each object that some way of applying would change, as it is and as it would be.
         self._edits: list[tuple[Object | None, Object]] = []
@@ -52,6 +63,19 @@ class Proposal:
     def spreading(self) -> list[Object]:
         """The objects whose effects need not stay in one namespace."""
         return self.in_trees + self._profiles + self.rollouts
+
+    def lacking(self, live: Snapshot) -> Iterator[tuple[View, Object]]:
+        """The profiles and configs to prune."""
+        for addon in addons_in_use(self._inputs.models, live) if self._prune is not None else ():
+            found = [(addon.views.profiles, each) for each in addon.profiles(live)]
+            found += (
+                (addon.views.configs, each) for each in addon.configs(live) if not _is_generated(addon, each)
+            )
+            for view, obj in sorted(found, key=lambda pair: objects.key(pair[1])):
+                if self._prune in ("", objects.namespace(obj)) and not self._inputs.has(
+                    objects.identity(obj)
+                ):
+                    yield view, obj
 
     def foresee(self, live: Snapshot, now: Forecast) -> tuple[Forecast, list[tuple[str, set[Key]]]]:
         """The likely forecast, and each doubt about it with the Clusters that it concerns."""
@@ -122,6 +146,7 @@ class Proposal:
         self, live: Snapshot, drops: Drops, *, assume: bool = True
     ) -> tuple[Snapshot, trees.Playout]:
         snapshot = live.copy()
+        snapshot.play(plan.delete(view, obj) for view, obj in self.lacking(live))
         self._inputs.apply(snapshot, self._merged[drops], {objects.identity(new) for _, new in self._edits})
         playout = trees.Playout(self._inputs.models, snapshot, live, self._tenancy, assume=assume)
         if self.in_trees:
@@ -134,6 +159,12 @@ class Proposal:
     def _doubtful(self, drops: Drops) -> list[Object]:
         pairs = zip(self._merged[Drops.LIKELY], self._merged[drops], strict=True)
         return [likely for likely, other in pairs if _content(likely) != _content(other)]
+
+
+def _is_generated(addon: Addon, config: Object) -> bool:
+    """A team's values in one that we made come from a file."""
+    is_bare = wire.GENERATED_LABEL in objects.labels(config) and len(config["spec"]) == 1
+    return is_bare or addon.model.is_copy(config)
 
 
 def on_resume(then: Forecast, before: Forecast | None) -> set[Key]:

@@ -39,6 +39,7 @@ class ObjectChange:
     # What the workload cluster would receive.
     values: list[FieldChange]
     metadata: list[FieldChange]
+    addon: str = ""
 
     @property
     def is_of_metadata(self) -> bool:
@@ -51,6 +52,8 @@ class ClusterChange:
     cluster: str
     values_change: bool
     changes: list[ObjectChange]
+    # The same changes as people are shown them.
+    brief: list[ObjectChange] = dataclasses.field(default_factory=list, repr=False)
     masked: Digests = dataclasses.field(default_factory=dict, repr=False)
 
     @property
@@ -59,8 +62,8 @@ class ClusterChange:
 
 
 def describe(outlooks: Sequence[Outlook]) -> list[ObjectChange]:
-    going = (f"addon {each.addon.name}" for each in outlooks if each.uninstalls)
-    found = [ObjectChange("uninstall", each, [TO_ABSENT], []) for each in going]
+    going = (each.addon.name for each in outlooks if each.uninstalls)
+    found = [ObjectChange("uninstall", f"addon {each}", [TO_ABSENT], [], each) for each in going]
     return found + [_object_change(write, each) for each, write in _writes(outlooks)]
 
 
@@ -86,7 +89,7 @@ def _object_change(write: Write, outlook: Outlook) -> ObjectChange:
     elif write.verb is Verb.PATCH:
         metadata += specs
     action = "update" if write.verb is Verb.PATCH else str(write.verb)
-    return ObjectChange(action, objects.title(write.target), values, metadata)
+    return ObjectChange(action, objects.title(write.target), values, metadata, addon.name)
 
 
 def _metadata_changes(write: Write) -> Iterator[FieldChange]:
@@ -136,7 +139,7 @@ def _field_changes(
         elif shown_old == shown_new and type(was) is type(becomes):
             note = (
                 "the text differs, but not its certificates"
-                if path[-1] == wire.CA_CERTS
+                if redaction.MASK not in str(shown_new)
                 else "the password differs"
             )
         yield FieldChange(redaction.scrub(problems.field_name(path)), shown_old, shown_new, note)

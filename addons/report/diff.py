@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple
 
+from addons.core import objects
 from addons.core.objects import Key
 from addons.core.problems import merged
 from addons.core.snapshot import Snapshot
@@ -12,7 +13,7 @@ from addons.preview.comparison import Shown
 from addons.preview.forecast import Forecast
 from addons.preview.outlook import Outlook
 from addons.preview.proposal import Proposal
-from addons.report import changes, display, doubts
+from addons.report import brief, changes, display, doubts
 from addons.report.changes import ClusterChange, FieldChange
 from addons.report.diff_waves import WaveDiff
 from addons.targets.model import ConfigModel
@@ -37,6 +38,12 @@ class Comparison:
     waves: list[WaveDiff] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
     # The Clusters that each addon would be uninstalled from.
     uninstalls: dict[str, list[str]] = dataclasses.field(default_factory=dict, metadata=display.IF_ANY)
+    # Those that would keep an addon, with no config to change it any more.
+    unmanaged: dict[str, list[str]] = dataclasses.field(default_factory=dict, metadata=display.IF_ANY)
+    # The objects that the files lack.
+    pruned: list[str] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
+    # Beside waves: the Clusters on which some addon changes without waiting for one.
+    at_once: list[str] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
 
 
 class Answer(NamedTuple):
@@ -89,6 +96,10 @@ def answer(
     left_out = (key for key in affected if not shown(key))
     unknown += doubts.note(left_out, "left out by -n or -l, but the files reach there too")
     report = compare(then, before, shown, unknown, held)
+    if proposed:
+        report = dataclasses.replace(
+            report, pruned=[objects.title(each) for _, each in proposed.lacking(snapshot)]
+        )
     # Scripts rely on a pause not affecting the status when there is no file.
     in_doubt = report.unknown if proposed else _unplanned(then, shown) + hidden
     return Answer(report, bool(in_doubt), now, then, reached, shown, held)
@@ -125,7 +136,28 @@ def compare(
         unknown=[*_unplanned(then, shown), *unknown],
         summary=Summary(sum(map(shown, then.clusters)), values, len(clusters) - values),
         uninstalls=_uninstalls(then, {each.key for each in clusters}),
+        unmanaged=_unmanaged(then, before, shown) if before else {},
     )
+
+
+def _unmanaged(then: Forecast, before: Forecast, shown: Shown) -> dict[str, list[str]]:
+    def managed(foreseen: Forecast) -> set[tuple[str, Key]]:
+        return {
+            (each.addon.name, each.cluster) for each in foreseen.configs if each.is_target and each.cluster
+        }
+
+    # A Secret that is deleted is a change of values.
+    emptied = {(each.addon.name, each.cluster) for each in then.configs if each.value_writes}
+    found: dict[str, list[str]] = {}
+    for addon, key in sorted(managed(before) - managed(then) - emptied):
+        if shown(key):
+            found.setdefault(addon, []).append(str(key))
+    return found
+
+
+def at_once(then: Forecast, among: Container[Key]) -> list[str]:
+    free = (each for each in then.outlooks if not each.hold and comparison.new_values([each]))
+    return sorted({str(each.cluster) for each in free if each.cluster and each.cluster in among})
 
 
 def _uninstalls(foreseen: Forecast, among: Container[Key | None]) -> dict[str, list[str]]:
@@ -139,7 +171,8 @@ def _uninstalls(foreseen: Forecast, among: Container[Key | None]) -> dict[str, l
 def _cluster_change(key: Key, outlooks: Sequence[Outlook], *, flaps: bool) -> ClusterChange:
     described = changes.describe(outlooks)
     values_change = flaps or bool(comparison.new_values(outlooks))
-    return ClusterChange(*key, values_change, described, changes.digests(outlooks, described))
+    briefly = [change for each in outlooks for change in brief.of(each)]
+    return ClusterChange(*key, values_change, described, briefly, changes.digests(outlooks, described))
 
 
 def _unplanned(foreseen: Forecast, shown: Shown) -> list[str]:

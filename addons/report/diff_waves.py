@@ -35,7 +35,7 @@ def _is_reverted(member: Member) -> bool:
 
 _MEMBER_NOTES = {
     _is_rejected: "rejected at a halt, so not taken unless the rollout is resumed",
-    _is_reverted: "a return to what it had before the run, which waits for no wave",
+    _is_reverted: "a rollback to what it had before, which waits for no wave",
 }
 
 
@@ -63,7 +63,7 @@ def of(
     blocks: dict[tuple[str, str | None, Addon], dict[Key, RolloutHold]] = collections.defaultdict(dict)
     for (addon, key), hold in holds.items():
         blocks[hold.rollout, hold.wave, addon][key] = hold
-    found = []
+    found: dict[tuple[str, int], dict[str, WaveDiff]] = collections.defaultdict(dict)
     for (name, wave, addon), members in blocks.items():
         progress = progresses.get((name, addon.name))
         names = [each.name for each in _policy(snapshot, name).waves] if wave else []
@@ -78,8 +78,22 @@ def of(
             notes.append(f"{some(earlier)}: already held, and what waits there is shown too")
         first = _front(progress) == wave if progress else None
         block = WaveDiff(name, wave, first, sorted(map(str, members)), notes)
-        found.append(((name, names.index(wave) if wave else 0), block))
-    return [block for _, block in sorted(found, key=lambda pair: pair[0])]
+        found[name, names.index(wave) if wave else -1][addon.name] = block
+    return [_as_one(found[place]) for place in sorted(found)]
+
+
+def _as_one(by_addon: Mapping[str, WaveDiff]) -> WaveDiff:
+    """Each addon goes through the waves by itself, so a note that is not true of all names its own."""
+    blocks = list(by_addon.values())
+    notes = []
+    for note in dict.fromkeys(note for each in blocks for note in each.notes):
+        addons = [addon for addon, each in by_addon.items() if note in each.notes]
+        notes.append(note if len(addons) == len(blocks) else f"for {', '.join(addons)}: {note}")
+    firsts = {each.first for each in blocks}
+    clusters = sorted({name for each in blocks for name in each.clusters})
+    return blocks[0]._replace(
+        first=None if None in firsts else True in firsts, clusters=clusters, notes=notes
+    )
 
 
 def _policy(snapshot: Snapshot, name: str) -> policy.Policy:

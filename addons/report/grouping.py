@@ -1,6 +1,7 @@
 """Gathers clusters that get the same change, so that it is told once, along with whatever differs."""
 
 import collections
+import difflib
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -62,18 +63,21 @@ class _Seen(NamedTuple):
 def groups(clusters: Iterable[ClusterChange], *, values: bool) -> list[Group]:
     """The changes of values, or else those of metadata, of any clusters. The largest group comes first.
 
-    Clusters go together if the same is done to the same objects of theirs and, in an update, the same fields.
+    For each addon, clusters go together if the same is done to the same objects and, in an update, fields.
     """
     alike = collections.defaultdict(list)
     for cluster in sorted(clusters, key=lambda each: each.key):
-        members = [
-            _Member(cluster, each, each.values if values else each.metadata)
-            for each in cluster.changes
-            if (each.values if values else each.is_of_metadata)
-        ]
-        if members:
-            alike[tuple(map(_shape, members))].append(members)
-    return list(map(_group, sorted(alike.values(), key=len, reverse=True)))
+        by_addon = collections.defaultdict(list)
+        for each in cluster.brief:
+            if each.values if values else each.is_of_metadata:
+                by_addon[each.addon].append(_Member(cluster, each, each.values if values else each.metadata))
+        for addon, members in by_addon.items():
+            alike[addon, *map(_shape, members)].append(members)
+    # Addons that reach the same clusters share the list of them.
+    shared = collections.defaultdict[tuple[Key, ...], list[GroupedChange]](list)
+    for group in map(_group, sorted(alike.values(), key=len, reverse=True)):
+        shared[tuple(group.clusters)] += group.changes
+    return [Group(list(keys), changes) for keys, changes in shared.items()]
 
 
 def _group(rows: Sequence[Sequence[_Member]]) -> Group:
@@ -82,14 +86,23 @@ def _group(rows: Sequence[Sequence[_Member]]) -> Group:
 
 
 def sides(field: FieldChange) -> tuple[list[Any], list[Any]]:
-    """What goes and what comes. Lists leave out what stays, unless nothing else would be left."""
+    """What goes and what comes. Lists and long texts leave out what stays, unless that is all."""
     old, new = field.old, field.new
+    if isinstance(old, str) and isinstance(new, str) and old != new and "\n" in old + new:
+        lines = old.split("\n"), new.split("\n")
+        edits = [each for each in difflib.SequenceMatcher(None, *lines).get_opcodes() if each[0] != "equal"]
+        return (
+            [line for _, start, end, _, _ in edits for line in lines[0][start:end]],
+            [line for _, _, _, start, end in edits for line in lines[1][start:end]],
+        )
     if isinstance(old, list) and isinstance(new, list) and sorted(map(str, old)) != sorted(map(str, new)):
         return [each for each in old if each not in new], [each for each in new if each not in old]
     return _items(old), _items(new)
 
 
 def _items(side: Any) -> list[Any]:
+    if isinstance(side, str) and "\n" in side.rstrip("\n"):
+        return list(side.rstrip("\n").split("\n"))
     return side if isinstance(side, list) else [] if side is None else [side]
 
 

@@ -211,13 +211,13 @@ def test_a_diff_goes_by_the_rollout_that_it_creates(stage, addons, manifest, pla
     joining = fleet.cluster("joining", stage.namespace, labels=stage.labels)
     text = said(addons("diff", manifest(new, change, joining)), 1)
     of = f"of AddonRollout {stage.namespace}"
-    assert [line for line in text.splitlines() if line.startswith("Values")] == [
-        "Values that would change at once",
-        f"Values that would change in wave canary {of}, which goes first",
-        f"Values that would change in wave rest {of}",
+    assert [line.split(":")[0] for line in text.splitlines() if line.startswith(("  At once", "  Wave"))] == [
+        "  At once, with no wave",
+        f"  Wave canary {of}, which goes first",
+        f"  Wave rest {of}",
     ]
     assert text.count("  note: needs approval\n") == 1 and "the rollout is new" in text
-    assert text.partition("Metadata")[0].count("+ http://second:3128") == 3
+    assert text.partition("Metadata")[0].count("+ http://second:3128") == 2
 
     said(offline.addons("render", manifest(new, change, joining)))
     exists = {"matchExpressions": [{"key": "ring", "operator": "In"}]}

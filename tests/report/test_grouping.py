@@ -4,7 +4,7 @@ import random
 import pytest
 import yaml
 
-from addons.cli import output
+from addons.cli import diff_sections, output
 from addons.preview import forecast
 from addons.report import diff, grouping
 from addons.report.changes import ClusterChange, FieldChange, ObjectChange
@@ -22,8 +22,8 @@ CA_B, CA_A = (each[each.index("-----BEGIN") :] + END for each in BUNDLE.split(EN
 @pytest.fixture
 def printed(capsys):
     def run(clusters):
-        for group in grouping.groups(clusters, values=True):
-            output.group(group, "")
+        for line in diff_sections.lines(grouping.groups(clusters, values=True)):
+            output.line(line.text)
         return capsys.readouterr().out
 
     return run
@@ -104,7 +104,7 @@ def install(name, old, new):
         ObjectChange("create", f"Secret fleet/{name}-kapp-controller-{new}", [FieldChange("x", None, 1)], []),
         ObjectChange("update", f"PackageInstall fleet/{name}-kapp-controller-addon", [field], []),
     ]
-    return ClusterChange("fleet", name, True, changes)
+    return ClusterChange("fleet", name, True, changes, changes)
 
 
 def test_secrets_that_are_named_after_their_content_group(printed):
@@ -126,7 +126,7 @@ def test_every_clusters_change_can_be_read_back_from_its_group(seed):
             FieldChange(each, *chance.sample(pool, 2)) for each in chance.sample("xy", chance.randint(1, 2))
         ]
         change = ObjectChange(chance.choice(["create", "update"]), f"Secret ns/{name}-s", fields, [])
-        clusters.append(ClusterChange("ns", name, True, [change]))
+        clusters.append(ClusterChange("ns", name, True, [change], [change]))
         for field in fields:
             sides = enumerate(grouping.sides(field))
             expected |= {(name, change.action, field.field, n, repr(items)) for n, items in sides if items}
