@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 import click
 
-from addons.api import wire
+from addons.api import schema, wire
 from addons.api.wire import RolloutReason
 from addons.cli import output
 from addons.core import conditions, content, objects
@@ -21,7 +21,7 @@ from addons.core.conditions import Condition
 from addons.core.objects import CLUSTER, SECRET, Key, Object
 from addons.core.problems import UserError
 from addons.delivery import secrets
-from addons.manifests import files, schema
+from addons.manifests import files
 from addons.sandbox import api, controlplane, flux, pki, processes
 from addons.sources import certificates
 

@@ -1,11 +1,11 @@
 """Refuses a config or a profile that could never render, and warns about a config that may not."""
 
+from addons.api import nulls
 from addons.api.errors import Unrenderable
 from addons.core import objects
 from addons.core.admission import Request, Verdict, Webhook
 from addons.core.objects import Kind
 from addons.core.reader import Reader
-from addons.manifests import nulls
 from addons.sources import settings
 from addons.targets import binding, checks, profiles
 from addons.targets.addon import addon_for

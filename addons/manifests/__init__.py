@@ -1,1 +1,1 @@
-"""Text in and out: files, YAML, go-yaml's bytes, schemas and kubectl's apply."""
+"""Text in and out: files, YAML, go-yaml's bytes and kubectl's apply."""

@@ -5,6 +5,7 @@ import dataclasses
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from addons.api import schema
 from addons.api.configs import ProfileSpec
 from addons.api.wire import ROLLOUT, Part
 from addons.core import objects, spelling
@@ -12,7 +13,7 @@ from addons.core.controller import Controller
 from addons.core.objects import CLUSTER, CONFIG_MAP, NAMESPACE, SECRET, Identity, Key, Kind, Object
 from addons.core.problems import Finding, Problem, merged
 from addons.core.snapshot import Snapshot
-from addons.manifests import applying, files, schema
+from addons.manifests import applying, files
 from addons.manifests.documents import FileProblem
 from addons.manifests.files import Exclusions, Manifest
 from addons.preview import clusters, kustomize

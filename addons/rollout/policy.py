@@ -5,11 +5,10 @@ import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from addons.api import wire
+from addons.api import nulls, wire
 from addons.api.rollouts import Amount, RolloutSpec
 from addons.core import objects, selectors
 from addons.core.objects import Object
-from addons.manifests import nulls
 from addons.rollout import checks
 from addons.rollout.checks import Check
 

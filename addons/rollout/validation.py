@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from addons.api import wire
+from addons.api import nulls, wire
 from addons.api.rollouts import RolloutSpec
 from addons.core import selectors
 from addons.core.objects import Object
 from addons.core.problems import Problem
-from addons.manifests import nulls
 from addons.rollout import checks
 from addons.targets import selection
 

@@ -4,12 +4,11 @@ import dataclasses
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from addons.api import wire
+from addons.api import nulls, wire
 from addons.core import boards, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Object
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.manifests import nulls
 from addons.rollout import policy, run
 from addons.rollout.changes import Changes
 from addons.rollout.members import Member

@@ -8,9 +8,10 @@ from typing import Any
 
 import yarl
 
+from addons.api import schema
 from addons.core.objects import Object
 from addons.core.problems import Problem, UserError
-from addons.manifests import documents, schema
+from addons.manifests import documents
 
 
 def _record(fields: Object, *required: str) -> Object:

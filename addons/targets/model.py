@@ -9,14 +9,13 @@ import functools
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from addons.api import wire
+from addons.api import schema, wire
 from addons.api.configs import ConfigSpec, ProfileSpec, addon_in
 from addons.api.wire import Part
 from addons.core import objects
 from addons.core.objects import SECRET, Key, Kind, Object
 from addons.core.reader import Reader
 from addons.core.views import View
-from addons.manifests import schema
 from addons.targets import links, views
 from addons.targets.links import Link
 from addons.targets.neighbour import Neighbour

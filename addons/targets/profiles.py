@@ -7,7 +7,7 @@ import itertools
 import json
 from collections.abc import Sequence
 
-from addons.api import wire
+from addons.api import nulls, schema, wire
 from addons.api.configs import TEMPLATE_PATH, ProfileSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part
@@ -15,7 +15,6 @@ from addons.core import memo, objects, selectors
 from addons.core.objects import Key, Object
 from addons.core.problems import FieldPath, Finding, Problem
 from addons.core.reader import Reader
-from addons.manifests import nulls, schema
 from addons.sources.settings import Source, Sources
 from addons.targets import selection
 from addons.targets.addon import Addon

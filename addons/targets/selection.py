@@ -7,13 +7,13 @@ import itertools
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from addons.api import nulls
 from addons.api.configs import ProfileSpec
 from addons.core import objects, selectors
 from addons.core.objects import NAMESPACE, Key, Kind, Object
 from addons.core.problems import Problem
 from addons.core.reader import Reader
 from addons.core.views import Index, Store, View
-from addons.manifests import nulls
 
 Label = tuple[str, str]
 # In a cached profile's spec: what is wrong with the selectors that are stored.

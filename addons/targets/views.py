@@ -4,12 +4,12 @@ import functools
 import re
 from collections.abc import Callable
 
-from addons.api import wire
+from addons.api import nulls, wire
 from addons.api.configs import addon_in
 from addons.core import conditions, content, memo, objects
 from addons.core.objects import CLUSTER, CRD, SECRET, Key, Kind, Object
 from addons.core.views import View
-from addons.manifests import applying, nulls
+from addons.manifests import applying
 from addons.sources import bypass, topology
 from addons.targets import selection
 

@@ -4,9 +4,10 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from addons.api import schema
 from addons.core.objects import Kind, Object
 from addons.core.problems import Problem, UserError
-from addons.manifests import documents, schema
+from addons.manifests import documents
 from addons.manifests.documents import Document, FileProblem
 from addons.tenancy import patterns, wire
 from addons.tenancy.naming import NamingPolicy

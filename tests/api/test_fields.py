@@ -4,11 +4,10 @@ import collections
 
 import pytest
 
-from addons.api import wire
+from addons.api import schema, wire
 from addons.api.configs import ConfigSpec, ConfigStatus, ProfileSpec, TemplateSpec
 from addons.api.fields import Field, ListOf, Nested
 from addons.api.rollouts import RolloutSpec
-from addons.manifests import schema
 from addons.renderers.kapp import wire as kapp
 from addons.renderers.kapp.spec import KappSpec
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from addons.api import schema
 from addons.controllers import parts
 from addons.controllers.profile_status import ProfileStatusController
 from addons.core import objects
 from addons.core.objects import key, name, with_metadata
 from addons.core.plan import Verb
-from addons.manifests import schema
 from addons.preview import forecast, simulator
 from addons.report import status
 from addons.sandbox.api import ref

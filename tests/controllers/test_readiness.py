@@ -2,7 +2,7 @@
 
 import pytest
 
-from addons.api import wire
+from addons.api import schema, wire
 from addons.controllers import parts
 from addons.core import kstatus as ours
 from addons.core import objects
@@ -10,7 +10,6 @@ from addons.core.conditions import Condition
 from addons.core.objects import Key, Kind, with_metadata
 from addons.core.plan import Again, Postponed
 from addons.core.reader import Backlog
-from addons.manifests import schema
 from addons.preview import simulator
 from addons.rollout import status as rollout_status
 from addons.sandbox.api import ref

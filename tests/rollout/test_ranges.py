@@ -2,11 +2,11 @@
 
 import pytest
 
+from addons.api import schema
 from addons.api.wire import ROLLOUT, ROLLOUT_FINALIZER
 from addons.core import objects
 from addons.core.objects import SECRET, with_metadata
 from addons.installers.carvel import wire
-from addons.manifests import schema
 from addons.sandbox.api import ref
 from tests.support import carvel, fleet, offline, staging
 from tests.support.offline import KAPP

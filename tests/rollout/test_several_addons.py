@@ -2,14 +2,13 @@
 
 import pytest
 
-from addons.api import wire
+from addons.api import schema, wire
 from addons.controllers import parts
 from addons.controllers.rollout import RolloutController
 from addons.core import objects
 from addons.core.clock import Clock
 from addons.core.objects import SECRET
 from addons.core.problems import UserError
-from addons.manifests import schema
 from addons.preview import simulator
 from addons.report import rollout_status
 from addons.rollout import requests

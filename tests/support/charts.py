@@ -2,14 +2,13 @@
 
 import random
 
-from addons.api import wire
+from addons.api import schema, wire
 from addons.controllers import parts
 from addons.controllers.rollout import RolloutController
 from addons.core import objects
 from addons.core.clock import Clock
 from addons.core.snapshot import Snapshot
 from addons.installers.flux.installer import Flux
-from addons.manifests import schema
 from addons.sandbox import flux
 from addons.sandbox.api import ref
 from tests.rollout.simulation.process import Process

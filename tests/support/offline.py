@@ -7,12 +7,12 @@ import io
 import types
 import uuid
 
+from addons.api import schema
 from addons.cli import catalog, main
 from addons.controllers import parts
 from addons.core import objects
 from addons.core.objects import Kind
 from addons.core.snapshot import Snapshot
-from addons.manifests import schema
 from addons.targets import binding
 from addons.targets.addon import Addon, addon_for
 from addons.targets.target import target_key

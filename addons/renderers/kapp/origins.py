@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from addons.api import schema
 from addons.api.wire import SETTING_ANNOTATIONS
 from addons.core import objects, problems
 from addons.core.objects import Object
-from addons.manifests import schema
 from addons.renderers.kapp import wire
 from addons.sources import network
 from addons.sources.settings import Origin, Source, Sources

@@ -2,9 +2,8 @@
 
 import pytest
 
-from addons.api import wire
+from addons.api import schema, wire
 from addons.core import objects
-from addons.manifests import schema
 from addons.preview import forecast
 from addons.report import status
 from addons.sandbox import flux

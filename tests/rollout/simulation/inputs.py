@@ -7,9 +7,8 @@ field. A value is bad if it ends in the harm that it does.
 import dataclasses
 import math
 
-from addons.api import wire
+from addons.api import schema, wire
 from addons.core import objects
-from addons.manifests import schema
 from addons.sandbox.api import ref
 from tests.support import fleet, staging, templated
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from addons import cel
+from addons.api import schema
 from addons.core.objects import Kind
-from addons.manifests import schema
 
 STRING = {"type": "string"}
 INTEGER = {"type": "integer"}

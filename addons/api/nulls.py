@@ -6,10 +6,11 @@ A server-side apply does. Plain `kubectl apply` strips it from the spec, and kee
 from collections.abc import Iterator
 from typing import Any
 
+from addons.api import schema
 from addons.core import objects
 from addons.core.objects import Kind, Object
 from addons.core.problems import FieldPath, Problem
-from addons.manifests import applying, schema
+from addons.manifests import applying
 
 
 def spec_as_written(obj: Object, kind: Kind) -> Any:
