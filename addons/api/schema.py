@@ -21,6 +21,7 @@ _BOOLEAN: Object = {"type": "boolean"}
 # Go reads a null into a map of strings as "", so `paused:` with no value still sets the annotation.
 _STRING_MAP: Object = {"type": "object", "additionalProperties": {**_STRING, "default": ""}}
 PRESERVE_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
+INT_OR_STRING = "x-kubernetes-int-or-string"
 _RULES = "x-kubernetes-validations"
 # In a pattern, it ends the words that say what the rest matches.
 _END_OF_WORDS = " ^|"
@@ -128,7 +129,7 @@ def _check(value: Any, schema: Object, path: FieldPath) -> Iterator[Problem]:
     if value is None and schema.get("nullable"):
         yield Problem(path, blank(schema))
         return
-    if schema.get("x-kubernetes-int-or-string"):
+    if schema.get(INT_OR_STRING):
         expected = "string" if actual == "string" else "integer"
     if actual != expected and not (expected == "integer" and actual == "number" and value.is_integer()):
         if (words := _words(schema)) and isinstance(value, int | float) and not _fits(str(value), schema):

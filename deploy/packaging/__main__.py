@@ -7,7 +7,7 @@ import click
 
 from addons.core.problems import UserError
 from addons.manifests import printing
-from deploy.packaging import chart, provider, source
+from deploy.packaging import chart, provider, schemas, source
 
 
 @click.command()
@@ -38,7 +38,13 @@ def _write(image: source.Image, components: list[str], output: pathlib.Path) -> 
     for path, built in files.items():
         path.write_text(printing.to_yaml(built))
     dashboard = shutil.copyfile(source.DEPLOY / "components/dashboard/addons.json", output / "dashboard.json")
-    return [*files, chart.write(image, output), provider.write(plain, output), dashboard]
+    return [
+        *files,
+        chart.write(image, output),
+        provider.write(plain, output),
+        dashboard,
+        schemas.write(output),
+    ]
 
 
 if __name__ == "__main__":

@@ -65,6 +65,11 @@ def test_a_plain_file_is_its_overlay_in_the_same_order(dist, file, overlay):
     assert load((dist / file).read_text()) == manifests.build(overlay=overlay, images=IMAGES)
 
 
+def test_the_schema_that_the_manual_names_is_there(dist):
+    (path,) = re.findall(r"\$schema=dist/(\S+\.json)", (paths.ROOT / "docs/deploy.md").read_text())
+    assert json.loads((dist / path).read_text())["title"] == "AddonProfile"
+
+
 def assert_provider_installs(folder, built):
     """Reads the file as clusterctl does, and takes back the two changes that are meant."""
     text = (folder / f"addon-addons/v{VERSION}/addon-components.yaml").read_text()
