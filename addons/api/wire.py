@@ -10,6 +10,10 @@ ADDON_CONFIG = Kind(GROUP, "AddonConfig", "v1alpha1")
 ADDON_PROFILE = Kind(GROUP, "AddonProfile", "v1alpha1", namespaced=False)
 ROLLOUT = Kind(GROUP, "AddonRollout", "v1alpha1", namespaced=False)
 
+# Prometheus labels.
+ADDON_METRIC_LABEL = "addon"
+ROLLOUT_METRIC_LABEL = "rollout"
+
 
 class Part(enum.StrEnum):
     """The objects that a Cluster has for an addon. Each is named `<cluster>-<addon>-<part>`."""

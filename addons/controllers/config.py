@@ -12,7 +12,7 @@ from addons.controllers.results import LeftAlone, Obstacle, Result
 from addons.core import objects, problems
 from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import CLUSTER, Key, Object
-from addons.core.plan import Gauge, Plan, Sample, Stalled, Write
+from addons.core.plan import Gauge, Plan, Stalled, Write
 from addons.core.problems import Unusable
 from addons.core.reader import Reader
 from addons.core.views import WATCH_FILTER_LABEL
@@ -39,6 +39,9 @@ class ConfigStatusController(Controller):
             Grant(model.config_kind, ("patch",), "status"),
             Grant(CLUSTER, ("get",)),
         )
+
+    def label_values(self, reader: Reader) -> Iterable[tuple[str, str]]:
+        return ((wire.ADDON_METRIC_LABEL, name) for name in self.model.declared(reader))
 
     def storable(self, wanted: Object, reader: Reader) -> Object:
         """The served CRD may be a neighbour's, or an earlier release's."""
@@ -144,7 +147,7 @@ class ConfigController(ConfigStatusController):
         if cause := binding.pause(addon, config, cluster):
             waiting = problems.finding(config, (), f"its deletion waits, because {cause}")
             return Plan(
-                samples=(Sample(config_status.BY_REASON, Reason.PAUSED),),
+                samples=(config_status.counted(addon, Reason.PAUSED),),
                 result=Result(Reason.PAUSED, waiting.problem.cause, failure=waiting),
                 outcome=Stalled(waiting),
             )
@@ -175,7 +178,7 @@ def left_alone(addon: Addon, config: Object, cluster: Object | None, reader: Rea
 def _plan(addon: Addon, pair: Pair, reader: Reader) -> Plan:
     config = pair.config
     if cause := binding.pause(addon, config, pair.cluster):
-        return config_status.paused(config, reader.now, cause)
+        return config_status.paused(addon, config, reader.now, cause)
     writes: list[Write] = []
     try:
         cluster = checks.require_cluster(addon, pair)

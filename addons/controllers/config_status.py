@@ -22,17 +22,22 @@ from addons.targets.binding import Pair
 from addons.targets.rendering import Rendering
 from addons.targets.target import Target
 
+_BY = (wire.ADDON_METRIC_LABEL,)
 BY_REASON = Gauge(
-    "addons_configs", "Configs, by the reason for their state", label="reason", values=tuple(Reason)
+    "addons_configs", "Configs, by the reason for their state", label="reason", values=tuple(Reason), by=_BY
 )
 INSTALLS = Gauge(
     "addons_installs",
     "Installs, by the reason for their state",
     label="reason",
     values=tuple(each for each in InstallReason if each is not InstallReason.CANNOT_TELL),
+    by=_BY,
 )
 CA_EXPIRY = Gauge(
-    "addons_ca_expiry_timestamp_seconds", "When the first CA in any cluster's values expires", fold=min
+    "addons_ca_expiry_timestamp_seconds",
+    "When the first CA in any cluster's values expires",
+    fold=min,
+    by=_BY,
 )
 BLOCKED_BY_PROFILES = Gauge(
     "addons_profile_failures",
@@ -45,10 +50,15 @@ BLOCKED_BY_PROFILES = Gauge(
         Reason.PROFILES_CHANGED,
         Reason.FORBIDDEN,
     ),
+    by=_BY,
 )
 
 
-def paused(config: Object, now: datetime.datetime, cause: str) -> Plan:
+def counted(addon: Addon, reason: str, gauge: Gauge = BY_REASON) -> Sample:
+    return Sample(gauge, reason, about=(addon.name,))
+
+
+def paused(addon: Addon, config: Object, now: datetime.datetime, cause: str) -> Plan:
     wanted = [Condition(wire.PAUSED, True, Reason.PAUSED, cause)]
     if objects.dig(conditions.get(config.get("status"), wire.READY), "status") == "True" and not is_ready(
         config
@@ -57,7 +67,7 @@ def paused(config: Object, now: datetime.datetime, cause: str) -> Plan:
         wanted.append(Condition(wire.READY, False, Reason.PAUSED, f"An edit waits, because {cause}"))
     return Plan(
         status=wire.VERDICTS.status(config, now, wanted),
-        samples=(Sample(BY_REASON, Reason.PAUSED),),
+        samples=(counted(addon, Reason.PAUSED),),
         result=Result(Reason.PAUSED, cause),
     )
 
@@ -92,13 +102,13 @@ def stalled(target: Target, result: Result, again: float) -> Plan:
 def report_on(addon: Addon, pair: Pair, now: datetime.datetime, result: Result) -> Plan:
     """The status, Events and samples that go with a result."""
     config, delivery, rendering = pair.config, result.delivery, result.rendering
-    samples, outdated = [Sample(BY_REASON, result.reason)], [wire.PAUSED]
+    samples, outdated = [counted(addon, result.reason)], [wire.PAUSED]
     if delivery and delivery.installed:
-        samples.append(Sample(INSTALLS, delivery.installed.reason))
+        samples.append(counted(addon, delivery.installed.reason, INSTALLS))
     else:
         outdated.append(wire.INSTALLED)
     if rendering and rendering.ca_expiry:
-        samples.append(Sample(CA_EXPIRY, value=rendering.ca_expiry.timestamp()))
+        samples.append(Sample(CA_EXPIRY, value=rendering.ca_expiry.timestamp(), about=(addon.name,)))
     # A copy that loses is about to be removed, which is no cause for alarm.
     quiet = result.reason == Reason.CONFLICT and addon.model.is_copy(config)
     return Plan(

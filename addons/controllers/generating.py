@@ -10,7 +10,7 @@ from addons.controllers import config_status
 from addons.controllers.results import Result
 from addons.core import objects, plan
 from addons.core.objects import Object
-from addons.core.plan import Again, Event, Plan, Sample, Stalled, Write
+from addons.core.plan import Again, Event, Plan, Stalled, Write
 from addons.delivery import debounce, restore_guard
 from addons.targets import binding, ownership, profiles
 from addons.targets.target import Target
@@ -36,7 +36,7 @@ def generate(target: Target) -> Plan:
         return dataclasses.replace(
             blocked,
             events=(Event(target.cluster, error.reason, str(error)),),
-            samples=(Sample(config_status.BLOCKED_BY_PROFILES, error.reason),),
+            samples=(config_status.counted(addon, error.reason, config_status.BLOCKED_BY_PROFILES),),
         )
     seconds = _wait(target, generated) if writes else 0
     return Plan(outcome=Again(seconds)) if seconds else Plan(writes=tuple(writes))

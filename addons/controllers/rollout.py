@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from addons.api import wire
 from addons.api.wire import READY, RolloutReason
-from addons.core import conditions, objects, plan, problems
+from addons.core import objects, plan, problems
 from addons.core.conditions import Condition
 from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import Key, Object
@@ -15,6 +15,7 @@ from addons.core.reader import Reader
 from addons.rollout import (
     clusters,
     copies,
+    metrics,
     policy,
     progress,
     run,
@@ -50,7 +51,7 @@ class RolloutController(Controller):
     name = "addonrollout"
     view = views.ROLLOUTS
     finalizer = wire.ROLLOUT_FINALIZER
-    gauges = (status.BY_REASON, status.BLOCKED)
+    gauges = (metrics.BY_REASON, metrics.BLOCKED)
     grants = (Grant(wire.ROLLOUT, ("get", "patch")), Grant(wire.ROLLOUT, ("patch",), "status"))
 
     def __init__(
@@ -119,8 +120,11 @@ class RolloutController(Controller):
         )
 
     def observe(self, rollout: Object, reader: Reader) -> Plan:
-        reason = objects.dig(conditions.get(rollout.get("status"), READY), "reason")
-        return Plan(samples=(plan.Sample(status.BY_REASON, reason),) if reason else ())
+        return Plan(samples=metrics.as_stored(rollout))
+
+    def label_values(self, reader: Reader) -> Iterable[tuple[str, str]]:
+        store = reader.store(self.view)
+        return ((wire.ROLLOUT_METRIC_LABEL, key.name) for key in (store.objects if store else ()))
 
     def finalize(self, rollout: Object, reader: Reader) -> Plan:
         """Its clusters are let go only if it is this rollout that someone has deleted."""

@@ -8,7 +8,7 @@ from addons.api.wire import Reason
 from addons.controllers import cases, config_status, generating, owners, profile_status, results
 from addons.controllers.results import Result, TargetResult
 from addons.core import objects, plan
-from addons.core.plan import Again, Done, Plan, Postponed, Sample, Write
+from addons.core.plan import Again, Done, Plan, Postponed, Write
 from addons.delivery import debounce, gate, restore_guard, steps, version_guard
 from addons.delivery.gate import Case, Choice, Gate, Hold
 from addons.delivery.observed import Observed
@@ -54,7 +54,7 @@ def _while_deleting(target: Target) -> Plan:
 def _paused(target: Target) -> Plan:
     if not target.config or not target.pause or cases.left_alone(target):
         return Plan()
-    return config_status.paused(target.config, target.reader.now, target.pause)
+    return config_status.paused(target.addon, target.config, target.reader.now, target.pause)
 
 
 def carry_out(case: Case, choice: Choice) -> Plan:
@@ -75,7 +75,7 @@ def carry_out(case: Case, choice: Choice) -> Plan:
         if wait := debounce.for_values(
             target, case.rendering, pending=debounce.alters(case.observed, writes)
         ):
-            sample = Sample(config_status.BY_REASON, Reason.RENDERED)
+            sample = config_status.counted(target.addon, Reason.RENDERED)
             return plan.merged(Plan(samples=(sample,), outcome=Postponed(wait)), choice.plan)
         recorded = version_guard.recorded(target, restore_guard.with_record(target))
         writes += tuple(plan.patch(target.addon.views.configs, target.config, recorded))

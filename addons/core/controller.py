@@ -76,6 +76,10 @@ class Controller(abc.ABC):
         """What a replica that does not lead should measure. Nothing in the plan is applied."""
         return Plan()
 
+    def label_values(self, reader: Reader) -> Iterable[tuple[str, str]]:
+        """Each label and value that a gauge's `by` may have now. Any other value is exported as empty."""
+        return ()
+
     def ignores(self, obj: Object, reader: Reader) -> str | None:
         """Why the object must not be touched, if so."""
         return None

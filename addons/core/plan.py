@@ -104,6 +104,8 @@ class Gauge:
     fold: Callable[[Iterable[float]], float] = sum
     label: str = ""
     values: tuple[str, ...] = ()
+    # Further labels, which say what a series is about. `Controller.label_values` bounds them.
+    by: tuple[str, ...] = ()
 
 
 class Sample(NamedTuple):
@@ -112,6 +114,8 @@ class Sample(NamedTuple):
     gauge: Gauge
     label: str = ""
     value: float = 1
+    # One for each of the gauge's `by`.
+    about: tuple[str, ...] = ()
 
 
 @dataclasses.dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""How a rollout reports: its status, its Events and its share of the metrics."""
+"""How a rollout reports: its status and its Events."""
 
 import datetime
 from collections.abc import Iterator, Sequence
@@ -8,22 +8,15 @@ from addons.api.wire import READY, ROLLOUT_VERDICTS, RolloutReason
 from addons.core import conditions, objects
 from addons.core.conditions import Condition
 from addons.core.objects import Object
-from addons.core.plan import Event, Gauge, Plan, Sample
+from addons.core.plan import Event, Plan
 from addons.core.problems import NAMED
 from addons.core.reader import Reader
+from addons.rollout import metrics
 from addons.rollout.approvals import Approval
 from addons.rollout.members import ASIDE, VERIFYING, WAITING, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.run import RolloutState, Run
 from addons.rollout.tally import Tally
-
-BY_REASON = Gauge(
-    "addons_rollouts",
-    "AddonRollouts, by the reason for their state",
-    label="reason",
-    values=tuple(RolloutReason),
-)
-BLOCKED = Gauge("addons_rollouts_blocked", "AddonRollouts that wait for something that no timeout will end")
 
 
 class RolloutResult(NamedTuple):
@@ -62,10 +55,9 @@ def ready(found: Sequence[Progress], remark: str = "") -> Condition:
 
 
 def report(rollout: Object, reader: Reader, condition: Condition, found: Sequence[Progress]) -> Plan:
-    blocked = any(each.is_blocked for each in found)
     return Plan(
         status=_status(rollout, reader.now, condition, found),
-        samples=(Sample(BY_REASON, condition.reason), Sample(BLOCKED, value=blocked)),
+        samples=metrics.samples(rollout, condition, found),
         result=RolloutResult(condition, list(found)),
     )
 

@@ -66,7 +66,11 @@ class Manager:
             for each in controllers
         }
         gauges = dict.fromkeys(gauge for each in controllers for gauge in each.gauges)
-        self.metrics.collect_with(lambda: fold(gauges, self._samples()))
+        self.metrics.collect_with(lambda: fold(gauges, self._samples(), self._label_values()))
+
+    def _label_values(self) -> set[tuple[str, str]]:
+        reader = CacheReader(self.cache)
+        return {each for worker in self._workers.values() for each in worker.controller.label_values(reader)}
 
     def _samples(self) -> Iterator[tuple[Sample, ...]]:
         for worker in self._workers.values():

@@ -1,7 +1,9 @@
 """Prometheus metrics, under controller-runtime's names where it has them, so that dashboards carry over."""
 
 import collections
-from collections.abc import Callable, Iterable, Iterator
+import functools
+import itertools
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import TypeVar, cast
 
 import prometheus_client
@@ -127,19 +129,27 @@ class ControllerMetrics:
         self.drifted = gauge("addons_drifted_objects", "Objects whose outputs are not as they should be")
 
 
-def fold(gauges: Iterable[Gauge], shares: Iterable[Iterable[Sample]]) -> Iterator[metrics_core.Metric]:
-    """The controllers' own gauges, from each object's samples."""
-    values: dict[tuple[Gauge, str], list[float]] = collections.defaultdict(list)
+def fold(
+    gauges: Iterable[Gauge], shares: Iterable[Iterable[Sample]], allowed: Container[tuple[str, str]]
+) -> Iterator[metrics_core.Metric]:
+    """The controllers' own gauges, from each object's samples. What is not `allowed` has an empty label."""
+
+    @functools.cache
+    def shown(by: tuple[str, ...], about: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name if (label, name) in allowed else "" for label, name in zip(by, about, strict=True))
+
+    values: dict[tuple[Gauge, tuple[str, ...], str], list[float]] = collections.defaultdict(list)
     for samples in shares:
-        for sample in samples:
-            values[sample.gauge, sample.label].append(sample.value)
+        for gauge, label, value, about in samples:
+            values[gauge, shown(gauge.by, about), label].append(value)
     for gauge in gauges:
-        family = metrics_core.GaugeMetricFamily(
-            gauge.name, gauge.help, labels=[gauge.label] if gauge.label else []
-        )
-        for label in gauge.values:
-            family.add_metric([str(label)], gauge.fold(values[gauge, label]))
-        # A count of nothing is 0, where the least of nothing has no value.
-        if values[gauge, ""] or (gauge.fold is sum and not gauge.label):
-            family.add_metric([], gauge.fold(values[gauge, ""]))
+        own = [gauge.label] if gauge.label else []
+        family = metrics_core.GaugeMetricFamily(gauge.name, gauge.help, labels=[*gauge.by, *own])
+        # Whatever any gauge knows of gets its zeros. The nameless ones keep a total from being absent.
+        subjects = {("",) * len(gauge.by), *(about for other, about, _ in values if other.by == gauge.by)}
+        for about, label in itertools.product(sorted(subjects), gauge.values or [""]):
+            found = values.get((gauge, about, label), [])
+            # A count of nothing is 0, where the least of nothing has no value.
+            if found or gauge.fold is sum:
+                family.add_metric([*about, str(label)] if own else about, gauge.fold(found))
         yield family

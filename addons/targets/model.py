@@ -99,6 +99,10 @@ class ConfigModel(abc.ABC):
         """The addons that any object names."""
 
     @abc.abstractmethod
+    def declared(self, reader: Reader) -> Iterable[str]:
+        """The addons that are built in or have a profile. A team cannot add to these."""
+
+    @abc.abstractmethod
     def concerned_by(self, obj: Object, reader: Reader) -> Iterable[str]:
         """The addons to which a change of some object may matter."""
 
@@ -145,6 +149,9 @@ class DedicatedKinds(ConfigModel):
         return self.addon
 
     def mentioned(self, reader: Reader) -> Iterable[str]:
+        return [self.addon]
+
+    def declared(self, reader: Reader) -> Iterable[str]:
         return [self.addon]
 
     def concerned_by(self, obj: Object, reader: Reader) -> Iterable[str]:
@@ -202,6 +209,10 @@ class SharedKinds(ConfigModel):
             if store := reader.store(view):
                 names.update(map(str, store.values(views.addon_of)))
         return names
+
+    def declared(self, reader: Reader) -> Iterable[str]:
+        store = reader.store(self.views.profiles)
+        return map(str, store.values(views.addon_of)) if store else ()
 
     def concerned_by(self, obj: Object, reader: Reader) -> Iterable[str]:
         if not self.is_served(reader):

@@ -15,10 +15,14 @@ from tests.support.waiting import eventually
 TARGET_LABELS = {"job", "instance"}
 
 
-def panels():
+def dashboard():
     (config_map,) = manifests.added_by("dashboard")
     (text,) = config_map["data"].values()
-    return json.loads(text)["panels"]
+    return json.loads(text)
+
+
+def panels():
+    return dashboard()["panels"]
 
 
 def selectors(expression):
@@ -50,6 +54,11 @@ def test_every_query_fits_the_exported_metrics(plane, api, namespace, start_cont
         for label, value in sample.labels.items():
             labels[label].add(value)
 
+    variables = {each["name"]: each["query"] for each in dashboard()["templating"]["list"][1:]}
+    assert set(variables) == {"addon", "rollout"}
+    for name, query in variables.items():
+        assert name in exported[re.fullmatch(rf'label_values\((\w+)\{{job="addons"\}}, {name}\)', query)[1]]
+
     asked, counted = set(), collections.defaultdict(list)
     for panel in panels():
         for target in panel.get("targets", ()):
@@ -62,6 +71,10 @@ def test_every_query_fits_the_exported_metrics(plane, api, namespace, start_cont
                 assert groups | set(matchers) <= set(labels) | TARGET_LABELS, panel["title"]
                 # Other controllers export some of the same names.
                 assert matchers["job"].value == "addons", panel["title"]
+                for name in variables.keys() & labels.keys():
+                    assert f"${name}" in matchers[name].value, panel["title"]
+                    # Otherwise the largest addon's count would pass for the total.
+                    assert name in groups or "max" not in target["expr"], panel["title"]
                 if matcher := matchers.get("reason"):
                     named = set(matcher.value.split("|"))
                     assert named <= labels["reason"], panel["title"]

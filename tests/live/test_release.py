@@ -244,7 +244,9 @@ def test_reasons_metrics_and_the_exit_on_a_signal(restored, start_controller):
     eventually(lambda: fleet.events(api, fleet.config_for(fleet.cluster("plain")), "Repaired"))
 
     samples = controller.samples()
-    release.assert_kept("metrics", "names", [" ".join([one.name, *sorted(one.labels)]) for one in samples])
+    # The label `addon` is new, and has its upgrade step.
+    names = [" ".join([one.name, *sorted(one.labels.keys() - {"addon"})]) for one in samples]
+    release.assert_kept("metrics", "names", names)
     for label in ("reason", "result"):
         release.assert_kept("metrics", label, [one.labels[label] for one in samples if label in one.labels])
     assert controller.probe("/healthz") == 200

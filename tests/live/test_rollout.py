@@ -40,7 +40,9 @@ def test_a_profile_edit_waits_for_the_canary(stage, running):
     assert f"AddonRollout {stage.namespace}, wave rest" in stage.wait_for(stage.rest[0], "Held")
     stage.becomes("Progressing", "the Cluster's condition Available is absent")
     stage.stays("second", "canary")
-    assert running[1].metric("addons_configs", reason="Held") == 2
+    assert running[1].metric("addons_configs", addon="kapp-controller", reason="Held") == 2
+    about = {"rollout": stage.namespace, "addon": "kapp-controller"}
+    assert running[1].metric("addons_rollouts", **about, reason="Progressing") == 1
 
     for cluster in stage.clusters:
         stage.set_available(cluster, True)

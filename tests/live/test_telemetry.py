@@ -8,7 +8,7 @@ import pytest
 from addons.core import objects
 from addons.sandbox import pki
 from addons.sandbox.api import ApiError, ref
-from tests.support import batches, fleet, manifests, paths
+from tests.support import batches, fleet, manifests, paths, staging, templated
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.flavours("ours")
@@ -52,8 +52,10 @@ def test_metrics_are_those_that_dashboards_alerts_and_the_manual_name(
     (rules,) = (obj for obj in manifests.added_by("alerts") if obj["kind"] == "PrometheusRule")
     for rule in rules["spec"]["groups"][0]["rules"]:
         (name,) = re.findall(r"(\w+)\{", rule["expr"])
-        labels = set(re.findall(r"by \((\w+)\)", rule["expr"]))
+        labels = set(re.findall(r"\w+", "".join(re.findall(r"by (\(.*?\))", rule["expr"]))))
         assert name == "up" or labels <= served[name], rule["alert"]
+        assert name == "up" or served[name] & {"addon", "rollout"} <= labels, rule["alert"]
+        assert set(re.findall(r"\$labels\.(\w+)", rule["annotations"]["summary"])) == labels, rule["alert"]
         assert f"`{rule['alert']}`" in manual
     reasons = {sample.labels["reason"] for sample in controller.samples() if sample.name == "addons_configs"}
     for word in reasons | {name for name in served if name.startswith("addons_")}:
@@ -71,6 +73,38 @@ def test_metrics_are_those_that_dashboards_alerts_and_the_manual_name(
     eventually(lambda: controller.metric("addons_configs", reason="NoCluster") == 1)
     eventually(lambda: controller.metric("addons_repairs_total") == 1)
     assert series() == before
+
+
+def test_series_are_named_only_while_a_profile_or_a_rollout_has_the_name(
+    plane, api, namespace, start_controller
+):
+    controller = start_controller(plane)
+
+    def names(label):
+        return {each.labels.get(label) for each in controller.samples()} - {None, "", "kapp-controller"}
+
+    def rendered(addon):
+        return controller.metric("addons_configs", addon=addon, reason="Rendered")
+
+    cluster = api.create(fleet.cluster("one", namespace))
+    configs = [api.create(templated.config_of(cluster, each, values={"a": 1})) for each in ("app", "x", "y")]
+    eventually(lambda: rendered("") == 3)
+    assert names("addon") == set()
+
+    # It selects no Cluster, so the name must come and go without a reconcile.
+    profile = api.create(templated.profile(namespace, {}, labels={"no": "cluster"}))
+    eventually(lambda: (rendered("app"), rendered("")) == (1, 2))
+    rollout = api.create(staging.rollout(namespace, waves=[staging.REST]))
+    eventually(lambda: controller.metric("addons_rollouts", rollout=namespace, addon="app") == 1)
+    assert (names("addon"), names("rollout")) == ({"app"}, {namespace})
+
+    api.delete(rollout)
+    api.delete(profile)
+    eventually(lambda: names("addon") == names("rollout") == set())
+    assert rendered("") == 3
+    for config in configs:
+        api.delete(config)
+    eventually(lambda: rendered("") == 0)
 
 
 def test_json_logs_have_a_line_for_each_change_with_both_ports_off(plane, api, namespace, start_controller):

@@ -65,6 +65,27 @@ def halted():
     return made
 
 
+def test_each_addon_has_its_own_state_in_the_metrics_and_a_standby_repeats_the_worst():
+    made = halted()
+    made.put(profile("q", {"v": 1}, addon="quiet"))
+
+    def states(planned):
+        return {(*each.about, each.label) for each in planned.samples if each.gauge.name == "addons_rollouts"}
+
+    def leader_and_standby():
+        rollout = made.world.get(made.rollouts.view, objects.key(made.rollout))
+        step = made.world.step(made.rollouts, objects.key(rollout))
+        return states(step.plan), states(made.rollouts.observe(rollout, made.world))
+
+    leader, standby = leader_and_standby()
+    assert standby == {("r", "app", "Halted")} < leader
+    assert [reason != "Halted" for _, addon, reason in leader if addon == "quiet"] == [True]
+
+    stored = made.get(made.rollout)
+    made.put(stored | {"spec": stored["spec"] | {"addons": ["app", "misspelt"]}})
+    assert leader_and_standby() == ({("r", "", "Unsupported")},) * 2
+
+
 def test_a_canary_whose_config_is_stuck_in_deletion_has_not_tried_the_change():
     made = Fleet(profile("p", {"v": 1}))
     going = {"deletionTimestamp": objects.timestamp(made.world.now), "finalizers": ["example.com/backup"]}
