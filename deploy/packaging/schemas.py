@@ -2,8 +2,9 @@
 
 import pathlib
 
+from addons.api import schema
 from addons.core.objects import Object
-from addons.manifests import printing, schema
+from addons.manifests import printing
 from deploy.packaging import source
 
 _DRAFT = "http://json-schema.org/draft-07/schema#"

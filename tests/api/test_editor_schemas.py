@@ -6,8 +6,8 @@ import jsonschema
 import pytest
 import yaml
 
+from addons.api import schema
 from addons.core import objects
-from addons.manifests import schema
 from deploy.packaging import schemas
 from tests.support import fleet, paths, staging
 from tests.support.templated import cel, config_of, profile
