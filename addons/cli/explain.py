@@ -20,8 +20,9 @@ from addons.core.snapshot import Snapshot
 from addons.preview import forecast, scope
 from addons.preview.inputs import Inputs
 from addons.report import doubts, explain, rollout_status
-from addons.report.explain import Explanation, Value
+from addons.report.explain import Explanation, Profile, Running, Value
 from addons.report.rollout_status import RolloutStatus
+from addons.report.standing import Release
 from addons.rollout.views import POLICIES
 from addons.targets.views import CLUSTERS
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
@@ -36,15 +37,26 @@ _StatusOf = Callable[[str], RolloutStatus | None]
 @live.command(__doc__)
 @click.argument("cluster", default="", shell_complete=live.live_names)
 @click.option("-f", "--filename", type=flags.FILE, multiple=True, help="read these manifests, not a server")
+@click.option(
+    "--stub-missing", is_flag=True, help="with -f: use placeholders for absent or encrypted references"
+)
 @tenancy.option
-def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_config: "Config | None") -> int:
+def main(
+    query: live.Query,
+    cluster: str,
+    filename: tuple[str, ...],
+    stub_missing: bool,
+    tenancy_config: "Config | None",
+) -> int:
+    if stub_missing and not filename:
+        raise click.UsageError("--stub-missing needs -f")
     if not cluster and not query.selector:
         raise UserError("name a Cluster, or choose some with -l")
     named, _, name = cluster.rpartition("/")
     faults = []
     if filename:
         namespace = named or query.namespace or ""
-        inputs = Inputs(query.models, filename, namespace or "default")
+        inputs = Inputs(query.models, filename, namespace or "default", stub_missing=stub_missing)
         faults, snapshot = inputs.problems, inputs.snapshot(tenancy_config)
         output.notes([*inputs.warnings, *faults])
         # Files with no rollout do not say that there is none.
@@ -73,7 +85,9 @@ def main(query: live.Query, cluster: str, filename: tuple[str, ...], tenancy_con
 
 
 def _warn_where_they_differ(reports: list[Explanation], others: list[Explanation], doubt: str) -> None:
-    for one, other in zip(reports, others, strict=True):
+    by_key = {(each.namespace, each.cluster, each.addon): each for each in others}
+    for one in reports:
+        other = by_key.get((one.namespace, one.cluster, one.addon), one)
         if (one.changes, one.values, one.conditions) != (other.changes, other.values, other.conditions):
             one.warnings.append(f"cannot tell, and took as off what is not known: this {doubt}")
 
@@ -127,14 +141,16 @@ def _explain(
 
 
 def _print(report: Explanation) -> None:
-    output.line(f"Cluster {report.namespace}/{report.cluster}, addon {report.addon}", output.BOLD)
+    title = f"Cluster {report.namespace}/{report.cluster}"
+    if not report.addon:
+        output.line(f"{title} has no addon: no config claims it, and no profile selects it", output.BOLD)
+        return
+    output.line(f"{title}, addon {report.addon}", output.BOLD)
+    _print_causes(report)
+    _print_versions(report)
     candidates = [f"{each.name} {each.verdict} ({each.link})" for each in report.candidates]
     output.section("Configs", candidates or ["none claims this Cluster"])
-    profiles = [
-        f"{name} (priority {priority}){'' if used else ': not used'}"
-        for name, priority, used in report.profiles
-    ]
-    output.section("Profiles, strongest first", profiles)
+    output.section("Profiles, strongest first", list(map(_profile, report.profiles)))
     if decision := report.decision:
         then = "once the changes are made: " if report.changes else ""
         # Ready's message is repeated under Warnings or Errors.
@@ -143,24 +159,55 @@ def _print(report: Explanation) -> None:
             for type_, status, reason, message in report.conditions
         ]
         output.section("Decision", [f"{decision.action}, because {decision.reason}", *states])
-        _print_held(report)
-        output.line("Changes" if report.changes else "Changes: none", output.BOLD)
+        if report.changes or not (report.waiting or report.failure):
+            output.line("Changes" if report.changes else "Changes: none", output.BOLD)
     for change in report.changes:
         # The whole of a new Secret is listed under Values.
         output.change(change, [] if change.action == "create" else change.values + change.metadata, "  ")
     if report.values:
-        output.line("Values, once it is admitted" if report.held else "Values", output.BOLD)
+        output.line("Values, once the waiting change is made" if report.held else "Values", output.BOLD)
     for value in report.values:
         _print_value(value)
     _print_past(report)
     output.section("Warnings", report.warnings, output.YELLOW)
+
+
+def _profile(profile: Profile) -> str:
+    text = f"{profile.name} (priority {profile.priority})"
+    if profile.disabled_by:
+        return f"{text}: not used, because its enabledIf is false: {' '.join(profile.disabled_by.split())}"
+    return text if profile.used else f"{text}: not used"
+
+
+def _print_causes(report: Explanation) -> None:
+    if failure := report.failure:
+        when = f" at {failure.time}" if failure.time else ""
+        output.section(f"Failed{when}", [str(failure)], output.RED)
     output.section("Errors", report.errors, output.RED)
-
-
-def _print_held(report: Explanation) -> None:
+    output.section("Waiting for the Cluster", report.awaited, output.YELLOW)
     if held := report.held:
         waits = f"The rollout is {held.reason}: {held.message}" if held.reason else held.message
         output.section("Held", list(filter(None, [held.cause, waits])), output.YELLOW)
+
+
+def _print_versions(report: Explanation) -> None:
+    if report.running or report.waiting:
+        output.line(_running(report.running), output.BOLD)
+    if waiting := report.waiting:
+        output.line(f"Waiting: {Release(waiting.revision, waiting.version)}", output.BOLD)
+        output.fields(waiting.changes, "")
+
+
+def _running(running: Running | None) -> str:
+    if not running:
+        return "Running: nothing yet"
+    release = Release(running.revision, running.version)
+    if running.installed:
+        return f"Running: {release}"
+    if running.installed is None:
+        return f"Given: {release}"
+    earlier = f"; last known to run {running.last_installed}" if running.last_installed else ""
+    return f"Given: {release}, {running.install_reason}{earlier}"
 
 
 def _print_past(report: Explanation) -> None:

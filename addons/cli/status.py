@@ -1,27 +1,24 @@
-"""Show each cluster's config, whether it is ready and why, and any drift. Problems come first.
+"""Show each cluster's config, whether it is ready and why, and any drift. Failures come first.
 
 With --wait, exits 1 if some config is still not ready at the timeout, or with --for installed, if some
 install is still not proven. With --for installed, it exits 1 at once if nothing has an install.
 """
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
-from addons.cli import flags, live, output, waiting
+from addons.cli import flags, live, output, status_tables, waiting
 from addons.core.objects import Key
 from addons.core.snapshot import Snapshot
 from addons.preview import forecast, scope
-from addons.report import doubts, status
+from addons.report import doubts, overview, status
 from addons.report.status import Row, Totals
 
 if TYPE_CHECKING:
     from addons.runtime.snapshot_loader import SnapshotLoader
-
-_COLUMNS = ("config", "ready", "reason", "drift")
-_INSTALL_COLUMNS = ("installed", "revision", "installed_revision", "version")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,6 +28,7 @@ class _Seen:
 
 
 @live.command(__doc__)
+@click.option("--by", type=click.Choice(["addon"]), help="a line for each addon and wave, not each cluster")
 @click.option("--wait", is_flag=True, help="block until every config is ready")
 @click.option(
     "--for",
@@ -39,7 +37,7 @@ class _Seen:
     help="with --wait: `installed` also waits for proof of each install",
 )
 @click.option("--timeout", type=flags.duration, default="5m", help="for --wait (default: 5m)")
-def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int:
+def main(query: live.Query, by: str | None, wait: bool, goal: str | None, timeout: float) -> int:
     if goal and not wait:
         raise click.UsageError("--for needs --wait")
     proof = goal == "installed"
@@ -70,9 +68,9 @@ def main(query: live.Query, wait: bool, goal: str | None, timeout: float) -> int
     seen = waiting.until(query, timeout, look, awaited) if wait else waiting.once(query, look)
     namespace, rows, totals = seen.namespace, seen.rows, status.totals(seen.rows)
     if query.output:
-        output.data({"items": rows, "totals": totals}, query.output)
+        output.data({"items": overview.by_addon(rows) if by else rows, "totals": totals}, query.output)
     else:
-        _print(rows, totals, live.scope(namespace, query))
+        _print(rows, totals, live.scope(namespace, query), by_addon=bool(by))
     live.warn_if_empty(len(rows), namespace, query)
     if not wait:
         return 0
@@ -95,8 +93,8 @@ def _awaited(rows: list[Row], proof: bool) -> str | None:
     first = next((row for row in rows if row.ready is False or (proof and row.installed is False)), None)
     if first is None:
         return None
-    name = f"{first.namespace}/{first.cluster or first.config}"
-    if totals.not_ready:
+    name = f"{first.addon} on {first.name}"
+    if first.ready is False:
         return (
             f"{totals.ready} of {totals.ready + totals.not_ready} ready; waiting for {name} ({first.reason})"
         )
@@ -120,22 +118,21 @@ def _installs(totals: Totals) -> str:
     return f"; installs: {totals.installed} proven, {others}"
 
 
-def _cells(row: Row, columns: Sequence[str]) -> list[str]:
-    return ["-" if (cell := getattr(row, name)) is None else str(cell) for name in columns]
-
-
-def _print(rows: list[Row], totals: Totals, where: str) -> None:
-    if rows:
-        installs = _INSTALL_COLUMNS if _installs(totals) else ()
-        columns = ("namespace", "cluster", "addon", *_COLUMNS, *installs, "message")
-        cells = [_cells(row, columns) for row in rows]
-        heading, *lines = output.aligned([[name.upper().replace("_", "-") for name in columns], *cells])
-        output.line(heading, output.BOLD)
-        for row, text in zip(rows, lines, strict=True):
-            notable = row.drift != "none" or row.message
-            output.line(text, output.RED if row.ready is False else output.YELLOW if notable else "")
+def _print(rows: list[Row], totals: Totals, where: str, *, by_addon: bool) -> None:
+    if headlines := list(overview.headlines(rows)):
+        for each in headlines:
+            output.line(each, output.RED)
         output.line()
+    if by_addon:
+        status_tables.of_addons(overview.by_addon(rows))
+    else:
+        status_tables.of_clusters(rows)
+    failed = sum(bool(row.failure) for row in rows if row.ready is False)
+    of_which = ", ".join(
+        f"{count} {word}" for count, word in ((failed, "failed"), (totals.held, "held")) if count
+    )
+    not_ready = f"{totals.not_ready} not ready" + (f" ({of_which})" if of_which else "")
     output.line(
-        f"In {where}: {totals.ready} ready, {totals.not_ready} not ready, {totals.drifted} drifted, "
+        f"In {where}: {totals.ready} ready, {not_ready}, {totals.drifted} drifted, "
         f"{totals.no_config} with no config{_installs(totals)}."
     )

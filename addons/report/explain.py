@@ -13,8 +13,10 @@ from addons.core.objects import Key, Object
 from addons.delivery.observed import Observed
 from addons.preview.forecast import Forecast
 from addons.preview.outlook import Outlook
-from addons.report import changes, display, revision_history
+from addons.report import changes, display, revision_history, standing
+from addons.report.changes import ObjectChange
 from addons.report.rollout_status import RolloutStatus
+from addons.report.standing import Failure, Release, Standing
 from addons.rollout.views import POLICIES
 from addons.sources.settings import FailedValue, Origin, Source
 from addons.targets import binding, checks, profiles
@@ -37,6 +39,8 @@ class Profile(NamedTuple):
     name: str
     priority: int
     used: bool
+    # Its `enabledIf`, if that leaves it out.
+    disabled_by: str | None = None
 
 
 class State(NamedTuple):
@@ -64,38 +68,78 @@ class Held(NamedTuple):
     message: str | None = None
 
 
+class Running(NamedTuple):
+    revision: str
+    version: str | None
+    # None with no install.
+    installed: bool | None
+    install_reason: str | None
+    # What it was last known to run, if that is something else.
+    last_installed: Release | None
+
+
+class Waiting(NamedTuple):
+    revision: str
+    version: str | None
+    # From what it runs.
+    changes: list[changes.FieldChange]
+
+
 @dataclasses.dataclass
 class Explanation:
     """Everything in it is safe to print."""
 
     namespace: str
     cluster: str
-    addon: str
-    config: str | None
-    candidates: list[Candidate]
-    profiles: list[Profile]
-    decision: Decision | None
-    conditions: list[State]
-    changes: list[changes.ObjectChange]
-    values: list[Value]
-    last_change: revision_history.LastChange | None
-    revisions: list[revision_history.PastRevision]
-    warnings: list[str]
-    errors: list[str]
+    # None for a Cluster that has none.
+    addon: str | None
+    failure: Failure | None = None
+    errors: list[str] = dataclasses.field(default_factory=list)
+    # What Cluster API has yet to fill in, which is nobody's fault.
+    awaited: list[str] = dataclasses.field(default_factory=list)
     held: Held | None = dataclasses.field(default=None, metadata=display.IF_ANY)
+    running: Running | None = None
+    waiting: Waiting | None = None
+    config: str | None = None
+    candidates: list[Candidate] = dataclasses.field(default_factory=list)
+    profiles: list[Profile] = dataclasses.field(default_factory=list)
+    decision: Decision | None = None
+    conditions: list[State] = dataclasses.field(default_factory=list)
+    changes: list[ObjectChange] = dataclasses.field(default_factory=list)
+    values: list[Value] = dataclasses.field(default_factory=list)
+    last_change: revision_history.LastChange | None = None
+    revisions: list[revision_history.PastRevision] = dataclasses.field(default_factory=list)
+    warnings: list[str] = dataclasses.field(default_factory=list)
+
+    @property
+    def severity(self) -> int:
+        """The worst is 0."""
+        return (*map(bool, (self.failure, self.errors, self.awaited, self.held, self.config)), True).index(
+            True
+        )
 
 
 def of_cluster(
     key: Key, forecast: Forecast, status_of: Callable[[str], RolloutStatus | None]
 ) -> list[Explanation]:
-    """One for each of the Cluster's addons. `status_of` gives a rollout's status, if that can be known."""
-    its = {each.addon for each in forecast.by_cluster.get(key, ()) if _has_news(each)}
-    addons = [
-        each
-        for each in forecast.addons
-        if each.model.chosen or not each.model.is_optional or each in its or forecast.selecting(each, key)
+    """One for each of the Cluster's addons, problems first. `status_of` gives a rollout's, if it is known."""
+    found = [
+        _explain(each, key, forecast, status_of) for each in forecast.addons if _matters(each, key, forecast)
     ]
-    return [_explain(each, key, forecast, status_of) for each in addons]
+    return sorted(found, key=lambda each: each.severity) or [Explanation(*key, None)]
+
+
+def _matters(addon: Addon, key: Key, forecast: Forecast) -> bool:
+    reader = forecast.snapshot
+    if addon.model.chosen or any(
+        _has_news(each) for each in forecast.by_cluster.get(key, ()) if each.addon == addon
+    ):
+        return True
+    if not addon.model.is_optional:
+        # Where other Clusters have it, that this one does not is worth saying.
+        return bool(addon.configs(reader) or addon.profiles(reader) or addon.secrets(reader))
+    cluster = reader.get(addon.views.clusters, key)
+    return bool(cluster and profiles.matching(addon, cluster, reader))
 
 
 def _has_news(outlook: Outlook) -> bool:
@@ -107,7 +151,6 @@ def _explain(
 ) -> Explanation:
     claims = binding.claims(addon, key, forecast.snapshot)
     config = claims[0][0] if claims else None
-    selecting = forecast.selecting(addon, key)
     outlooks = [each for each in forecast.by_cluster.get(key, ()) if each.addon == addon]
     target = next((each for each in outlooks if each.is_target), None)
     winner = target if target and target.config else None
@@ -120,19 +163,22 @@ def _explain(
         addon=addon.name,
         config=objects.name(config) if config else None,
         candidates=[_candidate(addon, claim, claims[0]) for claim in claims],
-        profiles=[
-            Profile(objects.name(each), ProfileSpec.of(each).priority, bool(in_force))
-            for each in reversed(selecting)
-        ],
+        profiles=list(_profiles(addon, cluster, forecast, used=bool(in_force))),
         decision=_decision(winner) if winner else None,
         conditions=list(_states(winner)) if winner else [],
         changes=changes.describe(outlooks),
-        values=[],
         last_change=revision_history.last_change(observed),
         revisions=revision_history.stored(observed),
-        warnings=[],
-        errors=list(_errors(target)) if target else [],
     )
+    for cause, reason in _obstacles(target) if target else ():
+        _note(report, cause, reason)
+    if target:
+        its = standing.of(target)
+        report.failure, report.running, report.waiting = (
+            its.failure,
+            _running(target, its),
+            _waiting(target, its),
+        )
     if winner and winner.reason == wire.Reason.HELD and (hold := winner.hold):
         report.held = Held(hold.rollout, hold.wave, hold.cause)
         if hold.in_turn and (found := status_of(hold.rollout)):
@@ -149,7 +195,7 @@ def _explain(
         try:
             rendering = _rendering(winner, forecast)
         except Unrenderable as error:
-            report.errors.append(str(error))
+            _note(report, str(error), error.reason)
         else:
             report.values = [_value(each, winner.config, in_force) for each in rendering.trace()]
             report.warnings = [str(warning) for warning in rendering.warnings]
@@ -160,11 +206,51 @@ def _decision(outlook: Outlook) -> Decision:
     return Decision(Action.IGNORE, outlook.left_alone.cause) if outlook.left_alone else outlook.decision
 
 
-def _errors(outlook: Outlook) -> Iterator[str]:
+def _profiles(addon: Addon, cluster: Object, forecast: Forecast, *, used: bool) -> Iterator[Profile]:
+    """Strongest first."""
+    for each in reversed(profiles.matching(addon, cluster, forecast.snapshot)):
+        name, spec = objects.name(each), ProfileSpec.of(each)
+        if profiles.is_enabled(addon, each, cluster, forecast.snapshot) is False:
+            yield Profile(name, spec.priority, False, spec.enabled_if)
+        else:
+            yield Profile(name, spec.priority, used)
+
+
+def _obstacles(outlook: Outlook) -> Iterator[tuple[str, wire.Reason | None]]:
     if outlook.blocked:
-        yield str(outlook.blocked.failure)
+        yield str(outlook.blocked.failure), outlook.blocked.reason
     if outlook.failure:
-        yield str(outlook.failure)
+        yield str(outlook.failure), outlook.reason
+
+
+def _note(report: Explanation, cause: str, reason: wire.Reason | None) -> None:
+    causes = report.awaited if reason == wire.Reason.WAITING else report.errors
+    if cause not in causes:
+        causes.append(cause)
+
+
+def _running(outlook: Outlook, its: Standing) -> Running | None:
+    """None for a Cluster that has been given nothing yet, as in files."""
+    observed = outlook.case.observed if outlook.case else None
+    if not (its.given and observed and (observed.live_values or observed.written)):
+        return None
+    if not its.installed:
+        # Until the Secret is written, it has what the Secret holds.
+        has = Release.of(observed.written) if outlook.value_writes and observed.written else its.given
+        return Running(*has, None, None, None)
+    if its.installed.holds:
+        return Running(*(its.proven or its.given), True, its.installed.reason, None)
+    earlier = its.proven if its.proven and its.proven.revision != its.given.revision else None
+    return Running(*its.given, False, its.installed.reason, earlier)
+
+
+def _waiting(outlook: Outlook, its: Standing) -> Waiting | None:
+    case = outlook.case
+    if not (its.waiting and case and case.wanted):
+        return None
+    has = standing.given(outlook)
+    # All of its first values are listed as values.
+    return Waiting(*its.waiting, revision_history.between(case.observed, has, case.wanted) if has else [])
 
 
 def _rendering(outlook: Outlook, forecast: Forecast) -> Rendering:

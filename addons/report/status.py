@@ -8,13 +8,13 @@ from addons.api.wire import InstallReason, Reason
 from addons.controllers import config_status
 from addons.controllers.results import Result
 from addons.core import conditions, objects
-from addons.core.conditions import Condition
 from addons.core.objects import SECRET, Key
-from addons.delivery.installer import InstallState
 from addons.preview import flapping
 from addons.preview.forecast import Forecast
 from addons.preview.outlook import Outlook
 from addons.preview.settings import CANNOT_TELL
+from addons.report import standing
+from addons.report.standing import Failure, Release, Standing
 from addons.targets.addon import Addon
 
 # States that only `addons status` reports, because no controller has written them.
@@ -24,8 +24,6 @@ IGNORED = "Ignored"
 ORPHANED = "Orphaned"
 # Of drift.
 UNKNOWN = "unknown"
-
-_CANNOT_TELL = (InstallReason.NOT_ALLOWED, InstallReason.CANNOT_TELL)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -44,21 +42,39 @@ class Row:
     install_reason: str | None = None
     installed_revision: str | None = None
     version: str | None = None
-    # Only where there is more than kapp-controller.
+    # None for a Cluster that has none.
     addon: str | None = None
+    failure: Failure | None = None
+    given: Release | None = None
+    waiting: Release | None = None
+    rollout: str | None = None
+    wave: str | None = None
+    wave_position: int = dataclasses.field(default=0, repr=False)
+    # Why its rollout has halted, if it has.
+    halt: str | None = None
 
     @property
-    def rank(self) -> tuple[int, str, str, str]:
-        """Problems first."""
+    def name(self) -> str:
+        return f"{self.namespace}/{self.cluster or self.config}"
+
+    @property
+    def severity(self) -> int:
+        """The worst is 0. What is held comes after all that could be the cause of that."""
         flags = (
-            self.ready is False,
+            bool(self.failure),
+            self.ready is False and self.reason != Reason.HELD,
             self.installed is False,
+            self.ready is False,
             self.drift != "none",
             self.ready is None,
             bool(self.message),
             True,
         )
-        return flags.index(True), self.namespace, self.cluster or "", self.config or ""
+        return flags.index(True)
+
+    @property
+    def rank(self) -> tuple[int, str, str, str]:
+        return self.severity, self.namespace, self.cluster or "", self.config or ""
 
 
 def rows(forecast: Forecast, unseen: Sequence[tuple[Addon, str]] = ()) -> list[Row]:
@@ -86,6 +102,8 @@ class Totals:
     installed: int
     installs_unfinished: int
     installs_failed: int
+    failed: int
+    held: int
 
 
 def totals(rows: Sequence[Row]) -> Totals:
@@ -98,6 +116,8 @@ def totals(rows: Sequence[Row]) -> Totals:
         installed=sum(row.installed is True for row in rows),
         installs_unfinished=unfinished,
         installs_failed=sum(row.installed is False for row in rows) - unfinished,
+        failed=sum(bool(row.failure) for row in rows),
+        held=sum(row.reason == Reason.HELD for row in rows),
     )
 
 
@@ -108,6 +128,7 @@ def _rows(forecast: Forecast) -> Iterator[tuple[Addon, Row]]:
     }
     flaps = flapping.causes(forecast)
     left = {(each.addon, each.cluster): _left_behind(each) for each in forecast.outlooks if each.case}
+    standings = forecast.snapshot.evaluate(standing.of, forecast.configs)
     for outlook in forecast.configs:
         namespace, name = objects.key(outlook.config)
         ready, reason, message = _state(outlook, blocked.get((outlook.addon, outlook.cluster)))
@@ -116,7 +137,7 @@ def _rows(forecast: Forecast) -> Iterator[tuple[Addon, Row]]:
             ready, reason, message = False, Reason.CONFLICT, flap
         cluster = outlook.cluster.name if outlook.cluster else None
         row = Row(namespace, cluster, name, ready, reason, _drift(outlook), message)
-        yield outlook.addon, _with_install(row, outlook)
+        yield outlook.addon, _with_standing(row, outlook, standings[outlook])
     served = {(each.addon, each.cluster) for each in forecast.configs}
     for addon in forecast.addons:
         for key in map(objects.key, forecast.snapshot.all(addon.views.clusters)):
@@ -166,42 +187,36 @@ def _state(outlook: Outlook, profile_failure: Result | None) -> tuple[bool | Non
     return True, outlook.reason, "; ".join(f"Warning: {warning}" for warning in planned.warnings)
 
 
-def _with_install(row: Row, outlook: Outlook) -> Row:
-    stored = outlook.config.get("status") or {}
-    delivery = outlook.delivery
-    revision = delivery.choice.revision if delivery else None
-    row = dataclasses.replace(row, revision=revision.id if revision else None)
-    installed = _installed(outlook)
-    if not installed:
-        return dataclasses.replace(row, message=_joined(row.message, _left_behind(outlook)))
-    note = "" if installed.holds else f"{installed.reason}: {installed.message}"
-    if installed.reason == InstallReason.UNINSTALLED:
-        return dataclasses.replace(row, message=_joined(row.message, note), install_reason=installed.reason)
-    return dataclasses.replace(
+def _with_standing(row: Row, outlook: Outlook, its: Standing) -> Row:
+    revision = outlook.delivery.choice.revision if outlook.delivery else None
+    row = dataclasses.replace(
         row,
-        message=_joined(row.message, note),
-        installed=installed.holds,
-        install_reason=installed.reason,
-        installed_revision=row.revision if installed.holds else stored.get("installedRevision"),
-        version=(installed.holds and delivery and delivery.version) or stored.get("version"),
+        revision=revision.id if revision else None,
+        failure=its.failure,
+        given=its.given,
+        waiting=its.waiting,
     )
-
-
-def _installed(outlook: Outlook) -> Condition | None:
-    """Worked out afresh, unless the user's flags or rights are less than the controller's."""
-    stored = outlook.config.get("status") or {}
-    said, fresh = conditions.get(stored, wire.INSTALLED), outlook.installed
-    if outlook.reason == Reason.PAUSED and said:
-        return InstallState(InstallReason.PAUSED, "nothing is proven during a pause").condition
-    if not fresh or not said:
-        return fresh
-    if said["reason"] != InstallReason.WRITE_FAILED and fresh.reason not in _CANNOT_TELL:
-        return fresh
-    if stored.get("revision") != objects.dig(outlook.plan.status, "revision"):
-        return InstallState(
-            InstallReason.IN_PROGRESS, "the controller has not reported on this revision"
-        ).condition
-    return Condition(wire.INSTALLED, said["status"] == "True", said["reason"], said["message"])
+    if wave := its.wave:
+        row = dataclasses.replace(
+            row, rollout=wave.rollout, wave=wave.name, wave_position=wave.position, halt=wave.halt
+        )
+    note = _left_behind(outlook)
+    if installed := its.installed:
+        is_told = installed.holds or (its.failure and its.failure.cause == installed.message)
+        note = "" if is_told else f"{installed.reason}: {installed.message}"
+        row = dataclasses.replace(
+            row,
+            installed=None if installed.reason == InstallReason.UNINSTALLED else installed.holds,
+            install_reason=installed.reason,
+            installed_revision=its.proven.revision if its.proven else None,
+            version=its.proven.version if its.proven else None,
+        )
+    if not (failure := its.failure):
+        return dataclasses.replace(row, message=_joined(row.message, note))
+    # That a rollout holds the change that failed goes without saying.
+    is_implied = its.waiting and its.waiting.revision == failure.revision
+    row = dataclasses.replace(row, message=_joined(str(failure), "" if is_implied else row.message, note))
+    return dataclasses.replace(row, ready=False, reason=failure.reason) if failure.is_verdict else row
 
 
 def _drift(outlook: Outlook) -> str:

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from addons.sandbox import pki
-from tests.support import cli, fleet, offline
+from tests.support import cli, fleet, offline, templated
 from tests.support.fleet import T
 
 CA = pki.ca_pem("Corp Root")
@@ -61,7 +61,10 @@ def test_failures_and_absences_are_explained(manifest):
         "corp-ca does not exist"
         in explained(manifest(CLUSTER, fleet.config_for(CLUSTER, fleet.ca_source())))[0]["errors"][0]
     )
-    assert "none claims this Cluster" in explained(manifest(CLUSTER))[2]
+    elsewhere = fleet.profile("p", {}, labels={"site": "dc2"})
+    assert "none claims this Cluster" in explained(manifest(CLUSTER, elsewhere))[2]
+    report, _, text = explained(manifest(CLUSTER))
+    assert (report["addon"], report["config"], "fleet/one has no addon" in text) == (None, None, True)
     for others, name, message in [
         ([], "two", "there is no Cluster two"),
         ([fleet.cluster("one", "b")], "one", "b/one, fleet/one"),
@@ -69,6 +72,35 @@ def test_failures_and_absences_are_explained(manifest):
         done = offline.addons("explain", name, "-f", manifest(CLUSTER, *others))
         assert done.returncode == 2
         assert message in done.stderr
+
+
+def test_a_profile_that_enabled_if_leaves_out_is_listed(manifest):
+    off = templated.profile("off", {"v": "off"}, priority=1)
+    off["spec"]["enabledIf"] = "cluster.metadata.name == 'two'"
+    for others in ([], [templated.profile("base", {"v": "base"})]):
+        report, _, text = explained(manifest(CLUSTER, off, *others))
+        assert [each["used"] for each in report["profiles"]] == [False, *(True for _ in others)]
+        assert "off (priority 1): not used, because its enabledIf is false: cluster.metadata.name" in text
+        assert "kapp-controller" not in text
+
+
+def test_waiting_for_the_cluster_is_no_error(manifest):
+    host = templated.cel("cluster.spec.controlPlaneEndpoint.host")
+    in_condition = templated.profile("p", {})
+    in_condition["spec"]["enabledIf"] = f"{host['$cel']} != ''"
+    for profile in (templated.profile("p", {"host": host}), in_condition):
+        report, _, text = explained(manifest(CLUSTER, profile))
+        assert (report["errors"], len(report["awaited"])) == ([], 1)
+        assert text.splitlines()[1] == "Waiting for the Cluster" and "Errors" not in text
+
+
+def test_what_is_missing_can_be_stubbed(manifest):
+    path = manifest(CLUSTER, fleet.config_for(CLUSTER, fleet.ca_source()))
+    [report] = json.loads(offline.addons("explain", "one", "-f", path, "--stub-missing", "-ojson").stdout)[
+        "items"
+    ]
+    assert report["values"] and not report["errors"] and "is stubbed" in report["warnings"][0]
+    assert "--stub-missing needs -f" in offline.addons("explain", "one", "--stub-missing").stderr
 
 
 def test_explain_and_render_agree_on_a_name_that_is_too_long(manifest):

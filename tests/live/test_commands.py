@@ -190,7 +190,7 @@ def test_status_waits(plane, api, namespace, addons, start_controller):
     as_tanzu_left_it(api, namespace, "one", "edited: true\n")
     late = addons("status", "--wait", "--timeout=4s")
     assert (late.returncode, late.stdout.splitlines()[1].split()[4:7]) == (1, ["False", "Pending", "values"])
-    assert f"0 of 1 ready; waiting for {namespace}/one (Pending)" in late.stderr
+    assert f"0 of 1 ready; waiting for kapp-controller on {namespace}/one (Pending)" in late.stderr
     futile = addons("status", "--wait", "--for=installed")
     assert futile.returncode == 1 and "waiting for" not in futile.stderr
     assert f"error: nothing in namespace {namespace} has an install" in futile.stderr

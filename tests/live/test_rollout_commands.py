@@ -153,6 +153,17 @@ def test_a_halt_is_shown_and_resumed(stage, rollout, addons, manifest, controlle
     assert json.loads(said(ended, 1))["reason"] == "RolledBack"
     assert states(ended) == {"canary": {"failed": 1}, "rest": {"rejected": 2}}
     assert stage.having("first") == list(EVERYONE)
+    rows = json.loads(said(addons("status", "-n", stage.namespace, "-ojson")))["items"]
+    assert [(row["cluster"], row["reason"]) for row in rows] == [
+        ("canary", "RolledBack"),
+        ("a", "Held"),
+        ("b", "Held"),
+    ]
+    assert "Available" in rows[0]["failure"]["cause"]
+    summed = said(addons("status", "-n", stage.namespace, "--by=addon"))
+    assert summed.startswith(f"kapp-controller has failed on {stage.namespace}/canary\n")
+    assert said(addons("explain", f"{stage.namespace}/canary")).splitlines()[1].startswith("Failed at ")
+    assert "+ http://typo:3128" in said(addons("explain", f"{stage.namespace}/a"))
     assert "  failed, then returned: " in said(rollout("history"))
 
     for _, first, _, notes in waves(addons("diff", "-n", stage.namespace, "-ojson")):

@@ -79,7 +79,7 @@ class ChartFleet:
                     for each in self.server.all("HelmRelease")
                     if objects.name(secret) in str(each["spec"]) and objects.namespace(each) == namespace
                 )
-                claimed = config["status"]["version"].partition("+")[0], fleet.values_in(secret)
+                claimed = config["status"]["version"], fleet.values_in(secret)
                 assert self.flux.running[objects.key(release)] == claimed
 
     def snapshot(self):

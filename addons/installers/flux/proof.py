@@ -85,11 +85,13 @@ def of(observed: Observed, revision: Revision, record: Record | None, last: Repo
     current, found = release.of(observed) or {}, _verdict_on(observed, revision, record)
     where = f"{wire.HELM_RELEASE.name} {release.key(observed.addon, observed.cluster)}"
     status, generation = current.get("status", {}), objects.generation(current) if current else None
+    chart = release.chart_in(revision)
     if found is Verdict.PROVEN:
         applied = f"{where} has applied revision {revision.id}, at its generation {generation}"
-        return InstallState(InstallReason.SUCCEEDED, applied, status["lastAttemptedRevision"], generation)
+        # Flux puts an OCI chart's digest in place of the version's own build metadata.
+        version = chart.version if chart.is_oci else status["lastAttemptedRevision"]
+        return InstallState(InstallReason.SUCCEEDED, applied, version, generation)
 
-    chart = release.chart_in(revision)
     fetching = sources.of(chart, objects.namespace(observed.cluster), observed.reader)
     faulty = [each for each in fetching if objects.dig(each, "status", "fault")]
     if lacking := next((each for each in faulty if each["status"]["hopeless"]), None):
