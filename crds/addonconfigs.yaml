@@ -15,6 +15,7 @@ spec:
     listKind: AddonConfigList
     plural: addonconfigs
     singular: addonconfig
+    categories: [addons]
   versions:
   - name: v1alpha1
     served: true

@@ -13,6 +13,7 @@ spec:
     listKind: AddonControllerList
     plural: addoncontrollers
     singular: addoncontroller
+    categories: [addons]
   versions:
   - name: v1alpha1
     served: true

@@ -17,6 +17,7 @@ spec:
     listKind: AddonProfileList
     plural: addonprofiles
     singular: addonprofile
+    categories: [addons]
   versions:
   - name: v1alpha1
     served: true

@@ -15,6 +15,7 @@ spec:
     listKind: KappControllerConfigList
     plural: kappcontrollerconfigs
     singular: kappcontrollerconfig
+    categories: [addons]
     shortNames: [kappconf]
   versions:
   - name: v1alpha3

@@ -17,6 +17,7 @@ spec:
     listKind: KappControllerProfileList
     plural: kappcontrollerprofiles
     singular: kappcontrollerprofile
+    categories: [addons]
     shortNames: [kappprofile]
   versions:
   - name: v1alpha1
