@@ -16,6 +16,7 @@ spec:
     listKind: AddonRolloutList
     plural: addonrollouts
     singular: addonrollout
+    categories: [addons]
   versions:
   - name: v1alpha1
     served: true
@@ -132,6 +133,25 @@ spec:
                       description: Wait for someone to approve each change before this wave takes it.
                       type: boolean
                       default: false
+                    window:
+                      description: >-
+                        Its Clusters start a change only while this is open. One that has started finishes.
+                        Rollbacks, repairs, new Clusters and a fix for a failed Cluster do not wait.
+                      type: object
+                      required: [cron, duration]
+                      properties:
+                        cron:
+                          description: When it opens, in cron's five fields, such as 0 22 * * MON-THU.
+                          type: string
+                          maxLength: 256
+                        duration:
+                          <<: *duration
+                          description: How long it stays open, such as 4h. At least 1m.
+                        timeZone:
+                          description: The zone of the cron schedule, such as Europe/Berlin.
+                          type: string
+                          maxLength: 64
+                          default: UTC
               settle:
                 <<: *duration
                 description: How long a change must stand first, so that one that arrives as several objects goes whole.
@@ -157,12 +177,12 @@ spec:
                 pattern: 'a share from 0% to 100%, or a number without quotes such as 3 ^|^([1-9]?[0-9]|100)%$'
                 default: 0
               onFailure:
-                description: Halt leaves every Cluster as it is. Rollback also returns those that changed in the run.
+                description: Halt leaves every Cluster as it is. Rollback also puts back those that changed in the run.
                 type: string
                 enum: [Halt, Rollback]
                 default: Halt
               paused:
-                description: Admit no further Cluster.
+                description: No further Cluster takes a change.
                 type: boolean
                 default: false
               checks:
@@ -257,6 +277,10 @@ spec:
                     rejected: {type: integer, description: Those that would render a rejected revision.}
                     passedOver: {type: integer, description: "Those that are paused, skipped or cannot be rendered."}
                     new: {type: integer, description: Those that have yet to come up.}
+                    opensAt:
+                      description: When its window next opens, while that is closed and a change waits.
+                      type: string
+                      format: date-time
               failures:
                 description: The first few Clusters that failed.
                 type: array

@@ -12,12 +12,19 @@ Amount = int | str
 Duration = str
 
 
+class WindowSpec(Fields):
+    cron = Field[str]()
+    duration = Field[Duration]()
+    time_zone = Field[str]()
+
+
 class WaveSpec(Fields):
     name = Field[str]()
     cluster_selector = Field[Object]({})
     max_updating = Field[Amount]()
     soak = Field[Duration]()
     approval = Field[bool]()
+    window = Nested(WindowSpec)
 
 
 class ClusterCheckSpec(Fields):

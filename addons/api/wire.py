@@ -147,6 +147,7 @@ class RolloutReason(enum.StrEnum):
     NO_CANARY = "NoCanary"
     PAUSED = "Paused"
     AWAITING_APPROVAL = "AwaitingApproval"
+    WAITING_FOR_WINDOW = "WaitingForWindow"
     PROGRESSING = "Progressing"
     CLUSTERS_HELD = "ClustersHeld"
     COMPLETE = "Complete"

@@ -31,6 +31,7 @@ def lines(waves: Sequence[WaveStatus]) -> list[str]:
     names = [f"{each.addon}/{each.name}" if several else each.name for each in waves]
     return [
         f"{name.ljust(max(map(len, names)))}  {bar(wave.states)}  {_legend(wave.states)}"
+        + (f"; window opens {wave.opens_at}" if wave.opens_at else "")
         for name, wave in zip(names, waves, strict=True)
     ]
 

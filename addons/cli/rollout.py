@@ -31,7 +31,13 @@ _EXITS: dict[str, int] = {RolloutReason.COMPLETE: 0, RolloutReason.UNSUPPORTED: 
 _COLOURS: dict[str, str] = {
     RolloutReason.COMPLETE: output.GREEN,
     **dict.fromkeys(
-        (RolloutReason.PAUSED, RolloutReason.AWAITING_APPROVAL, RolloutReason.CLUSTERS_HELD), output.YELLOW
+        (
+            RolloutReason.PAUSED,
+            RolloutReason.AWAITING_APPROVAL,
+            RolloutReason.WAITING_FOR_WINDOW,
+            RolloutReason.CLUSTERS_HELD,
+        ),
+        output.YELLOW,
     ),
     **dict.fromkeys(
         (RolloutReason.HALTED, RolloutReason.ROLLED_BACK, RolloutReason.NO_CANARY, RolloutReason.UNSUPPORTED),

@@ -13,6 +13,7 @@ from addons.cli import catalog, flags, tenancy
 from addons.cli.flags import boolean, count, duration, name, rate
 from addons.controllers import parts
 from addons.controllers.rollout import RolloutController
+from addons.controllers.webhooks import RolloutWebhook
 from addons.core import objects
 from addons.core.admission import Webhook
 from addons.core.controller import Controller
@@ -207,6 +208,7 @@ def main(
     sharded = bool(settings.scope)
     rollouts = RolloutController(models, controllers, sharded=sharded, workload_checks=workload_checks)
     controllers += (rollouts,)
+    webhooks.append(RolloutWebhook())
     for model in models:
         controllers += parts.controllers(model, models, sharded=sharded)
         for installer in model.installers:

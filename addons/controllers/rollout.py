@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from addons.api import wire
@@ -39,6 +40,8 @@ from addons.targets.target import target_key
 _SOON = 0.1
 # A reconcile that stops failing, or a change that has settled for some members, is no event.
 _POLL_SECONDS = 2
+# A timer does not follow the wall clock, which may be set. And a window's closing is no event.
+_WINDOW_POLL_SECONDS = 60
 # A new leader's watches may not have brought the last writes of the old one yet.
 _TAKEOVER_SECONDS = 1
 # A move pauses and resumes clusters one after another. None may be passed over for being next in line.
@@ -189,8 +192,8 @@ class RolloutController(Controller):
             tallies = wave_tallies.tallies(rollout, rules, addon.name, known, reader, failing, arriving)
             if not state.uid and (under_way := taken_over(rules, tallies, reader.now.timestamp())).open:
                 found.append(progress.taking_over(addon.name, under_way, tallies))
-            # Of the shared kinds, only the addons that its clusters have.
-            elif not addon.model.is_optional or known.open or tally.size(tallies):
+            # Only the addons that its clusters have.
+            elif known.open or tally.size(tallies):
                 now, able = (
                     reader.now.timestamp(),
                     known.open and clusters.has_canary(rules, addon.name, reader),
@@ -309,4 +312,7 @@ def _next_look(rules: Policy, found: Sequence[Progress], now: float) -> float:
         for each in found
         if each.reason is RolloutReason.PROGRESSING or tally.size(each.tallies, *UNTOLD)
     ]
-    return max(min(_POLL_SECONDS, *seconds), _SOON / 10) if seconds else 0
+    seconds = [min(each, _POLL_SECONDS) for each in seconds]
+    for wave in (wave for each in found for wave in each.tallies if wave.needs_its_window):
+        seconds.append(min((wave.closed_until or math.inf) - now, _WINDOW_POLL_SECONDS))
+    return max(min(seconds), _SOON / 10) if seconds else 0

@@ -1,11 +1,12 @@
-"""Refuses a config or a profile that could never render, and warns about a config that may not."""
+"""Refuses a config, a profile or a rollout that could never work, and warns about a config that may not."""
 
-from addons.api import nulls
+from addons.api import nulls, wire
 from addons.api.errors import Unrenderable
 from addons.core import objects
 from addons.core.admission import Request, Verdict, Webhook
 from addons.core.objects import Kind
 from addons.core.reader import Reader
+from addons.rollout import validation
 from addons.sources import settings
 from addons.targets import binding, checks, profiles
 from addons.targets.addon import addon_for
@@ -31,6 +32,18 @@ class ProfileWebhook(Webhook):
             except Unrenderable as error:
                 return Verdict(denial=str(error))
         return Verdict()
+
+
+class RolloutWebhook(Webhook):
+    kind, path = wire.ROLLOUT, _path(wire.ROLLOUT)
+
+    def review(self, request: Request, reader: Reader) -> Verdict:
+        old, new = (
+            list(validation.problems(nulls.spec_as_written(each, self.kind))) if each else []
+            for each in (request.old, request.new)
+        )
+        # One that is wrong already can still be paused, and corrected a step at a time.
+        return Verdict(denial="; ".join(str(each) for each in new if each not in old))
 
 
 class ConfigWebhook(Webhook):

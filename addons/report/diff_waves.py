@@ -132,6 +132,9 @@ def _rollout_notes(
             yield f"wave {front} goes before it"
     if any(each.name == wave and each.approval for each in rules.waves):
         yield "needs approval" + ("" if not progress or _lacks_approval(progress, wave) else ", which it has")
+    yield from (
+        its.window.note(snapshot.now.timestamp()) for its in rules.waves if its.name == wave and its.window
+    )
 
 
 def _lacks_approval(progress: Progress, wave: str) -> bool:

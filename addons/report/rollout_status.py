@@ -48,6 +48,8 @@ class WaveStatus(NamedTuple):
     clusters: int
     # Each cluster is in one state.
     states: Mapping[str, int]
+    # When its window next opens, if that is closed.
+    opens_at: str | None = None
 
 
 class Failure(NamedTuple):
@@ -174,7 +176,8 @@ def _waves(found: Progress) -> Iterator[WaveStatus]:
         counted = collections.Counter(map(_state, tally.members()))
         if counted or tally.wave.name != wire.LAST_WAVE:
             states = {state: counted[state] for state in _STATES.values()}
-            yield WaveStatus(found.addon, tally.wave.name, counted.total(), states)
+            opens_at = objects.timestamp(tally.closed_until) if tally.closed_until else None
+            yield WaveStatus(found.addon, tally.wave.name, counted.total(), states, opens_at)
 
 
 def _state(member: Member) -> str:

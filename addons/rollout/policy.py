@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from addons.api import nulls, wire
-from addons.api.rollouts import Amount, RolloutSpec
+from addons.api.rollouts import Amount, RolloutSpec, WindowSpec
 from addons.core import objects, selectors
 from addons.core.objects import Object
 from addons.rollout import checks
 from addons.rollout.checks import Check
+from addons.rollout.windows import Window
 
 
 class Wave(NamedTuple):
@@ -19,6 +20,11 @@ class Wave(NamedTuple):
     max_updating: Amount = "10%"
     soak: float = 0
     approval: bool = False
+    window: Window | None = None
+
+    def closed_until(self, now: float) -> float:
+        """0 if it has no window, or that is open."""
+        return self.window.closed_until(now) if self.window else 0
 
     def slots(self, size: int) -> int:
         return max(1, _clusters(self.max_updating, size, math.ceil))
@@ -64,7 +70,14 @@ def of(rollout: Object) -> Policy:
     # A blank selector is refused, and meanwhile holds every Cluster that it may mean.
     spec = RolloutSpec(nulls.stripped(rollout["spec"]))
     waves = [
-        Wave(each.name, each.cluster_selector, each.max_updating, _seconds(each.soak), each.approval)
+        Wave(
+            each.name,
+            each.cluster_selector,
+            each.max_updating,
+            _seconds(each.soak),
+            each.approval,
+            window_of(each.window),
+        )
         for each in spec.waves
     ]
     if all(wave.selector for wave in waves):
@@ -84,6 +97,10 @@ def of(rollout: Object) -> Policy:
         stable_for=_seconds(spec.stable_for),
         require_proof=spec.require_proof,
     )
+
+
+def window_of(spec: WindowSpec) -> Window | None:
+    return Window(spec.cron, _seconds(spec.duration), spec.time_zone) if spec else None
 
 
 def _clusters(amount: Amount, size: int, rounded: Callable[[float], int]) -> int:

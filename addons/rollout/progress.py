@@ -28,6 +28,7 @@ _REASONS = {
     Wait.NO_CANARY: RolloutReason.NO_CANARY,
     Wait.APPROVAL: RolloutReason.AWAITING_APPROVAL,
     Wait.UNPROVABLE: RolloutReason.AWAITING_APPROVAL,
+    Wait.WINDOW: RolloutReason.WAITING_FOR_WINDOW,
 }
 
 
@@ -164,8 +165,12 @@ def _message(policy: Policy, verdict: RunVerdict, tallies: Sequence[Tally]) -> s
                 f"cluster that can take part{f': {unable}' if unable else ''}. "
                 "Give it one, or approve the change as untried"
             )
+        case Wait.APPROVAL if front and front.opening:
+            return f"{wave} is waiting for approval, and its window opens at {front.opening}"
         case Wait.APPROVAL:
             return f"{wave} is waiting for approval"
+        case Wait.WINDOW if front:
+            return f"{wave} is waiting for its window, which opens at {front.opening}"
         case Wait.UNPROVABLE:
             return (
                 f"{wave} is waiting for approval, since the change was only written before it: there is "

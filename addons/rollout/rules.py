@@ -32,6 +32,7 @@ class Wait(enum.Enum):
     UNPROVABLE = enum.auto()
     SETTLING = enum.auto()
     PROOF = enum.auto()
+    WINDOW = enum.auto()
     DEPENDENCY = enum.auto()
     REJECTED = enum.auto()
 
@@ -91,6 +92,8 @@ def _admitting(
                 return Wait.APPROVAL
             if policy.require_proof and shown.was_only_written(member):
                 return Wait.UNPROVABLE
+        if front.closed_until and not member.runs_a_failure:
+            return Wait.PROOF if member.phase is Phase.FIXING else Wait.WINDOW
         if member.is_blocked:
             return Wait.DEPENDENCY
         if since > now - policy.settle:
@@ -116,7 +119,7 @@ def _admitting(
         claimed |= _risky(member, untried)
         free -= member.phase is Phase.PENDING
 
-    if admit or (not waits and front.size(*VERIFYING, *UNTOLD)):
+    if admit or (waits <= {Wait.WINDOW} and front.size(*VERIFYING, *UNTOLD)):
         return RunVerdict(run, Wait.PROOF, front, admit)
     return RunVerdict(run, min(waits, key=lambda each: each.value, default=Wait.REJECTED), front)
 

@@ -88,6 +88,8 @@ def _status(
     for each in found:
         for tally in each.tallies:
             waves.append({"addon": each.addon, "name": tally.wave.name, **counts(tally)})
+            if tally.closed_until and tally.needs_its_window:
+                waves[-1]["opensAt"] = objects.timestamp(tally.closed_until)
         for member in each.failures:
             failures.append(
                 {"addon": each.addon, "cluster": str(member.cluster), "cause": member.state.cause}

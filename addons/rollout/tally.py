@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from addons.rollout.approvals import Approval
-from addons.rollout.members import Member, Phase
+from addons.rollout.members import WAITING, Member, Phase
 from addons.rollout.policy import Wave
 
 
@@ -14,6 +14,18 @@ class Tally(NamedTuple):
     # Each is in order of name, and its size costs nothing to ask.
     phases: Mapping[Phase, Collection[Member]]
     approval: Approval = Approval()
+    # When its window next opens. 0 if it has none, or that is open.
+    closed_until: float = 0
+
+    @property
+    def opening(self) -> str:
+        """That time in words, or nothing."""
+        window = self.wave.window
+        return window.in_words(self.closed_until) if window and self.closed_until else ""
+
+    @property
+    def needs_its_window(self) -> bool:
+        return bool(self.wave.window and self.size(*WAITING))
 
     def members(self, *phases: Phase) -> Iterator[Member]:
         """With no phase, all of them."""

@@ -127,7 +127,7 @@ def take(
             _with(member_state.returned(state, now), run, back, now, last_wanted=state.pending or live),
             started,
         )
-    if promotion and not facts.is_blocked and _may_take(policy, run, facts, promotion):
+    if promotion and not facts.is_blocked and _may_take(policy, run, facts, promotion, now):
         taken = member_state.admitted(
             state, run, live, now, canary=promotion.canary or facts.wave == policy.waves[0]
         )
@@ -157,7 +157,9 @@ def _must_return(run: Run, facts: MemberFacts) -> bool:
     return (reverted and state.before != ABSENT.id) or (changed and run.rolling_back and facts.can_return)
 
 
-def _may_take(policy: Policy, run: Run, facts: MemberFacts, promotion: Promotion) -> bool:
-    """A promotion may be older than the run, the policy and the inputs, so each is asked again."""
+def _may_take(policy: Policy, run: Run, facts: MemberFacts, promotion: Promotion, now: float) -> bool:
+    """A promotion may be older than the run, the policy, the window and the inputs, so each is checked."""
+    if facts.wave.closed_until(now) and facts.state.failed_revision != facts.live:
+        return False
     current = (promotion.pending, promotion.pending_since) == (facts.state.pending, facts.state.pending_since)
     return current and run.open and not (run.halted or policy.paused) and phase(policy, run, facts) in WAITING

@@ -7,7 +7,7 @@ from addons.api.rollouts import RolloutSpec
 from addons.core import selectors
 from addons.core.objects import Object
 from addons.core.problems import Problem
-from addons.rollout import checks
+from addons.rollout import checks, policy, windows
 from addons.targets import selection
 
 # For each label, the values that a Cluster may have. None stands for no such label.
@@ -25,6 +25,8 @@ def problems(written: Object) -> Iterator[Problem]:
     for index, wave in enumerate(spec.waves):
         for problem in selectors.problems(wave.cluster_selector):
             yield problem.under("spec", "waves", index, "clusterSelector")
+        if (window := policy.window_of(wave.window)) and (fault := windows.problem(window)):
+            yield fault.under("spec", "waves", index, "window")
     yield from _unreachable(spec)
     yield from checks.problems(spec)
 

@@ -28,6 +28,7 @@ def tallies(
 ) -> list[Tally]:
     """The statuses of the `failing` are out of date. For the `arriving`, tenancy has yet to copy."""
     found: list[Tally] = []
+    now = reader.now.timestamp()
     for wave in policy.waves:
         phases: dict[Phase, Collection[Member]] = {
             phase: views.MEMBERS.group(
@@ -47,7 +48,7 @@ def tallies(
                 phases[phase] = [*others, *(each for each in judged if each.phase is phase)]
         if arriving and not found:
             phases[Phase.ARRIVING] = [*arriving, *phases[Phase.ARRIVING]]
-        found.append(Tally(wave, phases, approvals.given(rollout, wave.name, reader.now.timestamp())))
+        found.append(Tally(wave, phases, approvals.given(rollout, wave.name, now), wave.closed_until(now)))
     return found
 
 

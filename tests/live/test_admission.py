@@ -4,7 +4,7 @@ import pytest
 
 from addons.sandbox import pki
 from addons.sandbox.api import ApiError
-from tests.support import fleet, offline
+from tests.support import fleet, offline, staging
 from tests.support.waiting import eventually
 
 IMPOSSIBLE = {"labels": {fleet.CLUSTER_LABEL: "No_Such"}}
@@ -25,6 +25,12 @@ def test_the_webhook(plane, api, namespace, start_controller, install_webhooks, 
     with pytest.raises(ApiError) as raised:
         api.create(refused)
     assert raised.value.message.endswith(f"denied the request: {rendered_error(manifest(refused))}")
+
+    never = staging.rollout(
+        namespace, waves=[{"name": "all", "window": {"cron": "0 0 30 2 *", "duration": "1h"}}]
+    )
+    with pytest.raises(ApiError, match=r"spec.waves\[0\].window.cron: '0 0 30 2 \*' can never fire"):
+        api.create(never)
 
     api.create(fleet.config("alone", namespace, spec=fleet.settings(httpProxy="http://me:hunter2#@a")))
     [warning] = api.warnings

@@ -55,6 +55,16 @@ def test_each_change_and_each_wave_is_told_once(compare):
     ]
 
 
+@pytest.mark.parametrize(
+    ("cron", "note"), [("0 22 * * *", "opens at 2030-01-01T22:00:00Z"), ("0 0 * * *", "is open now")]
+)
+def test_a_wave_says_when_its_window_opens(compare, cron, note):
+    rest = staging.REST | {"window": {"cron": cron, "duration": "1h"}}
+    found = compare(ChartFleet(chart("a"), waves=[staging.CANARY, rest]), chart("a", "1.1.0"))
+    waves = diff_waves.of(found.then, found.then.holds, found.held, whole=True)
+    assert [each.notes for each in waves] == [[], ["wave canary goes before it", f"its window {note}"]]
+
+
 def test_a_repair_that_comes_with_a_change_is_still_shown(compare):
     made = ChartFleet(chart("a"))
     made.patch(made.release("a"), {"spec": {"timeout": "1h"}})

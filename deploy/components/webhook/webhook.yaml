@@ -39,3 +39,21 @@ webhooks:
     apiVersions: [v1alpha1]
     resources: [addonprofiles]
     operations: [CREATE, UPDATE]
+- name: addonrollouts.addons.internal
+  admissionReviewVersions: [v1]
+  sideEffects: None
+  failurePolicy: Ignore
+  timeoutSeconds: 5
+  clientConfig:
+    service:
+      name: addons-webhook
+      namespace: addons-system
+      path: /validate-addons-internal-v1alpha1-addonrollout
+  rules:
+  - apiGroups: [addons.internal]
+    apiVersions: [v1alpha1]
+    resources: [addonrollouts]
+    operations: [CREATE, UPDATE]
+  matchConditions:
+  - name: spec-is-new-or-changed
+    expression: oldObject == null || object.?spec != oldObject.?spec

@@ -16,6 +16,8 @@ ADDON, VERSION, SITE = "app", "version", "site"
 # Its install fails, its install never ends, or the Cluster stops being Available a little later.
 FAILS, HANGS, SICKENS = HARMS = ("fails", "hangs", "sickens")
 TIMEOUT, STABLE_FOR = 10, 5
+# It is open for the first minute of every three.
+WINDOW, OPEN_FOR, OPENS_EVERY = {"cron": "*/3 * * * *", "duration": "1m"}, 60, 180
 RINGS = {"c": "canary", "m": "middle", "r": "rest"}
 
 
@@ -54,6 +56,8 @@ class Shape:
     # The waves that need it.
     approval: tuple = ()
     require_proof: bool = True
+    # Whether the last wave has one.
+    window: bool = False
 
     def __str__(self):
         unusual = {name: each for name, each in vars(self).items() if each != getattr(Shape, name)}
@@ -150,6 +154,8 @@ class Inputs:
             wave["clusterSelector"] = {
                 "matchLabels": {"rnig" if self.typo and not position else "ring": name}
             }
+        elif shape.window:
+            wave["window"] = WINDOW
         return wave
 
 

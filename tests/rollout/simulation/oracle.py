@@ -7,10 +7,12 @@ so. The controller cannot know either any sooner, so whatever the oracle objects
 import dataclasses
 
 from addons.api import wire
-from tests.rollout.simulation.inputs import STABLE_FOR, TIMEOUT, change, harms, is_bad
+from tests.rollout.simulation.inputs import OPEN_FOR, OPENS_EVERY, STABLE_FOR, TIMEOUT, change, harms, is_bad
 from tests.support import fleet
 
 _SLACK = 0.05
+# A restart may come between a cluster's turn and the write of its values.
+_IN_FLIGHT = 31
 
 
 class Violation(AssertionError):
@@ -207,6 +209,7 @@ class Oracle:
             return f"{rejected} has failed"
         return (
             self._unapproved(name, revision, fresh, inputs)
+            or self._shut_out(name, inputs)
             or self._crowded(name, inputs)
             or (inputs.wave(name) > 0 and self._too_early(name, revision, fresh, inputs))
         )
@@ -221,6 +224,14 @@ class Oracle:
         if only_written and not approved and any(fresh & each.tried for each in earlier):
             return "the change was only written, and nobody approved"
         return None
+
+    def _shut_out(self, name, inputs):
+        book, has_window = (
+            self.books[name],
+            self.shape.window and inputs.wave(name) == len(self.shape.waves) - 1,
+        )
+        is_closed = has_window and self._clock.now % OPENS_EVERY > OPEN_FOR + _IN_FLIGHT
+        return is_closed and not (self._may_have_failed(book) or book.doubtful) and "its window is closed"
 
     def _crowded(self, name, inputs):
         if self.books[name].trial or self.books[name].doubtful:

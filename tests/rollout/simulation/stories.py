@@ -48,6 +48,7 @@ def _shape(seed, rng):
         shape["max_updating"] = rng.choice([1, 2, 3])
         shape["soak"] = rng.choice([0, 0, 8])
         shape["approval"] = rng.choice([(), (), (), ("rest",)])
+        shape["window"] = seed % 3 == 0
     return shape
 
 

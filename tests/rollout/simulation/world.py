@@ -9,7 +9,16 @@ from addons.api import wire
 from addons.core import objects
 from addons.core.clock import Clock
 from addons.sandbox.api import ref
-from tests.rollout.simulation.inputs import SITE, TIMEOUT, VERSION, Cluster, Inputs, Shape, is_bad
+from tests.rollout.simulation.inputs import (
+    OPENS_EVERY,
+    SITE,
+    TIMEOUT,
+    VERSION,
+    Cluster,
+    Inputs,
+    Shape,
+    is_bad,
+)
 from tests.rollout.simulation.oracle import Book, Oracle, Violation
 from tests.rollout.simulation.process import Process
 from tests.rollout.simulation.server import START, Server
@@ -415,6 +424,7 @@ class World:
         """With good inputs, and someone who approves when asked, every cluster gets what it wants."""
         self.mend()
         patience = 100 + (TIMEOUT + self.shape.soak + self.shape.settle) * len(self.inputs.clusters)
+        patience += OPENS_EVERY * self.shape.window * len(self.inputs.clusters)
         for _ in range(8 * len(self.inputs.clusters) + 8):
             self.wait(patience, until=lambda: self.asks_for_approval or self._is_done())
             if self._is_done():
