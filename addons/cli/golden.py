@@ -5,9 +5,8 @@ An index in the folder lists the files that we wrote. No other file is ever chan
 
 import contextlib
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from addons.api import wire
 from addons.core import content, objects, redaction
@@ -26,7 +25,7 @@ _NOTICE = "# Credentials are masked, so do not apply this.\n"
 
 
 def contents(
-    report: Rendered, extension: str, text: Callable[[list[Object]], str], *, credentials: bool
+    report: Rendered, extension: str, text: Callable[[list[Object]], str], *, mask: bool
 ) -> dict[str, str]:
     """The text of each file, by its path in the folder."""
     found = {_ERRORS: _lines(report.errors)}
@@ -35,7 +34,7 @@ def contents(
         # A config may name anything as its Cluster. Its error is then in the common file alone.
         if _is_our_kind_of_name(stem):
             items = share.objects
-            if not credentials:
+            if mask:
                 items = [_redacted(each, templated=share.templated) for each in items]
             found[f"{stem}.{extension}"] = text(items) if items else ""
             found[f"{stem}.absent.txt"] = _ABSENT if share.absent else ""
@@ -121,26 +120,7 @@ def _values(text: str, templated: bool) -> str:
     (values,) = sensitive_fields.parsed(text)
     if values is None:
         return _NOTICE
-    masked = _masked(values, "", set(redaction.credentials(values)))
+    masked = sensitive_fields.masked(values)
     if masked == values:
         return text
     return _NOTICE + (portable.dump(masked) if templated else goyaml.dump(masked))
-
-
-def _masked(value: Any, key: str, known: Collection[str]) -> Any:
-    """`known` has the credentials of the proxies, which may be repeated in any other field."""
-    if isinstance(value, sensitive_fields.Hidden):
-        return redaction.MASK
-    if isinstance(value, dict):
-        return {redaction.scrub(name): _masked(each, name, known) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_masked(each, key, known) for each in value]
-    if isinstance(value, bytes):
-        return redaction.scrub(value.decode("latin-1")).encode("latin-1")
-    if not isinstance(value, str):
-        return value
-    if redaction.names_proxy(key) or (
-        key in wire.SETTING_ANNOTATIONS and key != wire.CA_CERTS and "@" in value
-    ):
-        return redaction.scrub(redaction.mask_proxy(value))
-    return redaction.scrub(redaction.mask(value, known) if known else value)

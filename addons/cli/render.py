@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING
 import click
 
 from addons.api import wire
-from addons.cli import catalog, flags, golden, output, tenancy
+from addons.cli import catalog, flags, golden, manifests, output, tenancy
 from addons.core.objects import Object
 from addons.delivery import secrets
 from addons.manifests import printing
 from addons.manifests.files import Exclusions
 from addons.preview.inputs import Inputs
+from addons.report import manifests as chart_report
 from addons.report import render
 from addons.targets.model import ConfigModel
 
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 @click.option("-n", "--namespace", type=flags.name, default="default", help="for objects that name none")
 @click.option("-o", "--output", "form", type=click.Choice(["yaml", "json"]), help="json prints a v1 List")
 @click.option("--values", is_flag=True, help="print the values text alone")
+@manifests.options("print what Helm makes of each chart, with secrets masked")
 @click.option(
     "--output-dir",
     type=click.Path(file_okay=False),
@@ -47,6 +49,8 @@ def main(
     namespace: str,
     form: str | None,
     values: bool,
+    with_manifests: bool,
+    api_versions: tuple[str, ...],
     output_dir: str | None,
     show_credentials: bool,
     strict: bool,
@@ -57,10 +61,13 @@ def main(
 ) -> int:
     if form and values:
         raise click.UsageError("-o cannot go with --values")
+    if with_manifests and (values or show_credentials):
+        raise click.UsageError("--manifests cannot go with --values or --show-credentials")
     if output_dir == "":  # an unset shell variable, which Path would take for the current folder
         raise click.UsageError("--output-dir is empty")
     if show_credentials and not output_dir:
         raise click.UsageError("--show-credentials needs --output-dir; what is printed is never masked")
+    charts = manifests.charts(with_manifests, api_versions)
     folder = Path(output_dir) if output_dir else None
     ours = [folder, *(folder / name for name in golden.written(folder))] if folder else []
     excluded = Exclusions(exclude, frozenset(map(os.path.realpath, ours)))
@@ -70,11 +77,16 @@ def main(
     report = render.render(inputs, tenancy_config, strictly=strict)
     extension = "values.yaml" if values else form or "yaml"
     text = functools.partial(_text, form=form, values=values)
+    if charts:
+        report, releases = chart_report.render(report, inputs, charts)
+        extension = f"manifests.{extension}"
     if not folder:
-        output.raw(text(report.objects))
+        output.raw(manifests.text(releases, form) if charts else text(report.objects))
     output.notes(report.notes + report.warnings + report.errors + report.refusals)
     if folder:
-        golden.write(folder, golden.contents(report, extension, text, credentials=show_credentials))
+        # A chart's manifests come masked.
+        mask = not (show_credentials or charts)
+        golden.write(folder, golden.contents(report, extension, text, mask=mask))
     if strict and report.warnings:
         output.notes(["error: --strict allows no warnings"])
     return 1 if report.errors or report.refusals or (strict and report.warnings) else 0

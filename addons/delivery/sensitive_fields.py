@@ -8,10 +8,11 @@ import collections
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from addons.core import memo
+from addons.api import wire
+from addons.core import memo, redaction
 from addons.core.objects import Object
 from addons.manifests import yamlvalues
 from addons.manifests.yamlevents import DocumentError
@@ -37,12 +38,13 @@ def notice(paths: Iterable[Path]) -> str:
 def parsed(*texts: str | None) -> list[Object | None]:
     """Each text, with what any of them calls secret hidden. None for one that is no YAML map, or is huge."""
     given = [each or "" for each in texts]
-    paths = [path for text in given for path in _paths(text)]
-    return [tree and _as_map(_hiding(tree, paths)) for tree in map(_map_in, given)]
+    paths = [path for text in given for path in paths_in(text)]
+    return [tree and _as_map(_hiding(tree, paths)) for tree in map(map_in, given)]
 
 
 @memo.recent
-def _map_in(text: str) -> Object | None:
+def map_in(text: str) -> Object | None:
+    """With nothing hidden."""
     try:
         value = yamlvalues.small_value(text, _MOST_EVENTS)
     except DocumentError:
@@ -50,7 +52,7 @@ def _map_in(text: str) -> Object | None:
     return value if isinstance(value, dict) else None
 
 
-def _paths(text: str) -> list[Path]:
+def paths_in(text: str) -> list[Path]:
     if not text.startswith(_LEAD):
         return []
     try:
@@ -73,3 +75,27 @@ def _hiding(value: Any, paths: Sequence[Path]) -> Any:
 
 def _as_map(tree: Object | Hidden) -> Object:
     return {"*": tree} if isinstance(tree, Hidden) else tree
+
+
+def masked(values: Object) -> Any:
+    """With the mask in place of each hidden field, and of each credential that its shape gives away."""
+    return _masked(values, "", set(redaction.credentials(values)))
+
+
+def _masked(value: Any, key: str, known: Collection[str]) -> Any:
+    """`known` has the credentials of the proxies, which may be repeated in any other field."""
+    if isinstance(value, Hidden):
+        return redaction.MASK
+    if isinstance(value, dict):
+        return {redaction.scrub(name): _masked(each, name, known) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_masked(each, key, known) for each in value]
+    if isinstance(value, bytes):
+        return redaction.scrub(value.decode("latin-1")).encode("latin-1")
+    if not isinstance(value, str):
+        return value
+    if redaction.names_proxy(key) or (
+        key in wire.SETTING_ANNOTATIONS and key != wire.CA_CERTS and "@" in value
+    ):
+        return redaction.scrub(redaction.mask_proxy(value))
+    return redaction.scrub(redaction.mask(value, known) if known else value)

@@ -54,6 +54,7 @@ class Rendered:
     notes: list[object]
     # What only a strict render finds.
     refusals: list[object]
+    foreseen: Forecast
 
 
 def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = False) -> Rendered:
@@ -92,7 +93,7 @@ def render(inputs: Inputs, tenancy: "Config | None" = None, *, strictly: bool = 
     notes: list[object] = [inputs.locate(each, "note: ") for each in problems.merged(stubs)]
     notes += _uninstalls(foreseen)
     shares = _shares(inputs, foreseen)
-    return Rendered(sorted(created, key=objects.key), warnings, errors, shares, notes, refusals)
+    return Rendered(sorted(created, key=objects.key), warnings, errors, shares, notes, refusals, foreseen)
 
 
 def _uninstalls(foreseen: Forecast) -> Iterator[str]:

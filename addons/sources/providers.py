@@ -104,3 +104,13 @@ def read(cluster: Object, field: str, reader: Reader, *, any_version: bool = Fal
         cause = f"is not the one that expressions read; write it as {its.kind.version}"
         raise Unrenderable(found, ("apiVersion",), cause)
     return found and _kept(found)
+
+
+def kubernetes_version(cluster: Object, control_plane: Object | None) -> str:
+    """What the control plane reports, or else what is asked of it. Empty if nothing says."""
+    return str(
+        objects.dig(control_plane, "status", "version")
+        or objects.dig(control_plane, "spec", "version")
+        or objects.dig(cluster, "spec", "topology", "version")
+        or ""
+    )

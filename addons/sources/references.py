@@ -30,6 +30,8 @@ ENCRYPTED = "ENC["
 
 # No name under .invalid ever resolves.
 STUB_HOST = "stub.invalid"
+# How the stub of an expression begins.
+STUB_LEAD = "STUB: "
 
 
 class Stubbing(Reader):

@@ -3,13 +3,33 @@
 import abc
 import dataclasses
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 from addons.api import wire
 from addons.api.configs import INSTALL_PATH, ConfigSpec, InstallSpec
 from addons.api.errors import Unrenderable
 from addons.core.objects import Object
 from addons.core.problems import Problem
+
+
+class ChartVersion(NamedTuple):
+    repository: str
+    name: str
+    version: str
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version}"
+
+
+class Release(NamedTuple):
+    """What Helm is asked for, apart from the values."""
+
+    chart: ChartVersion
+    name: str
+    namespace: str
+    # The Secrets with the repository's credentials and certificates, or empty.
+    secret: str = ""
+    cert_secret: str = ""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,6 +59,10 @@ class Install(abc.ABC):
     def problems(self, addon: str) -> Iterable[Problem]:
         """What the CRD cannot refuse in one profile alone. Paths start within `spec.install`."""
         return ()
+
+    def release(self, addon: str) -> Release | None:
+        """None unless Helm makes its manifests."""
+        return None
 
     @property
     def is_range(self) -> bool:

@@ -11,7 +11,7 @@ from typing import Self
 from addons.api.configs import ChartSpec, InstallSpec
 from addons.api.wire import ID_LENGTH
 from addons.core.problems import Problem
-from addons.targets.install import Install
+from addons.targets.install import ChartVersion, Install, Release
 
 # Flux's own default.
 _TIMEOUT = "5m"
@@ -83,9 +83,15 @@ class Chart(Install):
         if not semver.Version.is_valid(self.version.removeprefix("v")):
             cause = "must be one exact version for a chart, such as 1.20.0 or v1.20.0, and no range"
             yield Problem((InstallSpec.version.key,), cause)
-        if len(self.release_name or addon) > _LONGEST_RELEASE_NAME:
+        if len(self.release(addon).name) > _LONGEST_RELEASE_NAME:
             cause = f"needs a releaseName, since Helm allows only {_LONGEST_RELEASE_NAME} characters for one"
             yield Problem((), cause)
+
+    def release(self, addon: str) -> Release:
+        chart = ChartVersion(self.repository, self.name, self.version)
+        return Release(
+            chart, self.release_name or addon, self.namespace or addon, self.secret, self.cert_secret
+        )
 
     @property
     def is_oci(self) -> bool:

@@ -93,8 +93,7 @@ def spec(observed: Observed, revision: Revision, record: Record | None) -> Objec
 
 
 def _place(addon: Addon, chart: Chart) -> Object:
-    namespace = chart.namespace or addon.name
-    name = chart.release_name or addon.name
+    _, name, namespace, *_ = chart.release(addon.name)
     return {"releaseName": name, "targetNamespace": namespace, "storageNamespace": namespace}
 
 

@@ -14,6 +14,7 @@ from addons.delivery.sensitive_fields import Path
 from addons.manifests import portable
 from addons.renderers.template.checks import EXPRESSION, VALUES, budget_after, is_expression, values_in
 from addons.renderers.template.facts import Facts
+from addons.sources.references import STUB_LEAD
 from addons.sources.settings import Origin, Source, Sources
 from addons.targets.rendering import MOST_BYTES, Rendering, Traced
 
@@ -88,7 +89,7 @@ class _Merger:
         if not (given.is_template and is_expression(given.value)):
             return given
         text, at = given.value[EXPRESSION], given.below(EXPRESSION).source
-        value, is_secret = self._facts.answer(text, at, stub=lambda cause: f"STUB: {cause}" if path else {})
+        value, is_secret = self._facts.answer(text, at, stub=lambda cause: STUB_LEAD + cause if path else {})
         self._bytes += len(jsontext.dumps(value))
         if self._bytes > MOST_BYTES:
             raise Unrenderable(at.obj, at.path, f"the results come to over {MOST_BYTES:,} bytes")

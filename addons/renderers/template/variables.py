@@ -121,22 +121,16 @@ def _provided(name: str, field: str) -> Input:
 def _kubernetes(cluster: Object, sources: Sources) -> Object:
     """A control plane reports the lowest version among its machines."""
     plane = providers.read(cluster, CONTROL_PLANE, sources.reader, any_version=True)
-    version = objects.dig(plane, "status", "version")
-    if not version and Provenance.of(sources.config).is_elsewhere(cluster):
+    if not objects.dig(plane, "status", "version") and Provenance.of(sources.config).is_elsewhere(cluster):
         # A move drops the report, and the spec may be ahead of what runs. The CRD may be yet to come.
         contract = providers.contract(cluster, CONTROL_PLANE, sources.reader)
         if contract.reports_version if contract else providers.kind_in(cluster, CONTROL_PLANE):
             return _not_yet(_KUBERNETES_FIELDS, "the control plane has not reported its version since a move")
-    version = (
-        version
-        or objects.dig(plane, "spec", "version")
-        or objects.dig(cluster, "spec", "topology", "version")
-    )
-    if not version:
+    if not (version := providers.kubernetes_version(cluster, plane)):
         return _not_yet(_KUBERNETES_FIELDS, "neither the Cluster nor its control plane has a version yet")
-    if not (release := _RELEASE.match(str(version))):
+    if not (release := _RELEASE.match(version)):
         raise cel.Fault("the Cluster's version of Kubernetes is not one such as v1.33.1")
-    return {"version": str(version), "major": int(release[1]), "minor": int(release[2])}
+    return {"version": version, "major": int(release[1]), "minor": int(release[2])}
 
 
 def _not_yet(fields: tuple[str, ...], cause: str) -> Object:
