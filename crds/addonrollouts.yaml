@@ -258,7 +258,7 @@ spec:
               approval:
                 description: >-
                   While a wave waits for approval: the value of the annotation approve.addons.internal/<wave>
-                  that approves what is pending in it now.
+                  that approves what is pending in it now, for each addon that waits there.
                 type: string
               waves:
                 description: Each wave's Clusters, by state. One that is updating or has failed may be pending too.
@@ -277,6 +277,9 @@ spec:
                     rejected: {type: integer, description: Those that would render a rejected revision.}
                     passedOver: {type: integer, description: "Those that are paused, skipped or cannot be rendered."}
                     new: {type: integer, description: Those that have yet to come up.}
+                    approval:
+                      description: While it waits for approval, this addon's part of the annotation that gives it.
+                      type: string
                     opensAt:
                       description: When its window next opens, while that is closed and a change waits.
                       type: string

@@ -65,7 +65,7 @@ MOVE_ANNOTATION = "clusterctl.cluster.x-k8s.io/delete-for-move"
 KUBECONFIG_SUFFIX = "-kubeconfig"
 KUBECONFIG_KEY = "value"
 
-# On a Cluster: how rollouts are to treat it.
+# On a Cluster: how rollouts are to treat it. On a config, only `SKIP` counts, and for that addon alone.
 ROLLOUT_ANNOTATION = "addons.internal/rollout"
 SKIP, IMMEDIATE = "skip", "immediate"
 

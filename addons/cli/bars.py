@@ -13,7 +13,7 @@ STATES = {
     "failed": ("!", "failed"),
     "rejected": ("x", "rejected"),
     "pending": (".", "pending"),
-    "passedOver": ("-", "passed over"),
+    "passedOver": ("-", "left out"),
     "unknown": ("?", "not known yet"),
 }
 

@@ -86,9 +86,11 @@ def _name(text: str) -> str:
     return flags.name(text)
 
 
-def _command(*shared: click.Parameter, **builders: Callable[..., object]) -> Callable[..., click.Command]:
+def _command(
+    *shared: click.Parameter, needs_name: bool = True, **builders: Callable[..., object]
+) -> Callable[..., click.Command]:
     def add(function: Callable[..., int]) -> click.Command:
-        name = click.Argument(["name"], type=_name, shell_complete=_names)
+        name = click.Argument(["name"], type=_name, required=needs_name, shell_complete=_names)
         command = flags.command(function.__doc__, name, *flags.LOGIN, *shared, **builders)(function)
         main.add_command(command)
         return command
@@ -96,25 +98,40 @@ def _command(*shared: click.Parameter, **builders: Callable[..., object]) -> Cal
     return add
 
 
-@_command(live.OUTPUT, *flags.OVERRIDES, query=_query)
+@_command(live.OUTPUT, *flags.OVERRIDES, needs_name=False, query=_query)
+@click.option("--addon", metavar="NAME,...", multiple=True, help="show, and wait for, only these addons")
 @click.option("--wait", is_flag=True, help="follow it until it is complete, halted or rolled back")
 @click.option("--timeout", type=flags.duration, default="1h", help="for --wait (default: 1h)")
 @tenancy.option
-def status(query: live.Query, name: str, wait: bool, timeout: float, tenancy_config: Config | None) -> int:
-    """Draw each wave, and say what is waited for.
+def status(
+    query: live.Query,
+    name: str | None,
+    addon: tuple[str, ...],
+    wait: bool,
+    timeout: float,
+    tenancy_config: Config | None,
+) -> int:
+    """Draw each wave, and say what is waited for. NAME is not needed if there is one rollout.
 
     With --wait, exits 0 when it is complete, and 1 when it can go no further or the time is up.
     """
 
     def look(loader: "SnapshotLoader") -> RolloutStatus:
-        _fetch(loader, name)
+        nonlocal name
+        name = chosen = name or _the_only(loader)
+        _fetch(loader, chosen)
         live.learn_settings(loader, query)
         fleet, settings = live.look(loader, "", query, SUB_NAMESPACES), query.plan_settings
         trees = tenancy.in_force(tenancy_config, settings)
 
         def answer() -> RolloutStatus:
             return rollout_status.of(
-                query.models, fleet, name, trees, workload_checks=settings.workload_checks
+                query.models,
+                fleet,
+                chosen,
+                trees,
+                workload_checks=settings.workload_checks,
+                only=flags.listed(addon),
             )
 
         found = answer()
@@ -149,10 +166,11 @@ def _print_status(seen: RolloutStatus) -> None:
         output.section("Failed", [f"{each.cluster}: {each.cause}" for each in seen.failures], output.RED)
 
 
-@_command(live.OUTPUT, query=_printing)
-def history(query: live.Query, name: str) -> int:
+@_command(live.OUTPUT, needs_name=False, query=_printing)
+def history(query: live.Query, name: str | None) -> int:
     """List its runs, as far as the stored revisions tell."""
     with live.connect(query) as loader:
+        name = name or _the_only(loader)
         rollout = _fetch(loader, name)
         live.learn_settings(loader, query)
         found = rollout_history.of(query.models, live.look(loader, "", query), rollout)
@@ -160,7 +178,8 @@ def history(query: live.Query, name: str) -> int:
         output.data({"items": found}, query.output)
         return 0
     for each in found:
-        output.line(f"{each.started}  {each.addon}  {each.outcome}", output.BOLD)
+        outcome = "Ended in a rollback" if each.outcome == rollout_history.RETURNED else each.outcome
+        output.line(f"{each.started}  {each.addon}  {outcome}", output.BOLD)
         for text in _run_lines(each):
             output.line(f"  {text}")
     if not found:
@@ -172,7 +191,7 @@ def _run_lines(run: PastRun) -> Iterator[str]:
     alike = collections.defaultdict(list)
     for each in run.changes:
         fields = "not known" if each.fields is None else ", ".join(each.fields)
-        result = each.result + (", then returned" if each.returned else "")
+        result = each.result + (", then rolled back" if each.returned else "")
         alike[fields, result].append(each)
     for (fields, result), changes in alike.items():
         yield f"{result}: {_some([each.cluster for each in changes])}"
@@ -190,7 +209,7 @@ def _some(texts: Sequence[str]) -> str:
 
 @_command(query=_login)
 def pause(query: live.Query, name: str) -> int:
-    """Admit no more clusters until it is resumed."""
+    """Let no more clusters take a change until it is resumed."""
     return _ask(query, name, lambda rollout, _: requests.pause(rollout))
 
 
@@ -201,9 +220,10 @@ def resume(query: live.Query, name: str) -> int:
 
 
 @_command(query=_login)
-def approve(query: live.Query, name: str) -> int:
-    """Approve the wave that is waiting."""
-    return _ask(query, name, lambda rollout, _: requests.approve(rollout))
+@click.option("--addon", metavar="NAME,...", multiple=True, help="approve only these addons")
+def approve(query: live.Query, name: str, addon: tuple[str, ...]) -> int:
+    """Approve the wave that is waiting, and say what that releases."""
+    return _ask(query, name, lambda rollout, _: requests.approve(rollout, flags.listed(addon)))
 
 
 @_command(query=_login)
@@ -236,9 +256,24 @@ def _ask(query: live.Query, name: str, request: Callable[[Object, "SnapshotLoade
                 if error.code != HTTPStatus.CONFLICT:
                     raise
             else:
-                output.line(f"{objects.title(rollout)}: {done}")
+                for text in f"{objects.title(rollout)}: {done}".splitlines():
+                    output.line(text)
                 return 0
     raise UserError(f"{wire.ROLLOUT.name} {name} keeps changing, and nothing was written; try again")
+
+
+def _the_only(loader: "SnapshotLoader") -> str:
+    loader.require(wire.ROLLOUT)
+    snapshot = loader.snapshot([views.ROLLOUTS], "")
+    if snapshot.is_forbidden(views.ROLLOUTS):
+        raise UserError(f"you may not list {wire.ROLLOUT.name}s")
+    match sorted(map(objects.name, snapshot.all(views.ROLLOUTS))):
+        case []:
+            raise UserError(f"there is no {wire.ROLLOUT.name}")
+        case [name]:
+            return name
+        case names:
+            raise UserError(f"name one of the {wire.ROLLOUT.name}s: {', '.join(names)}")
 
 
 def _fetch(loader: "SnapshotLoader", name: str) -> Object:

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Sequence
 
-from addons.api import wire
 from addons.api.wire import InstallReason, Reason
 from addons.controllers import results
 from addons.controllers.results import LeftAlone, Result, TargetResult
@@ -167,8 +166,8 @@ def _hold(found: TargetResult) -> RolloutHold | None:
     hold = delivery.choice.hold if delivery else None
     if not isinstance(hold, RolloutHold) or not found.case:
         return None
-    if hold.wave and placement.is_skipped(found.case.target.cluster):
-        cause = f"{hold.cause}: the Cluster has the annotation {wire.ROLLOUT_ANNOTATION}={wire.SKIP}"
+    if hold.wave and (skipped := placement.skipped_by(found.case.target)):
+        cause = f"{hold.cause}: {skipped}"
         return dataclasses.replace(hold, cause=cause)
     return hold
 

@@ -17,6 +17,7 @@ from addons.targets.addon import Addon, addons_in_use
 from addons.targets.model import ConfigModel
 
 PROVEN, WRITTEN, UNPROVEN, FAILED = "proven", "written", "unproven", "failed"
+RETURNED = "Returned"
 
 
 class GivenRevision(NamedTuple):
@@ -128,7 +129,7 @@ def _outcome(changes: Sequence[GivenRevision], current: Run) -> str:
         back = current.rolling_back and all(each.returned for each in latest)
         return str(RolloutReason.ROLLED_BACK if back else RolloutReason.HALTED) if current.halted else "Open"
     if latest and all(each.returned for each in latest):
-        return "Returned"
+        return RETURNED
     results = {UNPROVEN if each.returned else each.result for each in latest}
     if results and results <= {PROVEN, WRITTEN}:
         return "Written" if WRITTEN in results else "Proven"

@@ -2,7 +2,7 @@
 
 import collections
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from addons.api import wire
@@ -13,10 +13,10 @@ from addons.core.problems import UserError, some
 from addons.core.snapshot import Snapshot
 from addons.preview import forecast, scope, staging, trees
 from addons.preview.settings import CANNOT_TELL
-from addons.rollout import policy, run, views
+from addons.rollout import policy, run, status, views
 from addons.rollout.members import ASIDE, UNTOLD, VERIFYING, WAITING, Member, Phase
 from addons.rollout.progress import Progress
-from addons.rollout.status import reported
+from addons.rollout.status import RolloutResult, reported
 from addons.rollout.tally import members
 from addons.targets.model import ConfigModel
 from addons.targets.selection import NAMESPACES
@@ -86,8 +86,9 @@ def of(
     tenancy: Config | None = None,
     *,
     workload_checks: bool = True,
+    only: Collection[str] = (),
 ) -> RolloutStatus:
-    """The snapshot must hold every namespace."""
+    """The snapshot must hold every namespace. `only` narrows the answer to some addons."""
     for view in (
         views.ROLLOUTS,
         NAMESPACES,
@@ -109,14 +110,17 @@ def of(
     if name not in staged.results:
         raise UserError(str(staged.unplanned.get(name) or f"{wire.ROLLOUT.name} {name} cannot be worked out"))
 
-    ready, found = staged.results[name]
+    ready, found = _narrowed(name, staged.results[name], only)
     reason, message, said = ready.reason, ready.message, reported(rollout)
     if said.get("reason") == RolloutReason.UNSUPPORTED:
         # It depends on the flags of `run`.
         reason, message = said["reason"], said["message"]
-    elif reason == RolloutReason.COMPLETE and (doubt := next(_doubts(rollout, fleet, staged, playout), None)):
+    elif reason == RolloutReason.COMPLETE and (
+        doubt := next(_doubts(rollout, fleet, staged, playout, only), None)
+    ):
         reason, message = RolloutReason.PROGRESSING, f"{doubt}."
-    notes = []
+    others = (each for each in found if each.reason != RolloutReason.COMPLETE and each.message not in message)
+    notes = [f"{each.addon}: {each.message}." for each in others]
     if reason == said.get("reason") == RolloutReason.PROGRESSING and _only_the_controller_sees(
         rollout, found
     ):
@@ -143,8 +147,23 @@ def of(
     )
 
 
+def _narrowed(name: str, result: RolloutResult, only: Collection[str]) -> RolloutResult:
+    ready, found = result
+    # What is wrong with the rollout itself concerns every addon.
+    is_general = ready.reason not in {RolloutReason.COMPLETE, *(each.reason for each in found)}
+    if not only or (is_general and not found):
+        return result
+    for unknown in sorted(set(only) - {each.addon for each in found}):
+        has = ", ".join(each.addon for each in found) or "none"
+        raise UserError(
+            f"{wire.ROLLOUT.name} {name} governs no addon {unknown!r} on any cluster; it has {has}"
+        )
+    chosen = [each for each in found if each.addon in only]
+    return RolloutResult(ready if is_general else status.ready(chosen), chosen)
+
+
 def _doubts(
-    rollout: Object, fleet: Snapshot, staged: staging.Staging, playout: trees.Playout
+    rollout: Object, fleet: Snapshot, staged: staging.Staging, playout: trees.Playout, only: Collection[str]
 ) -> Iterator[str]:
     """Why a rollout with nothing left to take is not known to be complete."""
     rules = policy.of(rollout)
@@ -159,7 +178,8 @@ def _doubts(
     if wire.UNDO_ANNOTATION in objects.annotations(rollout):
         yield "The controller has yet to take up an undo"
     # Until then the next change would join this run, and a rollback would take both back.
-    if any(each.open and rules.covers(addon) for addon, each in run.state_of(rollout).runs.items()):
+    running = (addon for addon, each in run.state_of(rollout).runs.items() if each.open)
+    if any(rules.covers(addon) and (not only or addon in only) for addon in running):
         yield "The controller has yet to end the run"
 
 

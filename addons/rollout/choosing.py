@@ -52,16 +52,17 @@ def choose(case: Case, *, sharded: bool = False) -> Choice:
     if not cause:
         return choice._replace(hold=case.wait) if case.wait else _for_new(case, case.wanted, place)
     cause += f"; and {case.wait.cause}" if case.wait else ""
-    return choice._replace(hold=_hold(observed, case.wanted, place, cause))
+    return choice._replace(hold=_hold(case, case.wanted, place, cause))
 
 
-def _hold(observed: Observed, wanted: Revision, place: Place, cause: str) -> RolloutHold:
+def _hold(case: Case, wanted: Revision, place: Place, cause: str) -> RolloutHold:
+    observed = case.observed
     if not place.policy or not place.wave:
         holder = placement.state_in(observed).rollout
         if observed.reader.is_forbidden(views.POLICIES):
             cause = f"revision {wanted.id} is held by {wire.ROLLOUT.name} {holder}"
         return RolloutHold(Reason.HELD, cause, rollout=holder, wave=None, in_turn=False)
-    in_turn = not (place.doubt or placement.is_skipped(observed.cluster))
+    in_turn = not (place.doubt or placement.skipped_by(case.target))
     return RolloutHold(Reason.HELD, cause, rollout=place.policy.name, wave=place.wave.name, in_turn=in_turn)
 
 

@@ -85,6 +85,7 @@ def of(case: Case, place: Place) -> Evaluation:
         returned=live.record.returned,
         aside=Phase.PAUSED if frozen else Phase.NEW if new_for else Phase.PASSED_OVER if aside else None,
         is_blocked=bool(case.wait),
+        is_pinned=placement.is_skipped(case.target.config),
     )
     taken = transitions.Transition(transitions.notice(run, facts, now))
     if case.leading:
@@ -106,6 +107,8 @@ def of(case: Case, place: Place) -> Evaluation:
     phase = Phase.ARRIVING if arriving and not facts.aside else transitions.phase(policy, run, facts)
     wait = case.wait.cause if case.wait and phase in WAITING else ""
     note = aside or doubt or wait or judgement.cause
+    if not note and facts.is_pinned and phase is Phase.PASSED_OVER:
+        note = "its config is skipped"
     if new_for:
         note = (
             "it is new, and its values have one that failed on another cluster" if rejected else "it is new"
@@ -127,8 +130,17 @@ def of(case: Case, place: Place) -> Evaluation:
         provable,
         judgement.unseen_install,
         bool(wait),
+        _versions(observed, facts.state.before) if run.rolling_back and facts.state.took_part(run) else None,
     )
     return Evaluation(member, _live_after(case, live, taken, new=bool(new_for)), judgement)
+
+
+def _versions(observed: Observed, before: str) -> tuple[str, str] | None:
+    """Of the install: the one that a rollback takes away, if that is still stored, and the one before."""
+    taken = next((each.revision.install for each in observed.stored if each.revision.id != before), None)
+    stored = observed.find(before)
+    back = stored.revision.install if stored else None
+    return (taken.version if taken else "", back.version) if back and back.version else None
 
 
 def _lack(case: Case, foreseen: transitions.Transition) -> Judgement:

@@ -13,6 +13,7 @@ from addons.rollout.member_state import MemberState
 from addons.rollout.policy import Policy, Wave
 from addons.rollout.views import RolloutFacts
 from addons.targets import profiles
+from addons.targets.target import Target
 
 
 class Place(NamedTuple):
@@ -42,8 +43,17 @@ def state_in(observed: Observed) -> MemberState:
     return migration.state_of(observed.stored[0]) if observed.stored else MemberState()
 
 
-def is_skipped(cluster: Object) -> bool:
-    return objects.annotations(cluster).get(wire.ROLLOUT_ANNOTATION) == wire.SKIP
+def is_skipped(obj: Object) -> bool:
+    """Of a Cluster or a config."""
+    return bool(obj) and objects.annotations(obj).get(wire.ROLLOUT_ANNOTATION) == wire.SKIP
+
+
+def skipped_by(target: Target) -> str:
+    """Which object has that annotation, in words, if either does."""
+    holder = (
+        "the Cluster" if is_skipped(target.cluster) else "its config" if is_skipped(target.config) else ""
+    )
+    return holder and f"{holder} has the annotation {wire.ROLLOUT_ANNOTATION}={wire.SKIP}"
 
 
 def of(observed: Observed) -> Place | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from addons.api.wire import RolloutReason
 from addons.core import objects
-from addons.core.problems import NAMED
+from addons.core.problems import NAMED, some
 from addons.rollout import rules, tally
 from addons.rollout.approvals import Approval
 from addons.rollout.members import ASIDE, UNTOLD, VERIFYING, WAITING, Member, Phase
@@ -113,9 +113,9 @@ def _idle(tallies: Sequence[Tally]) -> tuple[RolloutReason, str]:
     in_error = [each for each in tally.members(tallies, *ASIDE) if each.in_error]
     if in_error and len(in_error) == tally.size(tallies):
         # As after a slip in a profile. That starts no run, and is no success either.
-        return RolloutReason.PROGRESSING, f"every cluster is passed over: {_noted(in_error)}"
+        return RolloutReason.PROGRESSING, f"every cluster is left out: {_noted(in_error)}"
     return RolloutReason.COMPLETE, "nothing is left to take" + (
-        f"; passed over {_noted(in_error)}" if in_error else ""
+        f"; left out {_noted(in_error)}" if in_error else ""
     )
 
 
@@ -139,8 +139,18 @@ def _halted(policy: Policy, run: Run, tallies: Sequence[Tally], *, heard: bool) 
     # One that failed under another rollout may be no part of this run.
     failed = (each for wave in tallies for each in rules.exposed(policy, wave) if each.runs_a_failure)
     if left := _noted(rules.not_returned(run, tallies)) or _noted(itertools.chain(failed, lost)):
-        return RolloutReason.HALTED, f"rolling back{because}. Not back yet: {left}. {_CURE}"
-    return RolloutReason.ROLLED_BACK, f"rolled back{because}. {_CURE}"
+        return (
+            RolloutReason.HALTED,
+            f"rolling back{_versions(tallies)}{because}. Not back yet: {left}. {_CURE}",
+        )
+    return RolloutReason.ROLLED_BACK, f"rolled back{_versions(tallies)}{because}. {_CURE}"
+
+
+def _versions(tallies: Sequence[Tally]) -> str:
+    pairs = {each.versions for each in tally.members(tallies) if each.versions}
+    left = some(sorted({left for left, back in pairs if left not in ("", back)}))
+    back = some(sorted({back for _, back in pairs}))
+    return f" from version {left} to {back}" if left else back and f" to its earlier values at version {back}"
 
 
 def _message(policy: Policy, verdict: RunVerdict, tallies: Sequence[Tally]) -> str:

@@ -1,6 +1,6 @@
 """What a person may ask of a rollout, each as a merge patch. They read nothing but the AddonRollout."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from addons.api import wire
@@ -10,6 +10,7 @@ from addons.core import objects
 from addons.core.objects import Object
 from addons.core.problems import UserError
 from addons.rollout import approvals, run
+from addons.rollout.approvals import Approval
 from addons.rollout.status import reported
 
 
@@ -42,23 +43,58 @@ def resume(rollout: Object) -> RolloutRequest:
     return RolloutRequest(patch, "resumed" + ("; rejected revisions get another try" if rejects else ""))
 
 
-def approve(rollout: Object) -> RolloutRequest:
-    """The status's value covers only what was pending when it was written, so a late one does no harm."""
+def approve(rollout: Object, named: Collection[str] = ()) -> RolloutRequest:
+    """Unless some addons are named: all that wait in `status.wave`.
+
+    The status's values cover only what was pending when they were written, so a late one does no harm.
+    """
     _require_no_undo(rollout)
-    said, status = reported(rollout), rollout.get("status") or {}
-    if not said:
+    if not (said := reported(rollout)):
         raise _refusal(rollout, "the controller has yet to report on this spec; try again shortly")
-    wave, value = status.get("wave"), status.get("approval")
-    runs = run.state_of(rollout).runs.values()
-    if not (
-        wave
-        and value
-        and any(each.open and each.approvals_from < approvals.parsed(value).until for each in runs)
-    ):
+    waiting = list(_awaiting_approval(rollout))
+    if not waiting:
         raise _refusal(rollout, f"no wave is waiting for approval; the controller last said {said['reason']}")
-    if objects.annotations(rollout).get(wire.APPROVAL_PREFIX + wave) == value:
-        raise _refusal(rollout, f"wave {wave} is already approved")
-    return RolloutRequest(_annotating(wire.APPROVAL_PREFIX + wave, value), f"wave {wave} approved")
+    for name in sorted(set(named) - {each.addon for each in waiting}):
+        others = ", ".join(each.addon for each in waiting)
+        raise _refusal(rollout, f"{name!r} is not waiting for approval; these are: {others}")
+    front = rollout["status"].get("wave")
+    chosen = [each for each in waiting if (each.addon in named if named else each.wave == front)]
+    waiting = [
+        each for each in waiting if approvals.recorded(rollout, each.wave, each.addon) != each.approval
+    ]
+    if not (chosen := [each for each in chosen if each in waiting]):
+        raise _refusal(rollout, f"{', '.join(named) or f'wave {front}'} is already approved")
+    by_wave: dict[str, dict[str, Approval]] = {}
+    for each in chosen:
+        by_wave.setdefault(each.wave, {})[each.addon] = each.approval
+    written = {
+        wire.APPROVAL_PREFIX + wave: approvals.adding(rollout, wave, its) for wave, its in by_wave.items()
+    }
+    lines = [f"wave {', '.join(by_wave)} approved", *(f"  releases {each}" for each in chosen)]
+    lines += (f"  still waiting: {each}" for each in waiting if each not in chosen)
+    return RolloutRequest({"metadata": {"annotations": written}}, "\n".join(lines))
+
+
+class _Awaiting(NamedTuple):
+    addon: str
+    wave: str
+    approval: Approval
+    clusters: int
+    opens_at: str
+
+    def __str__(self) -> str:
+        text = f"{self.addon} to {self.clusters} cluster{'s' * (self.clusters != 1)} of wave {self.wave}"
+        text += ", though no canary has tried it" * self.approval.untried
+        return f"{text}, once its window opens at {self.opens_at}" if self.opens_at else text
+
+
+def _awaiting_approval(rollout: Object) -> Iterator[_Awaiting]:
+    runs = run.state_of(rollout).runs
+    for each in rollout["status"].get("waves", ()):
+        approval, its = approvals.parsed(each.get("approval", "")), runs.get(each["addon"], run.Run())
+        if its.open and its.approvals_from < approval.until:
+            clusters = each["pending"] - each["rejected"]
+            yield _Awaiting(each["addon"], each["name"], approval, clusters, each.get("opensAt", ""))
 
 
 def undo(rollout: Object, named: Collection[str], changed: Callable[[list[str]], bool]) -> RolloutRequest:

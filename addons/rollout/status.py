@@ -9,10 +9,9 @@ from addons.core import conditions, objects
 from addons.core.conditions import Condition
 from addons.core.objects import Object
 from addons.core.plan import Event, Plan
-from addons.core.problems import NAMED
+from addons.core.problems import NAMED, some
 from addons.core.reader import Reader
-from addons.rollout import metrics
-from addons.rollout.approvals import Approval
+from addons.rollout import approvals, metrics
 from addons.rollout.members import ASIDE, VERIFYING, WAITING, Phase
 from addons.rollout.progress import Progress
 from addons.rollout.run import RolloutState, Run
@@ -44,13 +43,16 @@ def counts(tally: Tally) -> dict[str, int]:
 
 def ready(found: Sequence[Progress], remark: str = "") -> Condition:
     if not found:
-        return Condition(READY, True, RolloutReason.COMPLETE, f"It governs no addon.{remark}")
+        return Condition(
+            READY, True, RolloutReason.COMPLETE, f"None of its clusters has an addon that it governs.{remark}"
+        )
     worst = min(found, key=lambda each: list(RolloutReason).index(each.reason))
+    alike = [each.addon for each in found if (each.reason, each.message) == (worst.reason, worst.message)]
     return Condition(
         READY,
         worst.reason is RolloutReason.COMPLETE,
         worst.reason,
-        f"{worst.addon}: {worst.message}.{remark}",
+        f"{some(alike)}: {worst.message}.{remark}",
     )
 
 
@@ -88,6 +90,8 @@ def _status(
     for each in found:
         for tally in each.tallies:
             waves.append({"addon": each.addon, "name": tally.wave.name, **counts(tally)})
+            if tally is each.verdict.tally and each.approval:
+                waves[-1]["approval"] = str(each.approval)
             if tally.closed_until and tally.needs_its_window:
                 waves[-1]["opensAt"] = objects.timestamp(tally.closed_until)
         for member in each.failures:
@@ -96,19 +100,18 @@ def _status(
             )
     return ROLLOUT_VERDICTS.status(rollout, now, [condition]) | {
         "wave": (front.verdict.tally.wave.name if front and front.verdict.tally else None),
-        "approval": str(_approval(found, awaiting)) if awaiting else None,
+        "approval": _approval(rollout, found, awaiting) if awaiting else None,
         "waves": waves or None,
         "failures": failures[:NAMED] or None,
     }
 
 
-def _approval(found: Sequence[Progress], first: Progress) -> Approval:
+def _approval(rollout: Object, found: Sequence[Progress], first: Progress) -> str:
     """What approves the first wave that waits for that, for every addon that waits there."""
     assert first.verdict.tally
     wave = first.verdict.tally.wave
-    there = (each.approval for each in found if each.verdict.tally and each.verdict.tally.wave == wave)
-    waiting = list(filter(None, there))
-    return Approval(max(each.until for each in waiting), any(each.untried for each in waiting))
+    there = (each for each in found if each.verdict.tally and each.verdict.tally.wave == wave)
+    return approvals.adding(rollout, wave.name, {each.addon: its for each in there if (its := each.approval)})
 
 
 def events(

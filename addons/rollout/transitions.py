@@ -31,6 +31,8 @@ class MemberFacts(NamedTuple):
     aside: Phase | None = None
     # Another gate lets it go back, but not forward.
     is_blocked: bool = False
+    # Its config asks to be skipped. A team may write that, so it stops neither a verdict nor a rollback.
+    is_pinned: bool = False
 
     @property
     def is_verifying(self) -> bool:
@@ -49,7 +51,8 @@ def phase(policy: Policy, run: Run, facts: MemberFacts) -> Phase:
         return facts.aside
     if _must_return(run, facts):
         return Phase.RETURNING
-    if state.pending and facts.wanted and not is_rejected(policy, run, facts):
+    is_pinned = facts.is_pinned and state.failed_revision != facts.live
+    if state.pending and facts.wanted and not is_pinned and not is_rejected(policy, run, facts):
         if not state.verifying_since:
             return Phase.PENDING
         if _may_skip_verification(run, facts):
@@ -58,7 +61,7 @@ def phase(policy: Policy, run: Run, facts: MemberFacts) -> Phase:
         return Phase.FAILED
     if state.verifying_since:
         return Phase.RETURNING if facts.returned else Phase.UPDATING
-    if not facts.wanted:
+    if not facts.wanted or is_pinned:
         return Phase.PASSED_OVER
     if state.pending:
         return Phase.FAILED if state.failed_revision else Phase.REJECTED

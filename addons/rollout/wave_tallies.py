@@ -48,7 +48,9 @@ def tallies(
                 phases[phase] = [*others, *(each for each in judged if each.phase is phase)]
         if arriving and not found:
             phases[Phase.ARRIVING] = [*arriving, *phases[Phase.ARRIVING]]
-        found.append(Tally(wave, phases, approvals.given(rollout, wave.name, now), wave.closed_until(now)))
+        found.append(
+            Tally(wave, phases, approvals.given(rollout, wave.name, addon, now), wave.closed_until(now))
+        )
     return found
 
 

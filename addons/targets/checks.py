@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from addons.api import wire
 from addons.api.configs import VERSION_PATH, ConfigSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part, Reason
@@ -43,6 +44,9 @@ def require_cluster(addon: Addon, pair: Pair) -> Object:
 
 def config_warnings(addon: Addon, config: Object) -> Iterator[Finding]:
     yield from addon.model.renderer.config_warnings(config)
+    if objects.annotations(config).get(wire.ROLLOUT_ANNOTATION, wire.SKIP) != wire.SKIP:
+        cause = f"is ignored: a config may only have {wire.SKIP}, and {wire.IMMEDIATE} goes on the Cluster"
+        yield problems.finding(config, ("metadata", "annotations", wire.ROLLOUT_ANNOTATION), cause)
     install = ConfigSpec.of(config).install
     if install.version and not install.chart and not _VERSION_RANGE.fullmatch(install.version):
         cause = "is not a version such as 0.53.0 or a range such as >=0.45.0 <1.0.0, so no package will match"

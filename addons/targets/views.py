@@ -98,7 +98,7 @@ class Views:
 
     def _config(self, obj: Object) -> Object:
         metadata = ("labels", "ownerReferences", "finalizers", "generation", "creationTimestamp")
-        notes = (wire.PROFILES_ANNOTATION, wire.VERSIONS_ANNOTATION)
+        notes = (wire.PROFILES_ANNOTATION, wire.VERSIONS_ANNOTATION, wire.ROLLOUT_ANNOTATION)
         kept = objects.trim(obj, *metadata, annotation_keys=(*self._annotations, *notes))
         # Only the shared kinds hold users' own values, in which a null means something.
         spec = nulls.spec_as_written(obj, self.configs.kind) if self._is_optional else obj.get("spec")

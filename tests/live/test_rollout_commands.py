@@ -1,6 +1,7 @@
 """`addons rollout`, and what `status`, `explain` and `diff` say of governed clusters."""
 
 import contextlib
+import datetime
 import json
 import signal
 import subprocess
@@ -92,6 +93,42 @@ def states(done):
     return {each["name"]: {state: n for state, n in each["states"].items() if n} for each in waves}
 
 
+def test_a_window_a_pin_and_one_addons_approval(api, stage, addons):
+    for each in api.list(*staging.ROLLOUT):
+        api.delete(each)
+    eventually(lambda: not api.list(*staging.ROLLOUT))
+    assert "there is no AddonRollout" in said(addons("rollout", "status"), 2)
+    hour = (datetime.datetime.now(datetime.UTC).hour + 12) % 24
+    rest = staging.APPROVED | {"window": {"cron": f"0 {hour} * * *", "duration": "1h"}}
+    stage.govern(waves=[CANARY, rest])
+    stage.annotate(fleet.generated_for(stage.rest[1]), "addons.internal/rollout", "skip")
+    stage.set_proxy("second")
+    stage.becomes("AwaitingApproval")
+    approved = said(addons("rollout", "approve", stage.namespace, "--addon=kapp-controller"))
+    assert "releases kapp-controller to 1 cluster of wave rest, once its window opens at" in approved
+    stage.becomes("WaitingForWindow", f"T{hour:02}:00:00Z")
+    text = said(addons("rollout", "status", "--addon=kapp-controller"))
+    assert ": WaitingForWindow\n" in text and "1 pending, 1 left out; window opens " in text
+    assert stage.having("second") == ["canary"]
+
+    rest["window"]["cron"] = "* * * * *"
+    api.patch(stage.rollout, {"spec": {"waves": [CANARY, rest]}})
+    stage.becomes("ClustersHeld", "/b (its config is skipped)")
+    assert stage.having("second") == ["canary", "a"]
+    api.create(staging.rollout("another", labels={"no": "cluster"}))
+    assert "name one of the AddonRollouts: another, " in said(addons("rollout", "status"), 2)
+
+
+def test_the_category_lists_our_kinds(api):
+    found = api.list("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+    names = (each["status"]["acceptedNames"] for each in found)
+    assert {each["kind"] for each in names if "addons" in each.get("categories", ())} == {
+        *(addon + kind for addon in ("Addon", "KappController") for kind in ("Config", "Profile")),
+        "AddonController",
+        "AddonRollout",
+    }
+
+
 def test_a_change_is_followed_approved_and_undone(stage, rollout, user, controller_down):
     stage.govern(waves=[CANARY, REST | {"approval": True}], checks=[AVAILABLE])
     assert "it has had no run" in said(rollout("undo"), 2)
@@ -128,7 +165,7 @@ def test_a_change_is_followed_approved_and_undone(stage, rollout, user, controll
     assert ": RolledBack\n" in said(rollout("status", "--wait", "--timeout=30s"), 1)
     assert stage.having("first") == list(EVERYONE)
     assert "already being rolled back" in said(rollout("undo"), 2)
-    assert "RolledBack\n  proven, then returned: " in said(rollout("history"))
+    assert "RolledBack\n  proven, then rolled back: " in said(rollout("history"))
     stage.set_proxy("first")
     said(rollout("status", "--wait", "--timeout=30s"))
     assert "no cluster still has a change from its last run" in said(rollout("undo"), 2)
@@ -164,7 +201,7 @@ def test_a_halt_is_shown_and_resumed(stage, rollout, addons, manifest, controlle
     assert summed.startswith(f"kapp-controller has failed on {stage.namespace}/canary\n")
     assert said(addons("explain", f"{stage.namespace}/canary")).splitlines()[1].startswith("Failed at ")
     assert "+ http://typo:3128" in said(addons("explain", f"{stage.namespace}/a"))
-    assert "  failed, then returned: " in said(rollout("history"))
+    assert "  failed, then rolled back: " in said(rollout("history"))
 
     for _, first, _, notes in waves(addons("diff", "-n", stage.namespace, "-ojson")):
         assert not first and "stays halted" in notes and "rejected at a halt" in notes
