@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from addons.cli import diff_sections, flags, live, output, sections, tenancy
+from addons.cli import diff_sections, flags, live, manifests, output, sections, tenancy
 from addons.core import objects
-from addons.core.problems import UserError
+from addons.core.problems import UserError, merged
 from addons.core.snapshot import Snapshot
 from addons.preview import comparison, proposal, trees
 from addons.preview.inputs import Inputs
 from addons.preview.proposal import Proposal
-from addons.report import diff, diff_waves
+from addons.report import diff, diff_waves, manifest_diff
 from addons.tenancy.config import Config
 from addons.tenancy.subnamespaces import SUB_NAMESPACES
 
@@ -39,17 +39,21 @@ _FORMS = click.Option(
 @click.argument("paths", metavar="[FILE]...", type=flags.FILE, nargs=-1)
 @click.option("-f", "--filename", type=flags.FILE, multiple=True, help="a FILE, as kubectl has it")
 @click.option("--prune", is_flag=True, help="take the profiles and configs that the files lack as deleted")
+@manifests.options("also show what Helm would make of the changes")
 @tenancy.option
 def main(
     query: live.Query,
     paths: tuple[str, ...],
     filename: tuple[str, ...],
     prune: bool,
+    with_manifests: bool,
+    api_versions: tuple[str, ...],
     tenancy_config: Config | None,
 ) -> int:
     files, settings = paths + filename, query.plan_settings
     if prune and not files:
         raise click.UsageError("--prune needs a FILE")
+    charts = manifests.charts(with_manifests, api_versions)
     with live.connect(query) as loader:
         given = Inputs(query.models, files, query.namespace or loader.namespace or "default")
         # A context's namespace must not hide a profile that has been removed.
@@ -85,6 +89,13 @@ def main(
         errors = given.errors(comparison.caused_failures(then, now, found.shown))
         caused = (given.locate(each, "warning: ") for each in comparison.caused_warnings(then, now))
         warnings: list[object] = [*given.warnings, *caused]
+        if charts:
+            pairs = zip(given.entries, existing, strict=True)
+            brought = {key for (kind, key), has in pairs if kind == objects.SECRET.name and not has}
+            made = manifest_diff.answer(charts, now, then, changing, brought)
+            report = dataclasses.replace(report, manifests=made.blocks, unknown=report.unknown + made.unknown)
+            errors += (error for each in merged(made.errors) for error in given.explained(each))
+            warnings += [*(given.locate(each, "warning: ") for each in made.warnings), *made.notes]
 
     if prune and namespace:
         warnings.append("warning: with -n, --prune leaves the profiles, which are in no namespace")

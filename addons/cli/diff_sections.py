@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from addons.api.wire import ROLLOUT
-from addons.cli import output
+from addons.cli import manifest_sections, output
 from addons.cli.output import BOLD, RED, YELLOW
 from addons.cli.sections import Line, Section, listing
 from addons.core.problems import some
@@ -22,6 +22,7 @@ def sections(report: Comparison) -> list[Section]:
     return [
         listing("Not in the files, so taken as deleted", report.pruned, RED),
         _changes("Values that would change", report.clusters, values=True),
+        manifest_sections.section(report.manifests),
         Section("Order", list(_order(report))),
         _changes(
             "Metadata that would change, with no effect on the workload cluster",

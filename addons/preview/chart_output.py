@@ -19,7 +19,7 @@ _LINE = re.compile(r"[^\n]*?-----BEGIN [^\n]*\n[\sA-Za-z0-9+/=]*-----END [^\n]*\
 _LABEL = re.compile(r"""\s*(?:- )?(?:["']?[\w./-]+["']?(?:: | = )|(?:--[\w.-]+|[\w.-]{4,})=(?=[^=\s]))?""")
 _IN_CRDS = re.compile(r"(?:[^/]+/(?:charts/[^/]+/)*)?crds/")
 _SECRET_FIELDS = ("data", "stringData")
-_POLICY = "helm.sh/resource-policy"
+_POLICY, _HOOK = "helm.sh/resource-policy", "helm.sh/hook"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,9 +43,9 @@ class Manifest(NamedTuple):
 
     @property
     def is_kept(self) -> bool:
-        """Whether it stays on the cluster once the chart no longer has it."""
-        policy = objects.dig(self.body, "metadata", "annotations", _POLICY)
-        return policy == "keep" or bool(_IN_CRDS.match(self.source))
+        """Whether Helm leaves it alone once the release no longer has it."""
+        policy, hook = (objects.dig(self.body, "metadata", "annotations", each) for each in (_POLICY, _HOOK))
+        return policy == "keep" or bool(hook or _IN_CRDS.match(self.source))
 
 
 class Parser:

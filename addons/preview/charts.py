@@ -48,6 +48,8 @@ class Outcome(NamedTuple):
 
     manifests: list[Manifest]
     faults: list[Fault]
+    # Some text differs from run to run, and could hide a change.
+    has_generated: bool = False
 
     @property
     def has_failed(self) -> bool:
@@ -127,9 +129,8 @@ class Charts:
             return Outcome([], chart_faults.of(str(error), request.values))
         other = self._runs[swapped, _TIME_ZONES[0]]
         # No run saw a secret, so without this one a placeholder's digest may show, and no more.
-        return Outcome(
-            chart_output.settled(first, again, first if isinstance(other, HelmError) else other), faults
-        )
+        manifests = chart_output.settled(first, again, first if isinstance(other, HelmError) else other)
+        return Outcome(manifests, faults, first != again)
 
     def _template(self, jobs: Iterable[Job], zone: str) -> None:
         new = dict.fromkeys(job for job in jobs if (job, zone) not in self._runs)

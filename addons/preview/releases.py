@@ -21,6 +21,7 @@ from addons.sources.settings import Source
 from addons.targets.install import ChartVersion, Release
 
 VERSION: Path = ("install", "version")
+REPOSITORY: Path = ("install", "chart", "repository")
 # Why a Secret's credentials may not be sent to a repository. Empty if they may.
 Withheld = Callable[[Key, str], str]
 
@@ -34,8 +35,12 @@ class ClusterRelease:
     case: Case
     release: Release
     # With nothing hidden.
+    text: str = dataclasses.field(repr=False)
     values: Object = dataclasses.field(repr=False)
-    secret: frozenset[Path]
+
+    @functools.cached_property
+    def secret(self) -> frozenset[Path]:
+        return frozenset(sensitive_fields.paths_in(self.text))
 
     @property
     def addon(self) -> str:
@@ -84,6 +89,10 @@ class ClusterRelease:
             value, length = value[path[length]], length + 1
         return path[:length]
 
+    def has(self, path: Path) -> bool:
+        """Whatever is within a secret field counts as there."""
+        return self.nearest(path) in (path, *self.secret)
+
     def finding(self, path: Path | None, cause: str) -> Finding:
         """At the layer that set a field of the values, or with no path at the one that set the version."""
         obj, at, _ = source(self.foreseen, self.outlook, VERSION if path is None else self.nearest(path))
@@ -123,7 +132,7 @@ def of(foreseen: Forecast, its: Outlook, revision: Revision | None) -> ClusterRe
         raise UserError(str(error)) from None
     if (values := sensitive_fields.map_in(text)) is None:
         raise UserError(f"the values of {its.addon.name} on {its.cluster} are not a YAML map")
-    return ClusterRelease(foreseen, its, case, release, values, frozenset(sensitive_fields.paths_in(text)))
+    return ClusterRelease(foreseen, its, case, release, text, values)
 
 
 def wanted(foreseen: Forecast, its: Outlook) -> ClusterRelease | None:

@@ -16,6 +16,7 @@ from addons.preview.proposal import Proposal
 from addons.report import brief, changes, display, doubts
 from addons.report.changes import ClusterChange, FieldChange
 from addons.report.diff_waves import WaveDiff
+from addons.report.manifest_diff import Block
 from addons.targets.model import ConfigModel
 
 
@@ -44,6 +45,8 @@ class Comparison:
     pruned: list[str] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
     # Beside waves: the Clusters on which some addon changes without waiting for one.
     at_once: list[str] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
+    # What Helm would make of the changes, if that was asked for.
+    manifests: list[Block] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
 
 
 class Answer(NamedTuple):

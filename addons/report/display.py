@@ -36,6 +36,11 @@ def shown(field: str | int, value: Any) -> Any:
         return [*map(str, bundle.certificates), *other]
     if field in (wire.HTTP_PROXY, wire.HTTPS_PROXY) or (field in wire.SETTING_ANNOTATIONS and "@" in value):
         return redaction.scrub(redaction.mask_proxy(value))
+    return text(value)
+
+
+def text(value: str) -> str:
+    """With each certificate in it as one line."""
     return redaction.scrub(_ENCODED.sub(_encoded, _EMBEDDED.sub(_embedded, value)))
 
 
@@ -47,5 +52,5 @@ def _embedded(block: re.Match[str]) -> str:
 
 def _encoded(word: re.Match[str]) -> str:
     data = pem.decode_base64(word[0])
-    text = _EMBEDDED.sub(_embedded, data.decode(errors="replace")).strip() if data else ""
-    return f"base64 of:\n{text}" if text else word[0]
+    plain = _EMBEDDED.sub(_embedded, data.decode(errors="replace")).strip() if data else ""
+    return f"base64 of:\n{plain}" if plain else word[0]
