@@ -231,7 +231,9 @@ class Oracle:
             self.shape.window and inputs.wave(name) == len(self.shape.waves) - 1,
         )
         is_closed = has_window and self._clock.now % OPENS_EVERY > OPEN_FOR + _IN_FLIGHT
-        return is_closed and not (self._may_have_failed(book) or book.doubtful) and "its window is closed"
+        # It may have failed on what it took while it was exempt.
+        is_broken = self._may_have_failed(book) or book.doubtful or (not book.trial and harms(book.has))
+        return is_closed and not is_broken and "its window is closed"
 
     def _crowded(self, name, inputs):
         if self.books[name].trial or self.books[name].doubtful:
