@@ -43,10 +43,12 @@ def test_every_page_is_linked_from_another():
 
 
 def test_the_readme_shows_what_render_prints(tmp_path):
-    (tmp_path / "prod.yaml").write_text(docs.blocks("../README.md", "yaml")[0])
-    shown = docs.blocks("../README.md", "console")[0].split("$ addons ")[1:]
-    assert shown
-    for each in shown:
-        command, _, printed = each.partition("\n")
-        done = cli.addons(*shlex.split(command, comments=True), cwd=tmp_path)
-        assert (done.returncode, done.stdout, done.stderr) == (0, printed, "")
+    main, chart = docs.blocks("../README.md", "yaml")
+    (tmp_path / "prod.yaml").write_text(main)
+    command, _, printed = docs.blocks("../README.md", "console")[0].removeprefix("$ addons ").partition("\n")
+    done = cli.addons(*shlex.split(command), cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert re.fullmatch(".*".join(map(re.escape, printed.split("…"))), done.stdout, re.DOTALL)
+    (tmp_path / "fleet.yaml").write_text(chart)
+    done = cli.addons("render", ".", cwd=tmp_path)
+    assert (done.returncode, "kind: HelmRelease" in done.stdout) == (0, True)
