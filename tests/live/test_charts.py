@@ -75,7 +75,7 @@ def test_the_life_of_a_chart(new_plane, start_controller, tmp_path):
     consistently(lambda: controller.metric(RECONCILES, controller="addonconfig") == before > 0)
     assert not quiet.writes()
 
-    for install, said in (({"version": "1.1.0"}, "1-1-0"), ({"releaseName": "new"}, "state: Absent")):
+    for install, said in (({"version": "1.1.0"}, "+ 1.1.0"), ({"releaseName": "new"}, "state: Absent")):
         changed = profile("p", {"v": "good"}, install={"chart": CHART, "version": "1.0.0"} | install)
         (tmp_path / "new.yaml").write_text(yaml.safe_dump(changed))
         shown = command("diff", "-f", tmp_path / "new.yaml")
