@@ -73,11 +73,12 @@ def phase(policy: Policy, run: Run, facts: MemberFacts) -> Phase:
 def _may_skip_verification(run: Run, facts: MemberFacts) -> bool:
     """A fix needs no place within `maxUpdating`, so it is only for a cluster that is at risk already.
 
-    One that is going back, or has lost its record, is probably well. A whole wave may be so at once.
+    One that is going back, has lost its record or was exempt is probably well, and a whole wave may be so.
     """
     state = facts.state
     has_failed_values = any(each <= state.change for each in run.failed_changes)
-    return bool(state.admitted_at) or state.failed_revision == facts.live or has_failed_values
+    was_admitted = bool(state.admitted_at) and not state.doubted_at
+    return was_admitted or state.failed_revision == facts.live or has_failed_values
 
 
 def is_rejected(policy: Policy, run: Run, facts: MemberFacts) -> bool:

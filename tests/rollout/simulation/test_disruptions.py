@@ -459,3 +459,16 @@ def test_a_renamed_rollout_does_not_roll_back_a_run_that_had_finished():
     world.rename_rollout("staging")
     world.wait(30)
     assert (world.reason, world.having("a2")) == ("RolledBack", EVERYONE)
+
+
+def test_a_cluster_that_was_exempt_for_a_moment_takes_no_change_beyond_max_updating():
+    world = World(clusters=("c1", "c2", "r1"), install=True, max_updating=1, soak=8)
+    world.edit(a="a1")
+    world.wait(30, until=lambda: world.having("a1") == ["c1", "c2"])
+    world.alter("c1", mode="immediate")
+    world.wait(1)
+    world.alter("c1", mode="")
+    world.edit(b="b1-sickens")
+    world.wait(30)
+    assert (world.reason, world.having("b1-sickens")) == ("Halted", ["c2"])
+    world.finish()

@@ -7,7 +7,7 @@ import pytest
 from tests.rollout.simulation import stories
 
 _FIRST, _, _END = os.environ.get("SEEDS", "0:56").partition(":")
-_ONCE_FAILED = (2498,)
+_ONCE_FAILED = (174, 2498)
 
 
 @pytest.mark.parametrize("seed", [*range(int(_FIRST), int(_END or int(_FIRST) + 1)), *_ONCE_FAILED])
