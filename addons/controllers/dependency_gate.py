@@ -18,9 +18,10 @@ from addons.core.reader import Reader
 from addons.delivery import gate, uninstall
 from addons.delivery.gate import Case, Choice, Hold
 from addons.delivery.revisions import ABSENT, Revision
+from addons.rollout import views
 from addons.targets import dependencies, triggers
 from addons.targets.model import ConfigModel
-from addons.targets.target import Target
+from addons.targets.target import Target, split_key
 
 # One `kubectl apply` edits one profile after another. The dependency's may be the later one, and so may
 # the one that exempts a cluster from `Absent`.
@@ -45,6 +46,8 @@ class DependencyGate:
         for other in self._models:
             yield Watch(other.views.configs, _interested(triggers.targets(other, triggers.of_config)))
             yield Watch(other.views.secrets, _interested(triggers.targets(other, triggers.of_secret)))
+        # A rollout leaves a cluster out for as long as it leaves out what that waits for.
+        yield Watch(views.MEMBERS.view, _waiting_for(model))
         # What it waits for may have happened before its note was posted.
         yield Watch(_INTERESTS.view, _if_waiting)
 
@@ -77,7 +80,8 @@ def _wait(case: Case, wanted: Revision, others: Sequence[Target]) -> Hold | None
     for other in others:
         its = cases.of(other, generating.generate(other), leading=False)
         if lack := _until_gone(its) if wanted == ABSENT else _until_installed(its, its_wanted=is_major):
-            return Hold(Reason.HELD, f"revision {wanted.id} waits for {other.addon.name}, {lack}")
+            cause = f"revision {wanted.id} waits for {other.addon.name}, {lack}"
+            return Hold(Reason.HELD, cause, awaited=other.key)
     names = ", ".join(each.addon.name for each in others) or "its profiles"
     cause = f"revision {wanted.id} waits a moment for any change to {names}"
     return Hold(Reason.HELD, cause, again=left) if left > 0 else None
@@ -124,3 +128,12 @@ def _interested(others: triggers.Keys) -> triggers.Keys:
 
 def _if_waiting(note: Object, reader: Reader) -> Iterable[Key]:
     return [objects.key(note)] if _INTERESTS.value(note).is_waiting else []
+
+
+def _waiting_for(model: ConfigModel) -> triggers.Keys:
+    def keys(note: Object, reader: Reader) -> Iterator[Key]:
+        for each in _INTERESTS.group(reader, objects.key(note), lambda each: each):
+            if each.is_waiting and model.serves(split_key(each.target)[0]):
+                yield each.target
+
+    return keys

@@ -11,6 +11,7 @@ from addons.api.wire import Reason
 from addons.core import objects
 from addons.core.conditions import Condition
 from addons.core.controller import Watch
+from addons.core.objects import Key
 from addons.core.plan import Plan
 from addons.core.problems import Finding
 from addons.delivery import uninstall
@@ -32,6 +33,8 @@ class Hold:
     again: float = 0
     # What somebody must correct, unless it ends by itself.
     finding: Finding | None = None
+    # The target that it waits for, if any.
+    awaited: Key | None = None
 
     @classmethod
     def of_error(cls, error: Unrenderable) -> "Hold":

@@ -22,7 +22,7 @@ from addons.rollout import (
 )
 from addons.rollout.changes import Change, Changes
 from addons.rollout.member_state import MemberState
-from addons.rollout.members import WAITING, Member, Phase
+from addons.rollout.members import VERIFYING, WAITING, Member, Phase
 from addons.rollout.placement import Place
 from addons.rollout.verification import Judgement, Seen
 from addons.targets.target import target_key
@@ -74,6 +74,7 @@ def of(case: Case, place: Place) -> Evaluation:
     state = migration.with_evidence(state, live, run, compare, provable=provable)
     # A Cluster that has lost its config keeps what it has.
     wanted = case.wanted.id if case.wanted else None if doubt else live.revision.id
+    pinned, other = placement.is_skipped(case.target.config), _awaited_phase(case)
     facts = transitions.MemberFacts(
         member_state.under(state, policy.name) if place.may_mark else state,
         place.wave,
@@ -85,7 +86,7 @@ def of(case: Case, place: Place) -> Evaluation:
         returned=live.record.returned,
         aside=Phase.PAUSED if frozen else Phase.NEW if new_for else Phase.PASSED_OVER if aside else None,
         is_blocked=bool(case.wait),
-        is_pinned=placement.is_skipped(case.target.config),
+        is_pinned=pinned or other is Phase.PASSED_OVER,
     )
     taken = transitions.Transition(transitions.notice(run, facts, now))
     if case.leading:
@@ -108,7 +109,7 @@ def of(case: Case, place: Place) -> Evaluation:
     wait = case.wait.cause if case.wait and phase in WAITING else ""
     note = aside or doubt or wait or judgement.cause
     if not note and facts.is_pinned and phase is Phase.PASSED_OVER:
-        note = "its config is skipped"
+        note = f"{case.wait.cause}, and is left out" if case.wait and not pinned else "its config is skipped"
     if new_for:
         note = (
             "it is new, and its values have one that failed on another cluster" if rejected else "it is new"
@@ -130,9 +131,17 @@ def of(case: Case, place: Place) -> Evaluation:
         provable,
         judgement.unseen_install,
         bool(wait),
+        bool(wait) and other not in (*WAITING, *VERIFYING),
         _versions(observed, facts.state.before) if run.rolling_back and facts.state.took_part(run) else None,
     )
     return Evaluation(member, _live_after(case, live, taken, new=bool(new_for)), judgement)
+
+
+def _awaited_phase(case: Case) -> Phase | None:
+    """Of the addon that its change waits for, if a rollout governs that."""
+    key = case.wait.awaited if case.wait else None
+    entry = views.MEMBERS.get(case.observed.reader, key) if key else None
+    return entry.member.phase if entry else None
 
 
 def _versions(observed: Observed, before: str) -> tuple[str, str] | None:

@@ -58,6 +58,8 @@ class Member(NamedTuple):
     has_unseen_install: bool = False
     # Its change waits for another addon, so it takes no place in its wave yet. The note says which.
     is_blocked: bool = False
+    # No rollout is bringing that addon on, so no timeout will end the wait.
+    is_stranded: bool = False
     # In a rollback, the version of the chart or package that it leaves, and the one that it goes back to.
     versions: tuple[str, str] | None = None
 

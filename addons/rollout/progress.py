@@ -51,6 +51,8 @@ class Progress(NamedTuple):
         _, wait, front, admit = self.verdict
         verifying = tally.size(self.tallies, *VERIFYING, Phase.FIXING)
         idle = wait is Wait.PROOF and not admit and not (front and verifying)
+        if wait is Wait.DEPENDENCY and front:
+            return any(each.is_stranded for each in front.members(*WAITING))
         return idle or wait in (Wait.MOVE, Wait.UNSEEN, Wait.COPY, Wait.NO_CANARY)
 
     @property

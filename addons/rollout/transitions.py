@@ -31,7 +31,8 @@ class MemberFacts(NamedTuple):
     aside: Phase | None = None
     # Another gate lets it go back, but not forward.
     is_blocked: bool = False
-    # Its config asks to be skipped. A team may write that, so it stops neither a verdict nor a rollback.
+    # Its config asks to be skipped, or its change waits for an addon that is passed over. A team can cause
+    # either, so it stops neither a verdict nor a rollback.
     is_pinned: bool = False
 
     @property

@@ -47,9 +47,9 @@ class ChartFleet:
     def restart(self):
         if self.process:
             self.process.stop()
-        running = [each for model in MODELS for each in parts.controllers(model, MODELS)[:2]]
-        running += (RolloutController(MODELS), *Flux.controllers)
-        self.process = Process(self.server, self.rng, lambda obj: False, running)
+        self.running = [each for model in MODELS for each in parts.controllers(model, MODELS)[:2]]
+        self.running += (RolloutController(MODELS), *Flux.controllers)
+        self.process = Process(self.server, self.rng, lambda obj: False, self.running)
 
     def wait(self, seconds=20):
         end = self.clock.now + seconds
