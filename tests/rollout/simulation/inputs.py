@@ -18,6 +18,7 @@ FAILS, HANGS, SICKENS = HARMS = ("fails", "hangs", "sickens")
 TIMEOUT, STABLE_FOR = 10, 5
 # It is open for the first minute of every three.
 WINDOW, OPEN_FOR, OPENS_EVERY = {"cron": "*/3 * * * *", "duration": "1m"}, 60, 180
+PINNED = "pinned"
 RINGS = {"c": "canary", "m": "middle", "r": "rest"}
 
 
@@ -76,7 +77,7 @@ class Cluster:
     site: str | None = ""
     # Its team's values.
     override: dict = dataclasses.field(default_factory=dict)
-    # Its annotation: "", skip or immediate.
+    # Its annotation: "", skip or immediate. Or PINNED, which is skip on its config.
     mode: str = ""
     paused: bool = False
 
@@ -118,7 +119,7 @@ class Inputs:
             name,
             spec={"paused": its.paused},
             labels={key: each for key, each in labels.items() if each is not None},
-            annotations={wire.ROLLOUT_ANNOTATION: its.mode} if its.mode else {},
+            annotations={wire.ROLLOUT_ANNOTATION: its.mode} if its.mode not in ("", PINNED) else {},
         )
 
     def profile(self):

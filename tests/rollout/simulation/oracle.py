@@ -7,7 +7,16 @@ so. The controller cannot know either any sooner, so whatever the oracle objects
 import dataclasses
 
 from addons.api import wire
-from tests.rollout.simulation.inputs import OPEN_FOR, OPENS_EVERY, STABLE_FOR, TIMEOUT, change, harms, is_bad
+from tests.rollout.simulation.inputs import (
+    OPEN_FOR,
+    OPENS_EVERY,
+    PINNED,
+    STABLE_FOR,
+    TIMEOUT,
+    change,
+    harms,
+    is_bad,
+)
 from tests.support import fleet
 
 _SLACK = 0.05
@@ -202,7 +211,8 @@ class Oracle:
             return rejected and f"it is new, and {rejected} has failed"
         if not inputs.rollouts:
             return "it was waiting when its rollout was deleted"
-        if inputs.paused or not self._takes_part(name, inputs):
+        takes_a_fix = inputs.clusters[name].mode == PINNED and self._may_be_broken(book)
+        if inputs.paused or not (self._takes_part(name, inputs) or takes_a_fix):
             return "it is passed over, or the rollout is paused"
         risked = self._may_fix(name, inputs) or rejected <= book.taken
         if rejected and not (risked and self._suspects - {*revision.items()}):
@@ -231,9 +241,7 @@ class Oracle:
             self.shape.window and inputs.wave(name) == len(self.shape.waves) - 1,
         )
         is_closed = has_window and self._clock.now % OPENS_EVERY > OPEN_FOR + _IN_FLIGHT
-        # It may have failed on what it took while it was exempt.
-        is_broken = self._may_have_failed(book) or book.doubtful or (not book.trial and harms(book.has))
-        return is_closed and not is_broken and "its window is closed"
+        return is_closed and not self._may_be_broken(book) and "its window is closed"
 
     def _crowded(self, name, inputs):
         if self.books[name].trial or self.books[name].doubtful:
@@ -326,6 +334,10 @@ class Oracle:
 
     def _may_have_failed(self, book):
         return bool(book.trial and (book.trial.failed or self._is_overdue(book)))
+
+    def _may_be_broken(self, book):
+        """It may also have failed on what it took while it was exempt."""
+        return self._may_have_failed(book) or book.doubtful or (not book.trial and harms(book.has))
 
     def _may_fix(self, name, inputs):
         book = self.books[name]

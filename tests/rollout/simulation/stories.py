@@ -3,7 +3,7 @@
 import random
 
 from addons.api import wire
-from tests.rollout.simulation.inputs import SITE, VERSION, is_bad
+from tests.rollout.simulation.inputs import PINNED, SITE, VERSION, is_bad
 from tests.rollout.simulation.world import World
 
 _FLEETS = (
@@ -128,7 +128,8 @@ class Story:
             case "pause":
                 world.alter(name, paused=not its.paused)
             case "mode":
-                world.alter(name, mode="" if its.mode else rng.choice([wire.SKIP, wire.IMMEDIATE]))
+                skip = PINNED if world.seed % 2 and world.config(name) else wire.SKIP
+                world.alter(name, mode="" if its.mode else rng.choice([skip, wire.IMMEDIATE]))
                 if rng.random() < 0.5:
                     self.pass_time()
                     world.alter(name, mode="")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.rollout.simulation.inputs import PINNED
 from tests.rollout.simulation.world import World
 
 BAD, REST = "a1-sickens", ["r1", "r2", "r3"]
@@ -46,6 +47,7 @@ ACCIDENTS = {
     "a moved canary": lambda world: world.move("c1", away=30),
     "a paused canary": lambda world: world.alter("c1", paused=True),
     "a skipped canary": lambda world: world.alter("c1", mode="skip"),
+    "a pinned canary": lambda world: world.alter("c1", mode=PINNED),
     "an overridden canary": lambda world: world.override("c1", a="a0"),
     "immediate, set and removed": immediate_and_back,
     "lost Secrets": World.lose_secrets,

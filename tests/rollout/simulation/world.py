@@ -11,6 +11,7 @@ from addons.core.clock import Clock
 from addons.sandbox.api import ref
 from tests.rollout.simulation.inputs import (
     OPENS_EVERY,
+    PINNED,
     SITE,
     TIMEOUT,
     VERSION,
@@ -108,6 +109,9 @@ class World:
     def reason(self):
         return fleet.condition(self.rollout or {}).get("reason")
 
+    def config(self, name):
+        return self.server.get(templated.config_of(fleet.cluster(name)))
+
     def having(self, setting):
         """The clusters that were last given it."""
         books = self.oracle.books
@@ -188,6 +192,10 @@ class World:
         self._ask_of(name, dataclasses.replace(self.inputs.clusters[name], **fields))
         cluster = self.inputs.cluster(name)
         self.server.put(cluster | objects.pick(self.server.get(cluster), ["status"]))
+        if "mode" in fields and (config := self.config(name)):
+            pin = {wire.ROLLOUT_ANNOTATION: wire.SKIP if fields["mode"] == PINNED else None}
+            if pin[wire.ROLLOUT_ANNOTATION] != objects.annotations(config).get(wire.ROLLOUT_ANNOTATION):
+                self.server.put(objects.with_annotations(config, pin))
         self.oracle.books[name].workload.report()
 
     # Clusters.
