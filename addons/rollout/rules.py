@@ -1,4 +1,4 @@
-"""Who may go next, and when a run starts, halts and ends. docs/rollout.md gives the same rules in words."""
+"""Who may go next, and when a run starts, halts and ends. docs/rollout.md gives the rules in outline."""
 
 import dataclasses
 import enum
@@ -42,7 +42,7 @@ APPROVABLE = (Wait.NO_CANARY, Wait.APPROVAL, Wait.UNPROVABLE)
 
 class Admission(NamedTuple):
     member: Member
-    # It is the first to try some value, though it is not in the first wave.
+    # It is the first to try some value, though it is not in the first wave. So it gets that wave's soak too.
     canary: bool = False
 
 
@@ -69,6 +69,7 @@ def decide(policy: Policy, run: Run, tallies: Sequence[Tally], now: float, *, ha
         return RunVerdict(run, Wait.HALT, front)
     if policy.paused:
         return RunVerdict(run, Wait.PAUSE, front)
+    # While a change is still being copied, a later wave could seem to be the first that has it.
     if front is None or tally.size(tallies, Phase.ARRIVING):
         return RunVerdict(run, Wait.COPY if front else Wait.PROOF, front)
     return _admitting(policy, run, front, Evidence(run, tallies, front), now, has_canary=has_canary)
@@ -125,7 +126,10 @@ def _admitting(
 
 
 def _risky(member: Member, untried: Change) -> Change:
-    """The values that only one cluster may try at a time. A correction may keep some that were rejected."""
+    """The values that only one cluster may try at a time. A correction may keep some that were rejected.
+
+    Clusters whose risky values differ go side by side.
+    """
     return untried.union(*(each & member.state.pending_change for each in member.state.rejections))
 
 
