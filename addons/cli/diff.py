@@ -3,7 +3,7 @@
 With no file: is it safe to take over? With files: what would applying them do?
 A FILE is YAML or JSON, a folder, or - for stdin.
 Exits 0 if no values would change, 1 if some would, and 2 on trouble or if that cannot be known.
-With --prune, it also exits 1 if an addon would no longer be managed on some cluster.
+With --prune, it also exits 1 if an addon would no longer be managed on some cluster, or a rollout would go.
 """
 
 import dataclasses
@@ -38,7 +38,9 @@ _FORMS = click.Option(
 @live.command(__doc__, _FORMS)
 @click.argument("paths", metavar="[FILE]...", type=flags.FILE, nargs=-1)
 @click.option("-f", "--filename", type=flags.FILE, multiple=True, help="a FILE, as kubectl has it")
-@click.option("--prune", is_flag=True, help="take the profiles and configs that the files lack as deleted")
+@click.option(
+    "--prune", is_flag=True, help="take the profiles, configs and rollouts that the files lack as deleted"
+)
 @manifests.options("also show what Helm would make of the changes")
 @tenancy.option
 def main(
@@ -80,7 +82,12 @@ def main(
             report, notes = diff.with_doubt(report, other.report, settings.doubt)
             in_doubt = in_doubt or other.in_doubt or bool(notes)
         changing = {each.key for each in report.clusters if each.values_change}
-        if holds := {pair: hold for pair, hold in then.holds.items() if pair[1] in changing}:
+        holds = {
+            pair: hold
+            for pair, hold in then.holds.items()
+            if pair[1] in changing and hold.rollout not in report.pruned_rollouts
+        }
+        if holds:
             # The waves of the clusters that are shown wait for those of all others.
             fleet = None if whole else live.whole_fleet(loader, query)
             seen = proposed.on_whole_fleet(fleet, then) if fleet else then
@@ -98,9 +105,11 @@ def main(
             warnings += [*(given.locate(each, "warning: ") for each in made.warnings), *made.notes]
 
     if prune and namespace:
-        warnings.append("warning: with -n, --prune leaves the profiles, which are in no namespace")
+        warnings.append(
+            "warning: with -n, --prune leaves the profiles and rollouts, which are in no namespace"
+        )
     further = " and where the files propagate" if namespace and found.reached != {namespace} else ""
-    verdict = diff_sections.verdict(report, live.scope(namespace, query) + further, troubled=bool(errors))
+    verdict = diff_sections.verdict(report, live.scope(namespace, query) + further, errors=len(errors))
     if query.output == "markdown":
         # A comment is made from stdout alone.
         faults = sections.listing("Errors", errors, output.RED), sections.listing("Warnings", warnings)
@@ -113,7 +122,7 @@ def main(
     output.notes([*warnings, *errors])
     if errors or (in_doubt and not report.summary.values):
         return 2
-    return int(bool(report.summary.values or (prune and report.unmanaged)))
+    return int(bool(report.summary.values or report.pruned_rollouts or (prune and report.unmanaged)))
 
 
 def _look(

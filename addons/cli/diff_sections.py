@@ -44,17 +44,22 @@ def sections(report: Comparison) -> list[Section]:
     ]
 
 
-def verdict(report: Comparison, where: str, *, troubled: bool) -> str:
+def verdict(report: Comparison, where: str, *, errors: int) -> str:
     summary = report.summary
     if summary.values:
         said = [f"values would change on {summary.values}"]
-    elif report.unknown or troubled:
+    elif report.unknown or errors:
         said = ["cannot tell whether values would change"]
     else:
         said = ["no values would change"]
     said += (f"{addon} would be UNINSTALLED from {len(each)}" for addon, each in report.uninstalls.items())
     said += (f"{addon} would no longer be managed on {len(each)}" for addon, each in report.unmanaged.items())
+    said += (f"{ROLLOUT.name} {name} would be DELETED" for name in report.pruned_rollouts)
     said += [f"metadata alone on {summary.metadata_only}"] if summary.metadata_only else []
+    if summary.values:
+        # A verdict may be all that is read, and must not pass for the whole story.
+        said += [output.plural(errors, "error").upper()] if errors else []
+        said += ["more is not known"] if report.unknown else []
     return f"{output.plural(summary.clusters, 'cluster')} in {where}: {'; '.join(said)}."
 
 

@@ -14,6 +14,7 @@ from addons.manifests.applying import LAST_APPLIED, Drops
 from addons.preview import comparison, forecast, trees
 from addons.preview.forecast import Forecast
 from addons.preview.inputs import Inputs
+from addons.rollout.views import ROLLOUTS
 from addons.targets.addon import Addon, addons_in_use
 from addons.tenancy import evidence
 from addons.tenancy.config import Config
@@ -77,6 +78,12 @@ class Proposal:
                 ):
                     yield view, obj
 
+    def lacking_rollouts(self, live: Snapshot) -> list[Object]:
+        found = live.all(ROLLOUTS) if self._prune == "" else ()
+        return sorted(
+            (each for each in found if not self._inputs.has(objects.identity(each))), key=objects.key
+        )
+
     def foresee(self, live: Snapshot, now: Forecast) -> tuple[Forecast, list[tuple[str, set[Key]]]]:
         """The likely forecast, and each doubt about it with the Clusters that it concerns."""
         worlds = {Drops.LIKELY: self._world(live, Drops.LIKELY)}
@@ -118,6 +125,8 @@ class Proposal:
             yield f"{titles(links)}: you may not list SubNamespaces, which may set labels below it"
         if ROLLOUT in forbidden and self.rollouts:
             yield f"{titles(self.rollouts)}: you may not list {ROLLOUT.name}s, so its effect is not known"
+        if ROLLOUT in forbidden and self._prune == "":
+            yield f"you may not list {ROLLOUT.name}s, so which of them the files lack is not known"
         relabelled = [
             new
             for old, new in self._edits
@@ -147,6 +156,8 @@ class Proposal:
     ) -> tuple[Snapshot, trees.Playout]:
         snapshot = live.copy()
         snapshot.play(plan.delete(view, obj) for view, obj in self.lacking(live))
+        for rollout in self.lacking_rollouts(live):
+            snapshot.set(ROLLOUT, objects.key(rollout), None)
         self._inputs.apply(snapshot, self._merged[drops], {objects.identity(new) for _, new in self._edits})
         playout = trees.Playout(self._inputs.models, snapshot, live, self._tenancy, assume=assume)
         if self.in_trees:

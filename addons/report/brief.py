@@ -20,6 +20,8 @@ def of(outlook: Outlook) -> list[ObjectChange]:
     """A repair is shown whole, since nothing else explains it."""
     described = changes.describe([outlook])
     wanted = outlook.delivery.choice.revision if outlook.delivery else None
+    if outlook.uninstalls:
+        return list(_remaining(described, set()))
     if not (wanted and outlook.case and outlook.value_writes) or outlook.is_absent:
         return described
     observed, addon = outlook.case.observed, outlook.addon

@@ -43,6 +43,8 @@ class Comparison:
     unmanaged: dict[str, list[str]] = dataclasses.field(default_factory=dict, metadata=display.IF_ANY)
     # The objects that the files lack.
     pruned: list[str] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
+    # The names of the rollouts among those.
+    pruned_rollouts: list[str] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
     # Beside waves: the Clusters on which some addon changes without waiting for one.
     at_once: list[str] = dataclasses.field(default_factory=list, metadata=display.IF_ANY)
     # What Helm would make of the changes, if that was asked for.
@@ -92,6 +94,12 @@ def answer(
     causes.append(("a rollout keeps it on a revision that its Secret does not hold yet", unwritten))
     waiting = {each.cluster for each in comparison.newly_waiting(then, now) if each.cluster}
     causes.append(("it waits for Cluster API, and may get other values after that", waiting))
+    rollouts = proposed.lacking_rollouts(snapshot) if proposed else []
+    gone = list(map(objects.name, rollouts))
+    unstaged = {key for (_, key), hold in then.holds.items() if hold.rollout in gone}
+    causes.append(
+        ("its rollout is deleted, so the change comes at once, or stays held if it is first", unstaged)
+    )
     for cause, clusters in causes:
         unknown += doubts.note(filter(shown, clusters), cause)
     held = {key for _, key in now.holds} if proposed else set()
@@ -100,9 +108,8 @@ def answer(
     unknown += doubts.note(left_out, "left out by -n or -l, but the files reach there too")
     report = compare(then, before, shown, unknown, held)
     if proposed:
-        report = dataclasses.replace(
-            report, pruned=[objects.title(each) for _, each in proposed.lacking(snapshot)]
-        )
+        pruned = [*rollouts, *(each for _, each in proposed.lacking(snapshot))]
+        report = dataclasses.replace(report, pruned=list(map(objects.title, pruned)), pruned_rollouts=gone)
     # Scripts rely on a pause not affecting the status when there is no file.
     in_doubt = report.unknown if proposed else _unplanned(then, shown) + hidden
     return Answer(report, bool(in_doubt), now, then, reached, shown, held)

@@ -128,7 +128,9 @@ def _rollout_notes(
     else:
         if stored.halted:
             yield "this ends the rollout's halt"
-        if (front := _front(progress)) not in (wave, None):
+        order = [each.name for each in rules.waves]
+        # A cluster that is left out may be in a wave that is over.
+        if (front := _front(progress)) and order.index(front) < order.index(wave):
             yield f"wave {front} goes before it"
     if any(each.name == wave and each.approval for each in rules.waves):
         yield "needs approval" + ("" if not progress or _lacks_approval(progress, wave) else ", which it has")

@@ -14,7 +14,7 @@ from addons.report.status import Row
 
 
 class Version(NamedTuple):
-    # None with no install.
+    # None with no install, and for a waiting change that keeps the version.
     version: str | None
     # Why these clusters are not known to run it, if they are not.
     reason: str | None
@@ -69,7 +69,7 @@ def _summary(rows: Sequence[Row]) -> WaveSummary:
         clusters=len({row.name for row in rows if row.cluster}),
         ready=sum(row.ready is True for row in rows),
         running=_counted(itertools.chain.from_iterable(map(_running, rows))),
-        waiting=_counted((row.waiting.version, None) for row in rows if row.waiting),
+        waiting=_counted((_next_version(row), None) for row in rows if row.waiting),
         problems=list(itertools.starmap(Problem, problems.items())),
     )
 
@@ -85,6 +85,11 @@ def _running(row: Row) -> Iterator[tuple[str | None, str | None]]:
         yield wire.ABSENT, None
     else:
         yield row.given.version, row.install_reason
+
+
+def _next_version(row: Row) -> str | None:
+    version = row.waiting.version if row.waiting else None
+    return None if row.given and row.given.version == version else version
 
 
 def _problem(row: Row) -> str | None:

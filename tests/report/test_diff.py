@@ -109,6 +109,28 @@ def test_prune_deletes_what_the_files_lack_and_nothing_generated(compare):
     assert "AddonProfile lost" not in compare(made, kept, prune="fleet").report.pruned
 
 
+def test_prune_deletes_a_rollout_and_promises_none_of_its_waves(compare):
+    made = ChartFleet(chart("a"), waves=[staging.CANARY, staging.APPROVED])
+    name = made.rollout["metadata"]["name"]
+    assert not compare(made, chart("a"), made.rollout, prune="").report.pruned
+    assert not compare(made, chart("a"), prune="fleet").report.pruned
+    report = compare(made, chart("a"), prune="").report
+    assert (report.pruned, report.unknown) == ([f"AddonRollout {name}"], [])
+    assert diff_sections.verdict(report, "x", errors=0).endswith(f"; AddonRollout {name} would be DELETED.")
+    found = compare(made, chart("a", "1.1.0"), prune="")
+    assert not any(hold.wave for hold in found.then.holds.values())
+    assert "its rollout is deleted" in found.report.unknown[0]
+    assert diff_sections.verdict(found.report, "x", errors=2).endswith("; 2 ERRORS; more is not known.")
+
+
+def test_an_uninstall_is_told_without_our_own_annotations(compare):
+    absent = chart("a")
+    absent["spec"]["template"]["state"] = "Absent"
+    report = compare(ChartFleet(chart("a")), absent).report
+    assert told(report)[1] == "  uninstall addon a"
+    assert not list(grouping.groups(report.clusters, values=False))
+
+
 def test_markdown_keeps_text_as_text_and_fits_a_comment(capsys):
     long = Section("Changes", [Line(f"  + line {n}", output.GREEN) for n in range(20_000)], is_detail=True)
     sections.print_markdown([long, sections.listing("Errors", ["```\n</details> @all"])], "in <b>_x_")

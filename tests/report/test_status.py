@@ -97,6 +97,11 @@ def test_with_no_rollout_a_failed_install_comes_before_errors(capsys):
     assert cni == "cni 2 1.0.0 on 2 - InvalidInput: fleet/a, fleet/canary"
 
 
+def test_a_waiting_change_of_values_is_not_called_a_version():
+    made = broken(chart("web", value="new"), waves=[staging.CANARY, staging.APPROVED])
+    assert [each.waiting for each in overview.by_addon(rows(made)) if each.waiting] == [[(None, None, 1)]]
+
+
 def test_first_values_that_wait_and_an_oci_charts_version():
     made = ChartFleet(waves=[staging.CANARY, staging.APPROVED])
     install = {"chart": {"repository": "oci://registry.example", "name": "web"}, "version": "1.0.0"}
