@@ -96,6 +96,8 @@ def _problem(row: Row) -> str | None:
     is_verdict = row.failure and row.failure.is_verdict
     if not is_verdict and row.reason not in (Reason.RENDERED, Reason.HELD):
         return row.reason
+    if row.is_pinned:
+        return "Pinned"
     return {"none": None, status.UNKNOWN: "DriftUnknown"}.get(row.drift, "Drifted")
 
 

@@ -15,6 +15,7 @@ from addons.preview.outlook import Outlook
 from addons.preview.settings import CANNOT_TELL
 from addons.report import standing
 from addons.report.standing import Failure, Release, Standing
+from addons.rollout import placement
 from addons.targets.addon import Addon
 
 # States that only `addons status` reports, because no controller has written them.
@@ -52,6 +53,8 @@ class Row:
     wave_position: int = dataclasses.field(default=0, repr=False)
     # Why its rollout has halted, if it has.
     halt: str | None = None
+    # A change waits, and no wave will bring it.
+    is_pinned: bool = dataclasses.field(default=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -196,6 +199,8 @@ def _with_standing(row: Row, outlook: Outlook, its: Standing) -> Row:
         given=its.given,
         waiting=its.waiting,
     )
+    if outlook.hold and outlook.case and (pin := placement.skipped_by(outlook.case.target)):
+        row = dataclasses.replace(row, is_pinned=True, message=f"{row.message} It is pinned: {pin}.")
     if wave := its.wave:
         row = dataclasses.replace(
             row, rollout=wave.rollout, wave=wave.name, wave_position=wave.position, halt=wave.halt

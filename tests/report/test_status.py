@@ -102,6 +102,17 @@ def test_a_waiting_change_of_values_is_not_called_a_version():
     assert [each.waiting for each in overview.by_addon(rows(made)) if each.waiting] == [[(None, None, 1)]]
 
 
+def test_a_change_that_no_wave_will_bring_is_called_pinned():
+    pinned = objects.with_annotations(EARLY, {"addons.internal/rollout": "skip"})
+    made = ChartFleet(GOOD, clusters=(EARLY, CANARY), waves=[staging.CANARY, staging.REST])
+    made.patch(pinned, {"metadata": {"annotations": objects.annotations(pinned)}})
+    made.put(chart("web", "1.1.0"))
+    made.wait()
+    found = rows(made)
+    assert found[0].message.endswith("pinned: the Cluster has the annotation addons.internal/rollout=skip.")
+    assert [each.problems for each in overview.by_addon(found)] == [[], [("Pinned", ["fleet/a"])]]
+
+
 def test_first_values_that_wait_and_an_oci_charts_version():
     made = ChartFleet(waves=[staging.CANARY, staging.APPROVED])
     install = {"chart": {"repository": "oci://registry.example", "name": "web"}, "version": "1.0.0"}
