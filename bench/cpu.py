@@ -1,6 +1,5 @@
 """CPU time that must follow the change, and not the fleet. No scrape falls within a measurement."""
 
-import statistics
 import time
 
 from addons.core import objects
@@ -27,7 +26,7 @@ def _finish(fleet, process, ready):
 
 
 def small_change(stage):
-    large = max(2, stage.options.clusters or 500)
+    large = max(2, stage.options.clusters)
     small = max(1, large // 10)
     with scene.Scene(stage) as fleet:
         base, costs = (_change_costs(fleet, size) for size in (small, large))
@@ -37,7 +36,7 @@ def small_change(stage):
 
 
 def _change_costs(fleet, size):
-    """For each kind of change, each round's milliseconds: a median, to leave out the collector's timer."""
+    """For each kind of change, each round's milliseconds."""
     stage = fleet.stage
     fleet.grow(size)
     profiles = [
@@ -67,9 +66,7 @@ def _change_costs(fleet, size):
         for _ in stage.rounds():
             for key, change, writes in (("namespace", add_namespace, 0), ("profile", edit_profile, 1)):
                 report.progress(f"changing a {key}")
-                costs[key].append(
-                    statistics.median(cost(change, writes) for _ in range(stage.options.changes))
-                )
+                costs[key].append(cost(change, writes))
             fleet.check(concurrency=concurrencies.__getitem__)
     return costs
 
@@ -77,7 +74,7 @@ def _change_costs(fleet, size):
 def overlap(stage):
     count = stage.options.profiles
     with scene.Scene(stage) as fleet:
-        fleet.grow(stage.options.clusters or 400)
+        fleet.grow(stage.options.clusters)
         one, many = zip(*((_cold(fleet, 1), _cold(fleet, count)) for _ in stage.rounds()), strict=True)
     measure = f"CPU for a cold start with {count} profiles that each select {len(fleet):,} clusters, over one"
     yield report.ratio("overlap", measure, many, one, _MOST_OVERLAP_RATIO, " s")
@@ -113,7 +110,7 @@ def resync(stage):
         return {"sources": {"caCerts": [{"secretKeyRef": {"name": name, "key": "ca.crt"}} for name in names]}}
 
     with _OwnConfigs(stage) as fleet:
-        fleet.grow(stage.options.clusters or 400)
+        fleet.grow(stage.options.clusters)
         fleet.reset(*fleet.configs(lambda _: {}))
         plain, _ = _resyncs(fleet, "resync-plain", "")
         bundle = "".join(scene.certificates(stage.options.bundle_kb))

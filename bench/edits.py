@@ -7,10 +7,9 @@ import time
 import uvloop
 
 from addons.core import jsontext, objects
-from bench import client, idle, report, samples
+from bench import client, report, samples
 from bench.process import Process
 from tests.support import fleet as build
-from tests.support import waiting
 
 _EDITS_A_ROUND = 20
 _MOST_RATIO = 2.5
@@ -36,36 +35,23 @@ def at_rest(fleet):
     yield report.ratio("edit", measure, reached, round_trips, _MOST_RATIO, " ms")
 
 
-def during_start(fleet):
-    """Leaves the start unfinished: the rest of it would add minutes and show nothing."""
+def while_busy(fleet):
     fleet.reset()
-    with Process(fleet.stage, "busy-start") as process:
+    with Process(fleet.stage, "busy") as process:
         process.wait_ready(_PATIENCE_SECONDS)
-        row = _while_busy(fleet, process, "start", process.counts()["backlog"])
-    yield row
-
-
-def during_resync(fleet):
-    with Process(fleet.stage, "busy-resync", *idle.sync_flags(fleet)) as process:
-        rested = process.settle(reconciles=len(fleet))
-        resyncing = waiting.eventually(lambda: (now := process.counts()) != rested and now, _PATIENCE_SECONDS)
-        row = _while_busy(fleet, process, "resync", resyncing["backlog"])
+        backlog = process.counts()["backlog"]
+        [(_, seconds)] = _edit(fleet, [99])
+        left = process.counts()["backlog"]
+        _edit(fleet, [samples.CONCURRENCY])
         process.settle()
     fleet.check()
-    yield row
-
-
-def _while_busy(fleet, process, phase, backlog):
-    [(_, seconds)] = _edit(fleet, [99])
-    left = process.counts()["backlog"]
-    _edit(fleet, [samples.CONCURRENCY])
     result = f"{seconds:.2f} s, with {backlog:,} waiting before it and {left:,} after"
-    return report.Row(
-        f"busy-{phase}",
-        f"An edit during a {phase} of {len(fleet):,}",
-        result if backlog else f"{result}: the {phase} was over too soon to tell",
+    yield report.Row(
+        "busy",
+        f"An edit during a start of {len(fleet):,}",
+        result if left else f"{result}: the start was over too soon to tell",
         f"within {_MOST_BUSY_SECONDS} s",
-        seconds <= _MOST_BUSY_SECONDS if backlog else None,
+        seconds <= _MOST_BUSY_SECONDS if left else None,
         {"seconds": seconds, "backlog_before": backlog, "backlog_after": left},
     )
 

@@ -51,9 +51,6 @@ class Fleet:
     def status_call(self, cluster, status):
         return client.merge(f"{self.stage.api.path(cluster)}/status?fieldManager=manager", {"status": status})
 
-    def cluster_bytes(self):
-        return len(client.create(self.stage.api, self.stage.api.get(self.clusters[0])).body)
-
     def read(self):
         """The state, as the floor takes it: each cluster's config and Secret."""
         api = self.stage.api

@@ -23,12 +23,10 @@ class Pace(NamedTuple):
     patch: str = client.JSON_PATCH
 
 
-def measure(stage, resources, current, wanted, pace, *, first=lambda: None):
-    """`first` is the edit that would have set a controller going."""
+def measure(stage, resources, current, wanted, pace):
     jobs = _jobs(stage.api, current, wanted, pace.patch)
     stopwatch = timing.Stopwatch(stage, resources)
     before = time.process_time()
-    first()
     stage.bare.run(jobs, pace.concurrency)
     return stopwatch.stop(time.process_time() - before)
 
@@ -38,25 +36,20 @@ def restore(stage, current, wanted):
     stage.admin.run(_jobs(stage.api, current, wanted, client.JSON_PATCH))
 
 
-def best_pace(stage, read, wanted, writes_each):
-    """Try several on a sample, and leave the content as it was. `read` returns the present state."""
-    units = list(wanted)[: _SAMPLE_WRITES // writes_each]
-
-    def sample(state):
-        return {unit: state[unit] for unit in units}
-
-    original = sample(read())
-    rates = {}
+def best_pace(stage, current, wanted, writes_each):
+    """Try several, each on a sample of its own. The fleet needs a reset afterwards."""
+    units, rates = list(wanted), {}
+    size = max(1, min(_SAMPLE_WRITES // writes_each, len(units) // (len(_CONCURRENCIES) + 1)))
 
     def attempt(pace):
-        jobs = _jobs(stage.api, sample(read()), wanted, pace.patch)
-        started = time.perf_counter()
-        stage.bare.run(jobs, pace.concurrency)
-        rates[pace] = sum(map(len, jobs)) / (time.perf_counter() - started)
-        restore(stage, sample(read()), original)
+        if sample := {unit: current[unit] for unit in units[len(rates) * size :][:size]}:
+            jobs = _jobs(stage.api, sample, wanted, pace.patch)
+            started = time.perf_counter()
+            stage.bare.run(jobs, pace.concurrency)
+            rates[pace] = sum(map(len, jobs)) / (time.perf_counter() - started)
 
     # Concurrency beyond the sample's size changes nothing.
-    for concurrency in [each for each in _CONCURRENCIES if each <= len(units)] or _CONCURRENCIES[:1]:
+    for concurrency in [each for each in _CONCURRENCIES if each <= size] or _CONCURRENCIES[:1]:
         attempt(Pace(concurrency))
     attempt(max(rates, key=rates.get)._replace(patch=client.MERGE_PATCH))
     tried = (f"{rate:.0f} at {pace.concurrency} ({pace.patch.split('/')[1]})" for pace, rate in rates.items())
@@ -81,10 +74,10 @@ def _calls(api, old, new, patch):
         return
     if old is None:
         metadata = {field: value for field, value in new["metadata"].items() if field not in _SET_BY_SERVER}
-        call = client.create(api, new | {"metadata": metadata})
+        old = {field: value for field, value in new.items() if field != "status"} | {"metadata": metadata}
+        call = client.create(api, old)
         yield call._replace(path=call.path + _as_manager_of(new))
-        return
-    generation = old["metadata"].get("generation", 0)
+    generation = old["metadata"].get("generation", 1)
     if changes := _difference(*(objects.pick(obj, ("spec", "data")) for obj in (old, new))):
         generation += 1
         yield _patch(api.path(old) + _as_manager_of(new), old, changes, patch)

@@ -2,22 +2,16 @@
 
 import dataclasses
 
-from bench import cold, report, samples, timing
+from bench import report, samples, timing
 from bench.process import Process
 from tests.support import fleet as build
-
-
-def sync_flags(fleet):
-    """A period that is short, but leaves the queue time to empty between two passes."""
-    return "--sync-period", f"{max(2, len(fleet) // 700)}s"
 
 
 def restart(fleet):
     size = len(fleet)
     mark = fleet.stage.mark()
-    with Process(fleet.stage, f"restart-{size}", *sync_flags(fleet)) as process:
+    with Process(fleet.stage, f"restart-{size}", "--sync-period", f"{max(2, size // 700)}s") as process:
         process.settle(reconciles=2 * size)
-        peak = process.peak_mb()
     fleet.check()
     requests = timing.Requests.since(mark)
     yield report.Row(
@@ -28,7 +22,6 @@ def restart(fleet):
         not requests.other,
         dataclasses.asdict(requests),
     )
-    yield report.at_most("restart-memory", f"Peak memory, restart of {size:,}", [peak], cold.MOST_MB, " MB")
 
 
 def churn(fleet):

@@ -1,15 +1,17 @@
-"""Memory: with a large CA bundle, as clusters come and go, and the figures for a sizing rule."""
+"""Memory: with a large CA bundle, and as clusters come and go."""
 
 import contextlib
-import math
+
+import yaml
 
 from addons.sandbox import api
-from bench import client, cold, report, scene, tenancy
+from bench import client, cold, report, scene
 from tests.support import fleet as build
 
 # The allocator's own wandering, which is no leak.
 _LEVEL_MB = 2
-_LEVELS_SHOWN = 10
+_A = "accurate.cybozu.com/"
+_ROOT = "platform"
 
 
 class _ByReference:
@@ -61,37 +63,39 @@ class _ByTenancy(_ByReference):
         super().__init__(fleet)
         stage = fleet.stage
         self.writes += len(fleet.namespaces)
-        self.flags = tenancy.flags(stage)
-        stage.create_namespaces([tenancy.ROOT], labels=tenancy.ROOT_LABELS)
+        config = stage.folder / "tenancy.yaml"
+        config.write_text(yaml.safe_dump({"watches": [{"group": "", "version": "v1", "kind": "Secret"}]}))
+        self.flags = "--tenancy-config", config, "--tenancy-without-webhooks"
+        stage.create_namespaces([_ROOT], labels={f"{_A}type": "root"})
         paths = (stage.api.path(api.ref("v1", "Namespace", name)) for name in fleet.namespaces)
         stage.admin.run(
-            [client.merge(path, {"metadata": {"labels": tenancy.CHILD_LABELS}})] for path in paths
+            [client.merge(path, {"metadata": {"labels": {f"{_A}parent": _ROOT}}})] for path in paths
         )
 
     def objects(self, pem):
-        self.fleet.stage.sweep(tenancy.ROOT)
+        self.fleet.stage.sweep(_ROOT)
         return super().objects(pem)
 
     def sources(self, pem):
-        return [scene.ca_secret(tenancy.ROOT, pem, annotations=tenancy.PROPAGATED)]
+        return [scene.ca_secret(_ROOT, pem, annotations={f"{_A}propagate": "update"})]
 
 
-_WAYS = {"reference": _ByReference, "inline": _Inline, "tenancy": _ByTenancy}
+WAYS = {"reference": _ByReference, "inline": _Inline, "tenancy": _ByTenancy}
 
 
 def with_bundle(stage):
     options = stage.options
     with scene.Scene(stage) as fleet:
-        fleet.grow(options.clusters or 1000)
-        for name in options.ways:
-            way = _WAYS[name](fleet)
+        fleet.grow(options.clusters)
+        for name, make in WAYS.items():
+            way = make(fleet)
             with stage.components(*way.rights) if way.rights else contextlib.nullcontext():
                 rounds = [_life(fleet, way, f"memory-{name}") for _ in stage.rounds()]
             phases = {phase: [each[phase] for each in rounds] for phase in rounds[0]}
             yield report.at_most(
                 f"memory-{name}",
                 f"Peak memory, {len(fleet):,} clusters with a {options.bundle_kb} KB bundle {way.title}, "
-                f"through a start, {options.rotations} rotations and a restart",
+                f"through a start, a rotation and a restart",
                 [max(each.values()) for each in rounds],
                 cold.MOST_MB,
                 " MB",
@@ -109,33 +113,25 @@ def _life(fleet, way, label):
         process.settle(writes=3 * len(fleet))
         fleet.verify(ca="".join(bundle))
         peaks = {"start": process.peak_mb()}
-        for number in range(options.rotations):
-            fleet.stage.compact()
-            report.progress(f"rotation {number + 1}, from a peak of {process.peak_mb():.0f} MB")
-            bundle = [*bundle[1:], scene.certificate()]
-            writes = process.counts()["writes"]
-            way.rotate("".join(bundle))
-            process.settle(writes=writes + way.writes)
+        bundle = [*bundle[1:], scene.certificate()]
+        writes = process.counts()["writes"]
+        way.rotate("".join(bundle))
+        process.settle(writes=writes + way.writes)
         fleet.verify(ca="".join(bundle))
-        peaks["rotations"] = process.peak_mb()
+        peaks["rotation"] = process.peak_mb()
     return peaks | {"restart": fleet.restart(label, *way.flags, ca="".join(bundle))}
 
 
 def turnover(stage):
-    size = stage.options.clusters or 500
-    batches = max(2, math.ceil(stage.options.creations / size))
-    rounds = [_levels(stage, size, batches) for _ in stage.rounds()]
-    warm = batches // 4 or 1
-    shown = sorted({1, *(math.ceil(batches * n / _LEVELS_SHOWN) for n in range(1, _LEVELS_SHOWN + 1))})
-    along = (f"{report.spread([each[n - 1] for each in rounds], ' MB')} at {n * size:,}" for n in shown)
+    size, batches = stage.options.clusters, max(2, stage.options.batches)
+    rounds, warm = [_levels(stage, size, batches) for _ in stage.rounds()], batches // 2
     yield report.at_most(
         "turnover",
         f"Growth of memory from {warm * size:,} to {batches * size:,} creations and deletions",
         [levels[-1] - levels[warm - 1] for levels in rounds],
         _LEVEL_MB,
         " MB",
-        ", ".join(along),
-        batch=size,
+        f"to {report.spread([levels[-1] for levels in rounds], ' MB')}",
         levels=rounds,
     )
 
@@ -161,44 +157,3 @@ def _levels(stage, size, batches):
                 levels.append(process.heap_mb())
                 report.progress(f"{levels[-1]:.1f} MB after {(batch + 1) * size:,}")
     return levels
-
-
-def sizing(stage):
-    """Each figure is the difference between two peaks, of fleets that differ in one thing."""
-    options = stage.options
-    with scene.Scene(stage) as fleet:
-        empty = [fleet.start("sizing-empty") for _ in stage.rounds()]
-        fleet.grow(max(options.clusters or 1000, options.per_namespace + 1))
-        bundles = ["".join(scene.certificates(options.bundle_kb)) for _ in fleet.namespaces]
-        plain = _peaks(fleet, "sizing-plain", [])
-        shared = _peaks(fleet, "sizing-shared", bundles[:1] * len(bundles))
-        distinct = _peaks(fleet, "sizing-distinct", bundles)
-    size, megabytes = len(fleet), sum(map(len, bundles[1:])) / 1e6
-    for key, measure, peaks, bases, units in (
-        ("base", "with no clusters", empty, [0] * len(empty), 1),
-        ("clusters", f"for each 1,000 clusters, from {size:,}", plain, empty, size / 1000),
-        ("shared", f"more when they share a {options.bundle_kb} KB bundle", shared, plain, 1),
-        (
-            "distinct",
-            f"more for each MB of distinct bundles, from {megabytes:.1f}",
-            distinct,
-            shared,
-            megabytes,
-        ),
-    ):
-        values = [(peak - base) / units for peak, base in zip(peaks, bases, strict=True)]
-        result = f"{report.spread(values, ' MB')}; peak {report.spread(peaks, ' MB')}"
-        yield report.Row(
-            f"sizing-{key}", f"Memory {measure}", result, figures={"values": values, "peaks": peaks}
-        )
-
-
-def _peaks(fleet, label, bundles):
-    """For each round, the higher of a cold start and a restart. Each namespace may have a bundle."""
-    wanted = {"ca": lambda number: bundles[number // fleet.per_namespace]} if bundles else {}
-    profile = scene.profile("everywhere", template=build.ca_source() if bundles else None)
-    peaks = []
-    for _ in fleet.stage.rounds():
-        fleet.reset(profile, *map(scene.ca_secret, fleet.namespaces, bundles))
-        peaks.append(max(fleet.start(label, **wanted), fleet.restart(label, **wanted)))
-    return peaks

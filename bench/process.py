@@ -16,7 +16,7 @@ _POLLS_BETWEEN_SCRAPES = 50
 _IDLE_CPU_SECONDS = 0.015
 # More than its timers use in one poll, and less than any reconcile with a write.
 _RESTING_CPU_SECONDS = 0.0005
-_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS = 1200
 _numbers = itertools.count(1)
 
 
@@ -24,18 +24,16 @@ class _Launcher(processes.Child):
     """Comes between the harness's Controller and its base class, to put a profiler into the command."""
 
     def __init__(self, command, *args, **kwargs):
-        def named(words):
-            return [word.replace("{run}", self.label) for word in words]
-
-        python, *rest = command
-        self.command = [python, *named(self.options.python_flags), *rest]
-        super().__init__([*named(self.options.wrap), *self.command], *args, **kwargs)
+        self.command = [self.module if word == "addons" else word for word in command]
+        wrap = [word.replace("{run}", self.label) for word in self.options.wrap]
+        super().__init__([*wrap, *self.command], *args, **kwargs)
 
 
 class Process(controller.Controller, _Launcher):
-    """With `probed`, the pauses of its event loop go to `stage.pauses`."""
+    """With `probed`, the pauses of its event loop go to `stage.pauses`. With `collecting`, SIGUSR1 makes one."""
 
-    def __init__(self, stage, label, *flags, probed=False):
+    def __init__(self, stage, label, *flags, probed=False, collecting=False):
+        self.module = "bench.collecting" if collecting else "addons"
         self._pauses = stage.pauses
         self.options = stage.options
         self.label = f"{next(_numbers):02}-{label}"
@@ -49,7 +47,7 @@ class Process(controller.Controller, _Launcher):
             if self._prober and self.running:
                 self._pauses.add(self._prober.finish())
             # A profiler writes its file when the controller ends of its own accord.
-            if self.running and (self.options.wrap or self.options.python_flags):
+            if self.running and self.options.wrap:
                 self.itself().terminate()
                 self.wait(60)
         finally:

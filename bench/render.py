@@ -15,7 +15,7 @@ _PARSE = "import sys, yaml; list(yaml.load_all(open(sys.argv[1], 'rb'), yaml.CSa
 
 
 def measure(options):
-    size, repeats = options.sizes[0], 2 * options.rounds - 1
+    size, repeats = options.configs, 2 * options.rounds - 1
     with tempfile.TemporaryDirectory() as folder:
         many, one = (_write(pathlib.Path(folder), pairs) for pairs in (size, 1))
         title = f"`render`, {size:,} pairs, over parsing the file with libyaml"

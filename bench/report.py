@@ -96,7 +96,7 @@ def setting(options):
         if samples.REAL_CLUSTER_CRD.exists()
         else "our minimal one, because Cluster API's own is absent",
         "Flags of `addons run`": " ".join(options.run_flags),
-        "Slowed by": " ".join([*options.wrap, *options.python_flags]),
+        "Slowed by": " ".join(options.wrap),
     }
     return {name: value for name, value in found.items() if value}
 

@@ -37,6 +37,8 @@ def profile(name, *, concurrency=samples.CONCURRENCY, template=None, **spec):
 class Scene(Fleet):
     """Its clusters have no configs, until profiles generate them."""
 
+    profile_kind, config_kind = build.PROFILE, build.CONFIG
+
     def __init__(self, stage):
         super().__init__(stage)
         self.per_namespace = stage.options.per_namespace
@@ -69,15 +71,15 @@ class Scene(Fleet):
     def reset(self, *objs):
         """Leave the Clusters and nothing else, and then create these."""
         api = self.stage.api
-        api.request("DELETE", api.collection_path(*build.PROFILE))
-        self.delete_all(build.CONFIG, SECRET)
+        api.request("DELETE", api.collection_path(*self.profile_kind))
+        self.delete_all(self.config_kind, SECRET)
         self.require_bare()
         self.stage.compact()
         self.stage.create_all(objs)
 
     def require_bare(self):
         api = self.stage.api
-        assert not api.list(*build.CONFIG), "configs are left"
+        assert not api.list(*self.config_kind), "configs are left"
         assert not api.list(*SECRET, labels=build.OUR_LABEL), "Secrets are left"
 
     def run(self, label, *flags):

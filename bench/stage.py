@@ -9,7 +9,7 @@ import urllib3
 
 from addons.sandbox import api, binaries
 from bench import client, pauses, samples, usage
-from tests.support import fleet, plane, waiting
+from tests.support import fleet, plane, templated, waiting
 
 _QUIET_SECONDS = 0.2
 _QUIET_CPU_SECONDS = 0.04
@@ -34,7 +34,7 @@ class Stage(plane.Plane):
                 self.kubectl("delete", "crd", "clusters.cluster.x-k8s.io", "--timeout=60s")
                 self.install_crds(samples.REAL_CLUSTER_CRD)
             # The blocking client waits out the 429s of a kind's first moments, which the bare one would not.
-            for kind in (fleet.CLUSTER, fleet.CONFIG, fleet.PROFILE):
+            for kind in (fleet.CLUSTER, fleet.CONFIG, fleet.PROFILE, templated.CONFIG, templated.PROFILE):
                 waiting.eventually(lambda kind=kind: self.api.list(*kind) == [])
             self.admin = client.Client(
                 self, json.loads(self.kubeconfig.read_text())["users"][0]["user"]["token"]

@@ -10,8 +10,6 @@ from addons.sandbox import binaries
 from bench import report
 from tests.support import audit, manifests
 
-TARGET_RATIO = 1.5
-
 
 @dataclasses.dataclass(frozen=True)
 class Requests:
@@ -85,7 +83,7 @@ class Stopwatch:
                 yield datetime.datetime.fromisoformat(event["stageTimestamp"]).timestamp()
 
 
-def over_floor(key, measure, ours, floors, pace, *, target=TARGET_RATIO, **figures):
+def over_floor(key, measure, ours, floors, pace, target):
     """The row that compares two lists of timings, round by round."""
 
     def median(timings, field):
@@ -97,7 +95,7 @@ def over_floor(key, measure, ours, floors, pace, *, target=TARGET_RATIO, **figur
 
     seconds, floor_seconds = median(ours, "seconds"), median(floors, "seconds")
     ratios = [one.seconds / base.seconds for one, base in zip(ours, floors, strict=True)]
-    figures |= {
+    figures = {
         "seconds": seconds,
         "floor_seconds": floor_seconds,
         "floor_pace": pace._asdict(),

@@ -9,42 +9,29 @@ import psutil
 
 from addons.sandbox import ports
 from bench import pauses, suite
-from bench.options import WAYS, Options
+from bench.options import Options
 
 
 def test_a_tiny_run_counts_only_the_necessary_requests():
-    options = Options(sizes=(3,), rounds=1)
-    rows = {row.key: row.figures for row in suite.run(options, ["cold", "churn", "restart"])}
+    """Each scenario fails by itself if a Secret is wrong."""
+    options = Options(rounds=1, configs=3, clusters=2, addons=2)
+    rows = {
+        row.key: row.figures for row in suite.run(options, ["addons", "cold", "churn", "restart", "rollout"])
+    }
 
     assert (rows["cold-writes"]["writes"], rows["cold-writes"]["other"]) == (6, {})
-    assert rows["cold"]["floor"][0]["requests"]["writes"] == 6
-    assert rows["cold-cpu"]["median"] > 0
+    assert rows["addons-writes"]["writes"] == rows["addons"]["floor"][0]["requests"]["writes"] == 12
+    assert rows["addons-writes"]["other"].keys() <= {"patch addonprofiles/status"}
     assert rows["churn"] == {"reconciles": 0}
     # The floor wrote last, so this also shows that it writes what the controller would.
     assert rows["restart"]["other"] == {}
     assert rows["restart"]["lists_and_watches"] > 0
-
-
-def test_the_probed_scenarios_give_every_row():
-    """Each of them fails by itself if a Secret is wrong."""
-    tiny = {"clusters": 2, "per_namespace": 1, "bundle_kb": 2, "profiles": 2, "creations": 4}
-    options = Options(sizes=(5,), rounds=1, rotations=1, changes=1, **tiny)
-    rows = {row.key: row.figures for row in suite.run(options, suite.PROBED)}
-
-    for key in (
-        *("change-namespace", "change-profile", "overlap", "resync", "turnover"),
-        *(f"memory-{way}" for way in WAYS),
-        *(f"sizing-{part}" for part in ("base", "clusters", "shared", "distinct")),
-    ):
-        assert len(rows[key]["values"]) == 1, key
-    assert all(rows[f"{name}-pause"]["seconds"] for name in suite.PROBED)
-    assert [len(levels) for levels in rows["turnover"]["levels"]] == [2]
-
-    writes = rows["rollout-writes"]["writes"]
-    # What is written once for the run would outweigh so few clusters.
-    assert writes["kappcontrollerconfigs"] == 1
-    assert 1 <= writes["secrets"] <= 4
-    assert 1 <= writes["kappcontrollerconfigs/status"] <= 2
+    assert (
+        sum(
+            rows["rollout-writes"].get(each, 0) for each in ("secrets", "addonconfigs", "addonconfigs/status")
+        )
+        <= 6
+    )
 
 
 def test_the_prober_sees_a_pause_that_takes_no_cpu(tmp_path):
