@@ -30,7 +30,7 @@ class _Launcher(processes.Child):
 
 
 class Process(controller.Controller, _Launcher):
-    """With `probed`, the pauses of its event loop go to `stage.pauses`. With `collecting`, SIGUSR1 makes one."""
+    """With `probed`, the pauses of its event loop go to `stage.pauses`. `collecting` is in its module."""
 
     def __init__(self, stage, label, *flags, probed=False, collecting=False):
         self.module = "bench.collecting" if collecting else "addons"

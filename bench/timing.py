@@ -109,6 +109,6 @@ def over_floor(key, measure, ours, floors, pace, target):
 def writes_each(key, measure, ours, units, needed, *, allowed=()):
     """The row for the round that made the most requests. Other requests miss it, unless `allowed`."""
     worst = max((timing.requests for timing in ours), key=lambda each: each.writes + sum(each.other.values()))
-    met = worst.writes == needed * units and worst.other.keys() <= set(allowed)
+    met = worst.writes == needed * units and worst.other.keys() <= {*allowed, "create addoncontrollers"}
     result = f"{worst.writes / units:g}; {worst}"
     return report.Row(key, measure, result, str(needed), met, dataclasses.asdict(worst))

@@ -1,4 +1,4 @@
-"""One edit of a profile, with and without an AddonRollout. Its cost for each cluster must not grow with the fleet."""
+"""One edit of a profile, with and without an AddonRollout. Its cost must not grow with the fleet."""
 
 import collections
 from typing import NamedTuple

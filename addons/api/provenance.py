@@ -8,18 +8,16 @@ from addons.core.objects import Object
 
 
 class Provenance(NamedTuple):
-    """The annotation, in which slashes divide these."""
+    """The annotation, in which a slash divides these."""
 
     # The Cluster's, which no move or restore keeps.
     uid: str = ""
     names: str = ""
-    # Of what the profiles gave. A generated config's spec says that, and 0.1.0 did not note it.
-    digest: str = ""
 
     @staticmethod
     def of(config: Object) -> "Provenance":
         noted = objects.dig(config, "metadata", "annotations", wire.PROFILES_ANNOTATION) or ""
-        return Provenance(*noted.split("/", 2))
+        return Provenance(*noted.split("/", 1))
 
     def is_elsewhere(self, cluster: Object) -> bool:
         """Whether it was rendered for this Cluster in another place, and not since."""

@@ -1,6 +1,6 @@
 """Observes and renders a target, which gives the case that the gates decide on."""
 
-from addons.api.configs import ConfigStatus
+from addons.api.configs import ConfigStatus, TemplateSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part
 from addons.controllers import config, generating
@@ -9,6 +9,8 @@ from addons.core.plan import Again, Plan, Stalled
 from addons.delivery import steps
 from addons.delivery.gate import Case, Doubt
 from addons.delivery.observed import Observed
+from addons.rollout.views import POLICIES
+from addons.targets import profiles
 from addons.targets.render import rendered
 from addons.targets.target import Target
 
@@ -47,9 +49,17 @@ def _observed(target: Target) -> Observed:
     secret = addon.key(target.cluster_key, Part.VALUES)
     expected = ConfigStatus.of(target.config).secret_ref == secret.name
     observed = Observed(addon, target.cluster, target.reader, expected=expected)
-    if target.config and not (addon.model.adopts or observed.values or observed.foreign):
+    is_unknown = target.config and not (addon.model.adopts or observed.values or observed.foreign)
+    if is_unknown and not _begins_with_its_secret(target):
         observed.look()
     return observed
+
+
+def _begins_with_its_secret(target: Target) -> bool:
+    """Whether its first write ever would create the values Secret, and so fail if the name is taken."""
+    is_new = not ConfigStatus.of(target.config).raw.get("conditions")
+    has_install = profiles.setters(target.profiles, (TemplateSpec.install.key,))
+    return is_new and not (has_install or target.is_absent or target.reader.all(POLICIES))
 
 
 def _doubt(target: Target, generation: Plan, error: Unrenderable | None) -> Doubt | None:

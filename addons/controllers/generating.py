@@ -102,8 +102,8 @@ def _wanted(target: Target, current: Object) -> Object:
     if objects.is_label_value(objects.name(cluster)):
         # This keeps the link through a restore that strips owners.
         labels[wire.CLUSTER_NAME_LABEL] = objects.name(cluster)
-    # Once it has a link, its owners are kept as any config's are.
-    if not addon.model.own_link(config):
+    # Once it is stored and has a link, its owners are kept as any config's are.
+    if not (current and addon.model.own_link(config)):
         config = ownership.owned(addon, config, cluster, target.reader)
     return objects.with_metadata(config, labels=labels)
 

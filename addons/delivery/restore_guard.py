@@ -43,10 +43,8 @@ class RestoreGuard:
 
 def recorded(target: Target) -> Object:
     """Its config, with a note of its Cluster and its profiles."""
-    parts = [objects.uid(target.cluster) or "", _names(target.profiles)]
-    if not target.has_copy:
-        parts.append(profiles.digest(target.profiles))
-    return objects.with_annotations(target.config, {wire.PROFILES_ANNOTATION: "/".join(parts)})
+    note = f"{objects.uid(target.cluster) or ''}/{_names(target.profiles)}"
+    return objects.with_annotations(target.config, {wire.PROFILES_ANNOTATION: note})
 
 
 def was_moved(config: Object, cluster: Object) -> bool:
@@ -101,9 +99,9 @@ def _give_the_same(target: Target, renders_the_same: Callable[[], bool]) -> bool
         spec = profiles.spec(target.addon, selecting, target.reader) if selecting else None
         return bool(spec == target.config["spec"])
     # A config with no record is new.
-    if not had.uid or had.digest == profiles.digest(selecting) or not (had.names or selecting):
+    if not had.uid or not (had.names or selecting):
         return True
-    # Other templates may come to the same, and a record without a digest leaves only this to go by.
+    # A digest of the profiles in the record would cost every Cluster one more write at each edit.
     return bool(selecting) and renders_the_same()
 
 
@@ -114,7 +112,7 @@ def _renders_what_it_had(case: Case) -> bool:
 
 def _why_not_the_same(target: Target) -> str:
     had = Provenance.of(target.config)
-    if target.profiles and had.names and not (target.has_copy or had.digest or _secret(target)):
+    if target.profiles and had.names and not (target.has_copy or _secret(target)):
         return (
             "the Cluster was moved or restored, and only its Secret can show whether its profiles here give "
             f"what it had. Restore {target.addon.key(target.cluster_key, Part.VALUES).name}, or {_ACCEPT}"
@@ -133,7 +131,9 @@ def with_record(target: Target) -> Object:
 
 def check_new(target: Target) -> None:
     """The same for a config about to be generated, where a restore has brought back the Secret alone."""
-    secret = _secret(target)
+    # One without our label is not ours to compare, unless we would adopt it.
+    view, key = target.addon.views.secrets, target.addon.key(target.cluster_key, Part.VALUES)
+    secret = _secret(target) if target.addon.model.adopts else target.reader.get(view, key)
     values = secrets.text(secret, wire.VALUES_KEY)
     if not secret or values is None or ownership.is_owned(secret, target.cluster):
         return

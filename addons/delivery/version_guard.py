@@ -34,7 +34,7 @@ class VersionGuard:
             return choice
         digest, *had = noted.split()
         changed = [each for each in _versions(target) if each not in had and _kind(each) in map(_kind, had)]
-        if not changed or digest != profiles.digest(target.matching, whole=True):
+        if not changed or digest != profiles.digest(target.matching):
             return choice
         cause = (
             f"{changed[0].replace('/', ' is now read as ')}, which would change the values. They are kept. "
@@ -48,7 +48,7 @@ class VersionGuard:
 def recorded(target: Target, config: Object) -> Object:
     """Its config, with a note of the versions that its profiles read, and of what those profiles are."""
     versions = list(_versions(target))
-    noted = " ".join([profiles.digest(target.matching, whole=True), *versions]) if versions else None
+    noted = " ".join([profiles.digest(target.matching), *versions]) if versions else None
     return objects.with_annotations(config, {wire.VERSIONS_ANNOTATION: noted})
 
 

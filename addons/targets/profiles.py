@@ -84,14 +84,14 @@ def _stack(profiles: Sequence[Object]) -> _Stack:
     return _Stack(tuple(id(each["spec"]) for each in profiles), profiles)
 
 
-def digest(profiles: Sequence[Object], *, whole: bool = False) -> str:
-    """Of their templates, in order, or else of their `whole` specs."""
-    return _digest(_stack(profiles), whole)
+def digest(profiles: Sequence[Object]) -> str:
+    """Of their specs, in order."""
+    return _digest(_stack(profiles))
 
 
 @functools.lru_cache(_REMEMBERED_STACKS)
-def _digest(stack: _Stack, whole: bool) -> str:
-    text = json.dumps([each["spec"] if whole else _template(each) for each in stack.layers], sort_keys=True)
+def _digest(stack: _Stack) -> str:
+    text = json.dumps([each["spec"] for each in stack.layers], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[: wire.ID_LENGTH]
 
 

@@ -26,16 +26,13 @@ def settle(addon, *contents):
     return world, offline.now_in(world, config)
 
 
-def moved(addon, source, *, release=False):
+def moved(addon, source):
     """The Cluster, its config and its Secrets, as they arrive."""
     own = fleet.config_for(CLUSTER, {"inheritProfiles": True})
     world, config = settle(
         addon, CLUSTER, own if addon is offline.KAPP else templated.config_of(CLUSTER), *source
     )
     del (config := dict(config))["status"]
-    if release:
-        record = objects.annotations(config)[RECORD].rpartition("/")[0]
-        config = objects.with_annotations(config, {RECORD: record})
     keys = {
         objects.key(each) for view in (addon.views.secrets, addon.views.revisions) for each in world.all(view)
     }
@@ -54,7 +51,6 @@ def outcome(addon, *contents):
     )
 
 
-@pytest.mark.parametrize("release", [False, True], ids=["today", "11f7d85"])
 @pytest.mark.parametrize("addon", [offline.KAPP, offline.TEMPLATED], ids=["kapp", "templated"])
 @pytest.mark.parametrize(
     ("target", "reason"),
@@ -66,49 +62,41 @@ def outcome(addon, *contents):
         ([], "ProfilesChanged"),
     ],
 )
-def test_a_move_changes_no_values(addon, release, target, reason):
-    arrived = moved(addon, [profile(addon, "base", 2)], release=release)
+def test_a_move_changes_no_values(addon, target, reason):
+    arrived = moved(addon, [profile(addon, "base", 2)])
     assert outcome(addon, *arrived, *(profile(addon, *each) for each in target)) == (reason, False)
 
 
-@pytest.mark.parametrize("release", [False, True])
 @pytest.mark.parametrize(("version", "reason"), [("2.0.0", "Rendered"), ("1.0.0", "ProfilesChanged")])
-def test_an_older_version_of_the_package_counts(release, version, reason):
+def test_an_older_version_of_the_package_counts(version, reason):
     addon = offline.TEMPLATED
-    arrived = moved(addon, [profile(addon, "base", 2, install=INSTALL)], release=release)
+    arrived = moved(addon, [profile(addon, "base", 2, install=INSTALL)])
     target = profile(addon, "base", 2, install=INSTALL | {"version": version})
     assert outcome(addon, *arrived, target) == (reason, False)
 
 
-@pytest.mark.parametrize(
-    ("release", "number", "expected"),
-    [
-        (False, 2, ("Rendered", True)),
-        (False, 1, ("ProfilesChanged", False)),
-        (True, 2, ("ProfilesChanged", False)),
-    ],
-)
-def test_a_config_that_comes_before_its_secret(release, number, expected):
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_config_that_comes_before_its_secret(number):
     addon = offline.TEMPLATED
-    cluster, config, _ = moved(addon, [profile(addon, "base", 2)], release=release)
-    assert outcome(addon, cluster, config, profile(addon, "base", number)) == expected
+    cluster, config, _ = moved(addon, [profile(addon, "base", 2)])
+    assert outcome(addon, cluster, config, profile(addon, "base", number)) == ("ProfilesChanged", False)
     accepted = objects.with_annotations(config, {RECORD: "accept"})
     assert outcome(addon, cluster, accepted, profile(addon, "base", number)) == ("Rendered", True)
 
 
-def test_the_same_profiles_may_give_a_changed_cluster_other_values():
+def test_a_move_changes_no_values_even_if_the_cluster_has_changed():
     addon, base = offline.TEMPLATED, templated.profile("base", {"a": cel("cluster.metadata.labels")})
     cluster, *others = moved(addon, [base])
     assert outcome(addon, objects.with_metadata(cluster, labels={"a": "b"}), *others, base) == (
-        "Rendered",
-        True,
+        "ProfilesChanged",
+        False,
     )
 
 
-def test_a_change_that_a_rollout_of_11f7d85_held_back_is_what_the_profiles_gave():
+def test_a_change_that_a_rollout_held_back_is_what_the_profiles_gave():
     addon = offline.TEMPLATED
     old, new = (profile(addon, "base", number, install=INSTALL) for number in (1, 2))
-    *arrived, revision, values = sorted(moved(addon, [old], release=True), key=is_values)
+    *arrived, revision, values = sorted(moved(addon, [old]), key=is_values)
     pending = objects.annotations(max(moved(addon, [new]), key=is_values))["addons.internal/revision"]
     [(key, record)] = objects.annotations(revision).items()
     record = json.dumps(json.loads(record) | {"gate": {"pending": pending}})

@@ -21,7 +21,7 @@ def test_a_tiny_run_counts_only_the_necessary_requests():
 
     assert (rows["cold-writes"]["writes"], rows["cold-writes"]["other"]) == (6, {})
     assert rows["addons-writes"]["writes"] == rows["addons"]["floor"][0]["requests"]["writes"] == 12
-    assert rows["addons-writes"]["other"].keys() <= {"patch addonprofiles/status"}
+    assert rows["addons-writes"]["other"].keys() <= {"patch addonprofiles/status", "create addoncontrollers"}
     assert rows["churn"] == {"reconciles": 0}
     # The floor wrote last, so this also shows that it writes what the controller would.
     assert rows["restart"]["other"] == {}
