@@ -32,6 +32,12 @@ class Watch:
     ignore_status: bool = False
     # Seconds to wait first. Changes that come meanwhile share the one reconcile.
     delay: float = 0
+    # For an edit to an object that serves many keys: from the old and the new, which of those it can concern.
+    concerns: Callable[[Object, Object], Callable[[Key], bool]] | None = None
+
+    def woken(self, old: Object | None, new: Object | None, reader: Reader) -> set[Key]:
+        keys = {key for obj in (old, new) if obj for key in self.keys(obj, reader)}
+        return set(filter(self.concerns(old, new), keys)) if self.concerns and old and new else keys
 
 
 class Grant(NamedTuple):

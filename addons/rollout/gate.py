@@ -1,6 +1,6 @@
 """The gate of rollouts. It comes last, so that it knows what the other gates hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from addons.api.errors import Unrenderable
 from addons.core import objects, plan
@@ -27,7 +27,7 @@ class RolloutGate:
             return [objects.key(note)] if model.serves(addon) else []
 
         yield Watch(views.POLICIES, triggers.targets(model, triggers.everywhere))
-        yield Watch(views.RUNS, triggers.targets(model, triggers.everywhere))
+        yield Watch(views.RUNS, triggers.targets(model, triggers.everywhere), concerns=_of_changed_runs)
         yield Watch(views.CLUSTERS, triggers.targets(model, _if_new))
         yield Watch(selection.NAMESPACES, triggers.targets(model, _in_namespace))
         yield Watch(views.PROMOTIONS.view, promoted)
@@ -50,6 +50,12 @@ class RolloutGate:
         except Unrenderable as error:
             choice = Choice(None, hold=Hold.of_error(error))
         return choice._replace(hold=refusal or choice.hold, plan=planned)
+
+
+def _of_changed_runs(old: Object, new: Object) -> Callable[[Key], bool]:
+    """One addon's run must not have every other addon reconciled on every cluster."""
+    addons = views.changed_runs(old, new)
+    return lambda key: split_key(key)[0] in addons
 
 
 def _refusal(case: Case) -> Hold | None:

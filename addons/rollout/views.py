@@ -113,6 +113,12 @@ def run_of(rollout: str, addon: str, reader: Reader) -> Run:
     return objects.dig(reader.get(RUNS, Key("", rollout)), _FACTS, addon) or Run()
 
 
+def changed_runs(old: Object, new: Object) -> set[str]:
+    """The addons whose runs differ between two objects of `RUNS`."""
+    before, after = old[_FACTS], new[_FACTS]
+    return {addon for addon in before | after if before.get(addon) != after.get(addon)}
+
+
 class MemberStatus(NamedTuple):
     """A member, and where it belongs."""
 

@@ -90,9 +90,7 @@ class Worker:
             if watch.ignore_status and not change.is_beyond_status:
                 continue
             try:
-                keys: set[Key] = set()
-                for obj in filter(None, (change.old, change.new)):
-                    keys.update(watch.keys(obj, reader))
+                keys = watch.woken(change.old, change.new, reader)
             except Exception:
                 log.exception(
                     "cannot follow a change",

@@ -13,6 +13,7 @@ from addons.preview import simulator
 from addons.report import rollout_status
 from addons.rollout import requests
 from tests.support import carvel, fleet, offline, staging
+from tests.support.charts import ChartFleet, chart
 from tests.support.offline import KAPP, TEMPLATED
 from tests.support.templated import cel, config_of, profile, secret_of
 
@@ -200,3 +201,12 @@ def test_a_change_that_no_cluster_can_render_is_not_complete():
     assert made.reason == rollout_status.of([KAPP, TEMPLATED], made.world, "r").reason == "Progressing"
     made.put(profile("p", {"v": cel("cluster.metadata.labels.ring")}))
     assert (made.reason, made.has()) == ("Complete", ["canary", 1])
+
+
+def test_one_addons_run_reconciles_no_other():
+    made = ChartFleet(chart("a"), chart("b"), waves=[staging.CANARY, staging.REST])
+    step, seen = made.process.step, set()
+    made.process.step = lambda controller, key: seen.add(key.name) or step(controller, key)
+    made.put(chart("a", "1.1.0"))
+    assert made.runs("a") == ["1.1.0", "1.1.0"]
+    assert {name for name in seen if "/" in name} == {"canary/a", "other/a"}

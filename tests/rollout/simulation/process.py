@@ -93,7 +93,7 @@ class Process(Snapshot):
         for controller, watch in watches:
             if only_status and watch.ignore_status:
                 continue
-            keys = {key for obj in (old, new) if obj for key in watch.keys(obj, self)}
+            keys = watch.woken(old, new, self)
             for key in sorted(keys):
                 # As in the runtime, the echo of its own write wakes no job.
                 if (controller, key) != self._job:
