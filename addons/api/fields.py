@@ -39,10 +39,6 @@ class Field(Generic[T]):
         first, *rest = name.split("_")
         self.key = first + "".join(map(str.capitalize, rest))
 
-    @property
-    def is_required(self) -> bool:
-        return self._absent is _REQUIRED
-
     @overload
     def __get__(self, fields: None, owner: type[Fields]) -> Self: ...
 

@@ -6,18 +6,14 @@ namespace can change it.
 
 import dataclasses
 import hashlib
-from collections.abc import Iterable
 
 from addons.api import wire
-from addons.core import objects, plan
-from addons.core.controller import Controller, Grant, Watch
+from addons.core import objects
 from addons.core.objects import Key, Kind, Object
-from addons.core.plan import Plan
-from addons.core.reader import Reader
 from addons.core.views import WATCH_FILTER_LABEL, View
 
 KIND = Kind(wire.GROUP, "AddonController", "v1alpha1", namespaced=False)
-_SETTINGS = "settings"
+SETTINGS = "settings"
 _FIELDS = {
     "namespace": "namespace",
     "watch_filter": "watchFilter",
@@ -29,7 +25,7 @@ _FIELDS = {
 
 
 def _keep(obj: Object) -> Object:
-    return objects.trim(obj) | objects.pick(obj, (_SETTINGS,))
+    return objects.trim(obj) | objects.pick(obj, (SETTINGS,))
 
 
 VIEW = View(KIND, _keep, optional_crd=KIND.crd_name, all_or_none=True)
@@ -63,36 +59,13 @@ class Published:
     def as_object(self) -> Object:
         fields = vars(self) | {"install_packages": sorted(self.install_packages)}
         settings = {key: fields[field] for field, key in _FIELDS.items() if fields[field]}
-        return objects.new(KIND, Key("", self.name)) | {_SETTINGS: settings}
+        return objects.new(KIND, Key("", self.name)) | {SETTINGS: settings}
 
 
 def read(obj: Object) -> Published | None:
     """None if its name is not its scope's. So a right to write one name speaks for one shard alone."""
-    settings = obj.get(_SETTINGS, {})
+    settings = obj.get(SETTINGS, {})
     fields = {field: settings[key] for field, key in _FIELDS.items() if key in settings}
     fields["install_packages"] = frozenset(fields.get("install_packages", ()))
     found = Published(**fields)
     return found if found.name == objects.name(obj) else None
-
-
-class Publisher(Controller):
-    """As a controller, it writes only while leading, and puts back what someone edits or deletes."""
-
-    name = "addoncontroller"
-
-    def __init__(self, settings: Published) -> None:
-        self._wanted = settings.as_object()
-        self.view = dataclasses.replace(VIEW, name=settings.name)
-        self.watches = (Watch(self.view, owned=True),)
-        self.grants = (Grant(KIND, ("get", "create", "patch")),)
-
-    def keys(self, reader: Reader) -> Iterable[Key]:
-        return [objects.key(self._wanted)]
-
-    def subject(self, key: Key, reader: Reader) -> Object | None:
-        return (reader.get(self.view, key) or self._wanted) if reader.serves(self.view) else None
-
-    def reconcile(self, obj: Object, reader: Reader) -> Plan:
-        current = reader.get(self.view, objects.key(obj))
-        wanted = (current or self._wanted) | {_SETTINGS: self._wanted[_SETTINGS]}
-        return Plan(writes=tuple(plan.ensure(self.view, current, wanted)))

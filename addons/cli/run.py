@@ -12,6 +12,7 @@ from addons.api import published
 from addons.cli import catalog, flags, tenancy
 from addons.cli.flags import boolean, count, duration, name, rate
 from addons.controllers import parts
+from addons.controllers.publisher import Publisher
 from addons.controllers.rollout import RolloutController
 from addons.controllers.webhooks import RolloutWebhook
 from addons.core import objects
@@ -222,7 +223,7 @@ def main(
         workload_checks=workload_checks,
         tenancy_config=tenancy_text,
     )
-    controllers.append(published.Publisher(planning))
+    controllers.append(Publisher(planning))
     logs.configure(as_json=log_format == "json")
 
     # Importing makes little garbage and takes most of the start, so the collector waits until it is over.

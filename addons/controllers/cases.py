@@ -4,7 +4,6 @@ from addons.api.configs import ConfigStatus, TemplateSpec
 from addons.api.errors import Unrenderable
 from addons.api.wire import Part
 from addons.controllers import config, generating
-from addons.controllers.results import LeftAlone
 from addons.core.plan import Again, Plan, Stalled
 from addons.delivery import steps
 from addons.delivery.gate import Case, Doubt
@@ -18,7 +17,7 @@ from addons.targets.target import Target
 def of(target: Target, generation: Plan, *, leading: bool) -> Case:
     """`generation` is the plan for the config that its profiles give it."""
     observed, alone = _observed(target), left_alone(target)
-    frozen = alone.cause if alone else target.pause or ""
+    frozen = alone or target.pause or ""
     has_config = bool(target.config) and not awaits_config(target, generation)
     rendering, error = rendered(target) if has_config else (None, None)
     case = Case(
@@ -35,7 +34,7 @@ def of(target: Target, generation: Plan, *, leading: bool) -> Case:
     return steps.with_install_state(case)
 
 
-def left_alone(target: Target) -> LeftAlone | None:
+def left_alone(target: Target) -> str | None:
     return config.left_alone(target.addon, target.config, target.cluster, target.reader)
 
 

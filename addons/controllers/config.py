@@ -8,7 +8,7 @@ from addons.api.configs import ConfigSpec, ConfigStatus
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
 from addons.controllers import config_status, owners, results
-from addons.controllers.results import LeftAlone, Obstacle, Result
+from addons.controllers.results import Result
 from addons.core import objects, problems
 from addons.core.controller import Controller, Grant, Watch
 from addons.core.objects import CLUSTER, Key, Object
@@ -100,8 +100,7 @@ class ConfigController(ConfigStatusController):
             return None
         if addon.neighbour.is_template(config):
             return "it is a template"
-        why = left_alone(addon, config, cluster, reader)
-        return why.cause if why else None
+        return left_alone(addon, config, cluster, reader)
 
     def wants_finalizer(self, config: Object, reader: Reader) -> bool:
         addon = addon_for(self.model, config)
@@ -166,13 +165,13 @@ def deletes_secret(addon: Addon, config: Object) -> bool:
     return ConfigSpec.of(config).deletion_policy == "Delete" and not addon.model.is_copy(config)
 
 
-def left_alone(addon: Addon, config: Object, cluster: Object | None, reader: Reader) -> LeftAlone | None:
+def left_alone(addon: Addon, config: Object, cluster: Object | None, reader: Reader) -> str | None:
+    """Why not even a config's status may be written, if so."""
     if binding.is_moving(config, cluster):
-        return LeftAlone(Obstacle.MOVING, "clusterctl is moving it")
+        return "clusterctl is moving it"
     if cluster and objects.is_deleting(cluster):
-        return LeftAlone(Obstacle.CLUSTER_DELETING, "its Cluster is being deleted")
-    cause = debounce.crd_going(addon, reader)
-    return LeftAlone(Obstacle.CRD_DELETING, cause) if cause else None
+        return "its Cluster is being deleted"
+    return debounce.crd_going(addon, reader)
 
 
 def _plan(addon: Addon, pair: Pair, reader: Reader) -> Plan:

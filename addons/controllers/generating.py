@@ -47,6 +47,11 @@ def has_own_config(target: Target) -> bool:
     return bool(target.config) and target.addon.model.copies_profiles and not target.has_copy
 
 
+def is_bare(config: Object) -> bool:
+    """Whether we generated it only to name its addon, and no team has since put values in it."""
+    return wire.GENERATED_LABEL in objects.labels(config) and len(config["spec"]) == 1
+
+
 def _generated(target: Target) -> Object:
     """The config that carries the Cluster's profiles. Empty if there is none."""
     addon, model = target.addon, target.addon.model
@@ -70,9 +75,8 @@ def _kept(target: Target) -> list[Write]:
     view, config = target.addon.views.configs, target.config
     if not target.has_copy:
         # It holds nothing of the profiles, so it is right for as long as it is needed.
-        is_ours = wire.GENERATED_LABEL in objects.labels(config) and len(config["spec"]) == 1
         is_needed = target.profiles or restore_guard.was_moved(config, target.cluster)
-        return [plan.delete(view, config)] if is_ours and not is_needed else []
+        return [plan.delete(view, config)] if is_bare(config) and not is_needed else []
     restore_guard.check(target)
     if not target.profiles:
         return [plan.delete(view, config)]

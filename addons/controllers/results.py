@@ -1,7 +1,6 @@
 """What became of a target, or of a config that no Cluster gets. Its status and the commands both say this."""
 
 import dataclasses
-import enum
 from typing import NamedTuple
 
 from addons.api import wire
@@ -36,25 +35,13 @@ class Result:
         return [ready, installed] if installed else [ready]
 
 
-class Obstacle(enum.Enum):
-    MOVING = enum.auto()
-    CLUSTER_DELETING = enum.auto()
-    CRD_DELETING = enum.auto()
-
-
-class LeftAlone(NamedTuple):
-    """Why not even a config's status may be written."""
-
-    obstacle: Obstacle
-    cause: str
-
-
 class TargetResult(NamedTuple):
     """One reconcile of a target, with the parts that its plan was put together from."""
 
     # None if it has no config, is left alone, or must wait.
     result: Result | None = None
-    left_alone: LeftAlone | None = None
+    # Why not even its config's status may be written, if so.
+    left_alone: str | None = None
     # What the gates decided on. None once its Cluster is being deleted.
     case: Case | None = None
     # For the config that profiles give it. If they can give none, its result says why.

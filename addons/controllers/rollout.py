@@ -19,6 +19,7 @@ from addons.rollout import (
     metrics,
     policy,
     progress,
+    requests,
     run,
     status,
     tally,
@@ -91,7 +92,7 @@ class RolloutController(Controller):
         if wait := self._unsteady(rules, reader):
             return Plan(outcome=Postponed(wait))
 
-        state = _requested(rollout, before, reader.now.timestamp())
+        state = requests.applied(rollout, before, reader.now.timestamp())
         # The members must hear of a request before anything is decided from their statuses.
         found = self._progress(rollout, rules, state, reader) if state == before else []
         runs = {**state.runs, **{each.addon: each.run for each in found}}
@@ -102,7 +103,7 @@ class RolloutController(Controller):
         ):
             after = dataclasses.replace(after, uid=objects.uid(rollout) or "")
         writes, events = self._saving(rollout, after), tuple(status.events(rollout, before, after, found))
-        for name in sorted(_undo_names(rollout) - before.runs.keys()):
+        for name in sorted(requests.undo_names(rollout) - before.runs.keys()):
             events += (
                 plan.Event(rollout, RolloutReason.UNSUPPORTED, f"cannot undo {name!r}: it has had no run"),
             )
@@ -272,23 +273,6 @@ def _unseen(addon: Addon, known: Run, reader: Reader) -> str:
 def _rollouts_of(note: Object, reader: Reader) -> Iterator[Key]:
     entry = views.MEMBERS.value(note)
     return (Key("", name) for name in (entry.rollout, *entry.rivals))
-
-
-def _undo_names(rollout: Object) -> set[str]:
-    value = objects.annotations(rollout).get(wire.UNDO_ANNOTATION, "")
-    return set() if value in ("", "true") else set(value.split(","))
-
-
-def _requested(rollout: Object, state: RolloutState, now: float) -> RolloutState:
-    asked = objects.annotations(rollout)
-    if wire.UNDO_ANNOTATION in asked:
-        addons = run.to_undo(rollout, _undo_names(rollout))
-        runs = {addon: state.runs[addon].halt(now, roll_back=True) for addon in addons}
-        return dataclasses.replace(state, runs={**state.runs, **runs})
-    if wire.RESUME_ANNOTATION in asked:
-        runs = {addon: each.resumed(now) for addon, each in state.runs.items()}
-        return dataclasses.replace(state, runs=runs, uid=state.uid and (objects.uid(rollout) or ""))
-    return state
 
 
 def _promotions(found: Sequence[Progress], reader: Reader) -> Iterator[Note]:

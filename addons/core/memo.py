@@ -1,10 +1,11 @@
-"""Remembers what a function made of a text. The bound is on size, since one text may be a megabyte."""
+"""Remembers what a function made of a text, and shares equal values so that identity can stand for them."""
 
 import collections
+import dataclasses
 import functools
 import marshal
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 Text = TypeVar("Text", bound=str | bytes)
 R = TypeVar("R")
@@ -13,6 +14,7 @@ _LONG = 4096
 
 
 def recent(function: Callable[[Text], R], *, most: int = 256, budget: int = 2**21) -> Callable[[Text], R]:
+    """The bound is on size, since one text may be a megabyte."""
     results: collections.OrderedDict[Text, R] = collections.OrderedDict()
     size = 0
 
@@ -50,3 +52,15 @@ def shared(value: Any) -> Any:
     """An equal value, which is the very same one if that was seen lately."""
     # Later versions of the format depend on reference counts.
     return _first_unpacked(marshal.dumps(value, 2))
+
+
+@dataclasses.dataclass(frozen=True)
+class Same(Generic[R]):
+    """A cache's key for what has no hash. It keeps `value` alive, so that no other object gets its `ids`."""
+
+    value: R = dataclasses.field(compare=False)
+    ids: tuple[int, ...]
+
+
+def same(value: R) -> Same[R]:
+    return Same(value, (id(value),))

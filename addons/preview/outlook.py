@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from addons.api.wire import InstallReason, Reason
 from addons.controllers import results
-from addons.controllers.results import LeftAlone, Result, TargetResult
+from addons.controllers.results import Result, TargetResult
 from addons.controllers.target_plan import carry_out
 from addons.core import objects
 from addons.core.conditions import Condition
@@ -37,7 +37,7 @@ class Outlook:
     plan: Plan
     # Why there is no plan, if planning itself failed.
     unplanned: Finding | None = None
-    left_alone: LeftAlone | None = None
+    left_alone: str | None = None
     # The writes to the config that profiles give it. They come first, and `plan` takes them as made.
     generated: tuple[Write, ...] = ()
     # Why profiles can give it no config, or no up-to-date one.
@@ -56,9 +56,7 @@ class Outlook:
 
     @property
     def message(self) -> str:
-        if self.left_alone:
-            return self.left_alone.cause
-        return self.result.message if self.result else self.decision.reason
+        return self.left_alone or (self.result.message if self.result else self.decision.reason)
 
     @property
     def failure(self) -> Finding | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from addons.api import wire
 from addons.api.wire import ROLLOUT
+from addons.controllers import generating
 from addons.core import objects, plan
 from addons.core.objects import CLUSTER, NAMESPACE, Key, Kind, Object
 from addons.core.problems import some
@@ -173,9 +174,7 @@ class Proposal:
 
 
 def _is_generated(addon: Addon, config: Object) -> bool:
-    """A team's values in one that we made come from a file."""
-    is_bare = wire.GENERATED_LABEL in objects.labels(config) and len(config["spec"]) == 1
-    return is_bare or addon.model.is_copy(config)
+    return generating.is_bare(config) or addon.model.is_copy(config)
 
 
 def on_resume(then: Forecast, before: Forecast | None) -> set[Key]:

@@ -203,7 +203,7 @@ def _explain(
 
 
 def _decision(outlook: Outlook) -> Decision:
-    return Decision(Action.IGNORE, outlook.left_alone.cause) if outlook.left_alone else outlook.decision
+    return Decision(Action.IGNORE, outlook.left_alone) if outlook.left_alone else outlook.decision
 
 
 def _profiles(addon: Addon, cluster: Object, forecast: Forecast, *, used: bool) -> Iterator[Profile]:

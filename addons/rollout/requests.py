@@ -1,5 +1,6 @@
-"""What a person may ask of a rollout, each as a merge patch. They read nothing but the AddonRollout."""
+"""What a person may ask of a rollout, each as a merge patch, and what that does to its state."""
 
+import dataclasses
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from addons.core.objects import Object
 from addons.core.problems import UserError
 from addons.rollout import approvals, run
 from addons.rollout.approvals import Approval
+from addons.rollout.run import RolloutState
 from addons.rollout.status import reported
 
 
@@ -126,3 +128,21 @@ def _annotating(key: str, value: str) -> Object:
 
 def _refusal(rollout: Object, cause: str) -> UserError:
     return UserError(f"{objects.title(rollout)}: {cause}")
+
+
+def undo_names(rollout: Object) -> set[str]:
+    value = objects.annotations(rollout).get(wire.UNDO_ANNOTATION, "")
+    return set() if value in ("", "true") else set(value.split(","))
+
+
+def applied(rollout: Object, state: RolloutState, now: float) -> RolloutState:
+    """The state, once the controller has acted on a request to undo or to resume."""
+    asked = objects.annotations(rollout)
+    if wire.UNDO_ANNOTATION in asked:
+        addons = run.to_undo(rollout, undo_names(rollout))
+        runs = {addon: state.runs[addon].halt(now, roll_back=True) for addon in addons}
+        return dataclasses.replace(state, runs={**state.runs, **runs})
+    if wire.RESUME_ANNOTATION in asked:
+        runs = {addon: each.resumed(now) for addon, each in state.runs.items()}
+        return dataclasses.replace(state, runs=runs, uid=state.uid and (objects.uid(rollout) or ""))
+    return state

@@ -153,7 +153,7 @@ def _advanced(policy: Policy, run: Run, tallies: Sequence[Tally], now: float) ->
     if not run.open:
         return _opened(run, tallies, now) if busy else run
     if run.halted:
-        return run.going_on() if _halt_is_over(policy, run, tallies) else run
+        return run.going_on() if _halt_is_over(run, tallies) else run
     if failures := [each for wave in tallies for each in _intolerable(policy, run, wave)]:
         failed = changes.joined(run.failed_changes, (each.state.change for each in failures))
         halted = run.halt(now, roll_back=policy.rolls_back, cause=cause_of(failures))
@@ -212,7 +212,7 @@ def _is_answered(member: Member) -> bool:
     return member.rejected or member.state.change in member.state.rejections
 
 
-def _halt_is_over(policy: Policy, run: Run, tallies: Sequence[Tally]) -> bool:
+def _halt_is_over(run: Run, tallies: Sequence[Tally]) -> bool:
     """A failed cluster has a fix to try; or any held one has, if none is left; or all is taken back."""
     if tally.size(tallies, *UNTOLD):
         return False

@@ -20,6 +20,7 @@ from addons.targets import selection
 from addons.targets.addon import Addon
 
 _REMEMBERED_STACKS = 32
+_Stack = memo.Same[Sequence[Object]]
 
 
 def selecting(addon: Addon, cluster: Object, reader: Reader) -> list[Object]:
@@ -72,16 +73,8 @@ def match(cluster_selector: Object, namespace_selector: Object, cluster: Object,
     return selectors.matches(namespace_selector, selection.namespace_labels(key.name, namespace))
 
 
-@dataclasses.dataclass(frozen=True)
-class _Stack:
-    """Equal to another of the very same specs, which it keeps alive so that their ids stay theirs."""
-
-    ids: tuple[int, ...]
-    layers: Sequence[Object] = dataclasses.field(compare=False)
-
-
 def _stack(profiles: Sequence[Object]) -> _Stack:
-    return _Stack(tuple(id(each["spec"]) for each in profiles), profiles)
+    return memo.Same(profiles, tuple(id(each["spec"]) for each in profiles))
 
 
 def digest(profiles: Sequence[Object]) -> str:
@@ -91,7 +84,7 @@ def digest(profiles: Sequence[Object]) -> str:
 
 @functools.lru_cache(_REMEMBERED_STACKS)
 def _digest(stack: _Stack) -> str:
-    text = json.dumps([each["spec"] for each in stack.layers], sort_keys=True)
+    text = json.dumps([each["spec"] for each in stack.value], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[: wire.ID_LENGTH]
 
 
@@ -107,9 +100,9 @@ def spec(addon: Addon, profiles: Sequence[Object], reader: Reader) -> Object:
 
 @functools.lru_cache(_REMEMBERED_STACKS)
 def _added_up(addon: Addon, stack: _Stack) -> tuple[Object, Object, list[Problem]]:
-    addon.model.renderer.require_affordable([fields(each) for each in stack.layers])
+    addon.model.renderer.require_affordable([fields(each) for each in stack.value])
     layered: Object = {}
-    for profile in stack.layers:
+    for profile in stack.value:
         require_sound(addon, profile)
         layered = _layer(layered, _template(profile), addon.model.spec_schema)
     result: Object = schema.with_defaults(layered, addon.model.spec_schema)
@@ -129,13 +122,13 @@ def require_sound(addon: Addon, layer: Object) -> None:
 
 
 def _require_sound_spec(addon: Addon, profile: Object) -> None:
-    if problem := _first_problem(addon, _stack([profile])):
+    if problem := _first_problem(addon, memo.same(profile["spec"])):
         raise Unrenderable(profile, problem.path, problem.cause)
 
 
 @functools.lru_cache(_REMEMBERED_STACKS)
-def _first_problem(addon: Addon, profile: _Stack) -> Problem | None:
-    return next(iter(addon.model.renderer.profile_problems(profile.layers[0]["spec"])), None)
+def _first_problem(addon: Addon, spec: memo.Same[Object]) -> Problem | None:
+    return next(iter(addon.model.renderer.profile_problems(spec.value)), None)
 
 
 def require_valid_selectors(profile: Object) -> None:

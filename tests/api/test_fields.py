@@ -1,6 +1,7 @@
 """The typed fields, and that they say what the CRDs say."""
 
 import collections
+import contextlib
 
 import pytest
 
@@ -75,7 +76,8 @@ def test_a_field_is_required_only_if_the_server_always_gives_it_and_no_default_i
         for described in SCHEMAS[type_]:
             has_default = described["properties"].get(key, {}).get("default", {}) != {}
             if key not in described.get("required", ()):
-                assert field.is_required == has_default, key
+                with pytest.raises(KeyError) if has_default else contextlib.nullcontext():
+                    field.__get__(type_({}), type_)
 
 
 def test_nothing_is_copied():

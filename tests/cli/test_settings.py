@@ -3,8 +3,9 @@
 import pytest
 
 from addons.api import published
-from addons.api.published import Published, Publisher
+from addons.api.published import Published
 from addons.cli import catalog
+from addons.controllers.publisher import Publisher
 from addons.core import objects
 from addons.core.objects import Key
 from tests.support import fleet, offline

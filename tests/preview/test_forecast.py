@@ -5,7 +5,6 @@ import collections
 import pytest
 
 from addons.api import wire
-from addons.controllers.results import Obstacle
 from addons.core import objects
 from addons.core.problems import UserError
 from addons.core.snapshot import Snapshot
@@ -112,18 +111,18 @@ CRD_GOING = objects.with_metadata(
 
 
 @pytest.mark.parametrize(
-    ("metadata", "others", "obstacle", "cause"),
+    ("metadata", "others", "cause"),
     [
-        ({"annotations": {wire.MOVE_ANNOTATION: ""}}, [], Obstacle.MOVING, "clusterctl is moving it"),
-        ({"deletionTimestamp": GOING}, [], Obstacle.CLUSTER_DELETING, "its Cluster is being deleted"),
-        ({}, [CRD_GOING], Obstacle.CRD_DELETING, f"the CRD {objects.name(CRD_GOING)} is being deleted"),
+        ({"annotations": {wire.MOVE_ANNOTATION: ""}}, [], "clusterctl is moving it"),
+        ({"deletionTimestamp": GOING}, [], "its Cluster is being deleted"),
+        ({}, [CRD_GOING], f"the CRD {objects.name(CRD_GOING)} is being deleted"),
     ],
 )
-def test_a_target_that_is_left_alone_says_why(metadata, others, obstacle, cause):
+def test_a_target_that_is_left_alone_says_why(metadata, others, cause):
     world = offline.world(objects.with_metadata(OTHER, **metadata), fleet.config_for(OTHER), *others)
     foreseen = forecast.forecast([KAPP], world)
     [found] = foreseen.outlooks
-    assert (found.left_alone, found.plan.writes) == ((obstacle, cause), ())
+    assert (found.left_alone, found.plan.writes) == (cause, ())
     assert [(row.reason, row.message) for row in status.rows(foreseen)] == [("Ignored", cause)]
 
 

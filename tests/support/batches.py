@@ -40,8 +40,3 @@ def reconciles(controller, **labels):
 def is_change(request):
     """For the proxy's requests: a write, other than a question about rights, a Lease or the settings."""
     return request.is_write and not any(part in request.path for part in _OWN_BOOKS)
-
-
-def changes(mark):
-    """The same, from the audit log."""
-    return [write for write in mark.writes() if not write.resource.endswith(_OWN_BOOKS)]

@@ -138,8 +138,8 @@ def _is_refused(install, version):
 
 
 @contextlib.contextmanager
-def running(api, namespace, fails=lambda carvel: False, hangs=lambda carvel: False):
-    """Runs each PackageInstall of a namespace that changes. One that `hangs` never becomes ready."""
+def running(api, namespace, fails=lambda carvel: False):
+    """Runs each PackageInstall of a namespace that changes."""
     stop = threading.Event()
 
     def work():
@@ -149,7 +149,7 @@ def running(api, namespace, fails=lambda carvel: False, hangs=lambda carvel: Fal
                 carvel = Carvel(api, cluster, objects.labels(install)[fleet.OUR_LABEL])
                 with contextlib.suppress(ApiError):  # it may be deleted meanwhile
                     if carvel.is_behind():
-                        carvel.run(RECONCILING if hangs(carvel) else FAILED if fails(carvel) else SUCCEEDED)
+                        carvel.run(FAILED if fails(carvel) else SUCCEEDED)
 
     thread = threading.Thread(target=work)
     thread.start()

@@ -34,7 +34,7 @@ def run(*args, values=None, kubeconfig=os.devnull):
     return done.stdout
 
 
-def template(chart, values=None, *, namespace="default", release="addons"):
+def template(chart, values=None, *, namespace="default"):
     """The objects that the chart gives, with no cluster."""
-    text = run("template", release, chart, f"--namespace={namespace}", values=values)
+    text = run("template", "addons", chart, f"--namespace={namespace}", values=values)
     return [obj for obj in yaml.load_all(text, yaml.CSafeLoader) if obj]

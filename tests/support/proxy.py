@@ -112,10 +112,10 @@ class Proxy:
     def restore(self):
         self._run(self._listen())
 
-    def silence_watches(self, when=lambda request: True):
+    def silence_watches(self):
         """Keep the open watches' sockets open, but never send on them again. New watches work."""
         for watch in list(self._watches):
-            watch.silent |= when(watch.request)
+            watch.silent = True
 
     def expire_watches(self, *, http_status=False):
         """End open watches with a 410 event, and answer 410 to each resumed one until it has listed afresh.

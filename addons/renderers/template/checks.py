@@ -1,7 +1,6 @@
 """What is wrong with a profile's template, or doubtful in any layer's values."""
 
 import contextlib
-import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,7 +9,7 @@ from addons import cel
 from addons.api import wire
 from addons.api.configs import TEMPLATE_PATH, ProfileSpec, SourcesSpec, TemplateSpec, addon_in
 from addons.api.errors import Unrenderable
-from addons.core import limits, objects
+from addons.core import limits, memo, objects
 from addons.core.objects import Object
 from addons.core.problems import FieldPath, Finding, Problem
 from addons.renderers.template import enabling, slips
@@ -95,13 +94,12 @@ def profile_problems(spec: Object) -> Iterator[Problem]:
 
 def providers_read(profile: Object) -> frozenset[str]:
     """The Cluster's references to the objects whose fields its expressions name."""
-    return _providers_read(_Values(id(profile["spec"]), True, profile["spec"]))
+    return _providers_read(memo.same(profile["spec"]))
 
 
 def layer_warnings(sources: Sources, profiles: AllProfiles) -> Iterator[Finding]:
     for layer in sources.layers:
-        values = values_in(layer)
-        doubts, readers = _reviewed(_Values(id(values), layer is not sources.layers[-1], values))
+        doubts, readers = _reviewed(memo.same(values_in(layer)), is_template=layer is not sources.layers[-1])
         unfed = [
             Problem(at, cause)
             for name, at in readers.items()
@@ -110,35 +108,26 @@ def layer_warnings(sources: Sources, profiles: AllProfiles) -> Iterator[Finding]
         yield from (Finding(layer.obj, each.under(*layer.path)) for each in (*doubts, *unfed))
 
 
-@dataclasses.dataclass(frozen=True)
-class _Values:
-    """Equal to another of the very same values, which it keeps alive so that the id stays theirs."""
-
-    identity: int
-    is_template: bool
-    values: Any = dataclasses.field(compare=False)
-
-
 @functools.lru_cache(_REMEMBERED_LAYERS)
-def _reviewed(layer: _Values) -> tuple[list[Problem], dict[str, FieldPath]]:
+def _reviewed(values: memo.Same[Any], *, is_template: bool) -> tuple[list[Problem], dict[str, FieldPath]]:
     """What is doubtful for any Cluster, and the first place that reads each variable of `_SOURCED`."""
-    doubts = list(slips.foreign(layer.values, (VALUES,)))
-    found = list(_expressions(layer.values, (VALUES,)))
+    doubts = list(slips.foreign(values.value, (VALUES,)))
+    found = list(_expressions(values.value, (VALUES,)))
     readers: dict[str, FieldPath] = {}
-    if layer.is_template:
+    if is_template:
         for path, text in found:
             for name in sorted(cel.compiled(text, VARIABLES).reads & _SOURCED.keys()):
                 readers.setdefault(name, path)
     else:
-        places = [path for path, _ in found] + [each.path for each in slips.mistyped(layer.values, (VALUES,))]
+        places = [path for path, _ in found] + [each.path for each in slips.mistyped(values.value, (VALUES,))]
         cause = f"{EXPRESSION} has no meaning in an AddonConfig, and is written as typed; use an AddonProfile"
         doubts += (Problem(path, cause) for path in places)
     return doubts, readers
 
 
 @functools.lru_cache(_REMEMBERED_LAYERS)
-def _providers_read(profile: _Values) -> frozenset[str]:
-    spec, names = ProfileSpec(profile.values), set[str]()
+def _providers_read(profile: memo.Same[Object]) -> frozenset[str]:
+    spec, names = ProfileSpec(profile.value), set[str]()
     for text in (spec.enabled_if, *(text for _, text in _expressions(spec.template.values, ()))):
         with contextlib.suppress(cel.Fault):
             names |= cel.compiled(text, VARIABLES).reads if text and isinstance(text, str) else set()
