@@ -18,7 +18,7 @@ from addons.delivery import gate
 from addons.delivery.gate import Case
 from addons.delivery.revisions import ABSENT
 from addons.delivery.steps import Delivery
-from addons.rollout import placement, ranges
+from addons.rollout import ranges
 from addons.rollout.choosing import RolloutHold
 from addons.targets import views
 from addons.targets.addon import Addon
@@ -162,12 +162,7 @@ def payload(obj: Object | None) -> object:
 def _hold(found: TargetResult) -> RolloutHold | None:
     delivery = found.result.delivery if found.result else None
     hold = delivery.choice.hold if delivery else None
-    if not isinstance(hold, RolloutHold) or not found.case:
-        return None
-    if hold.wave and (skipped := placement.skipped_by(found.case.target)):
-        cause = f"{hold.cause}: {skipped}"
-        return dataclasses.replace(hold, cause=cause)
-    return hold
+    return hold if isinstance(hold, RolloutHold) and found.case else None
 
 
 def _changes_finalizers(write: Write) -> bool:

@@ -199,8 +199,8 @@ def _with_standing(row: Row, outlook: Outlook, its: Standing) -> Row:
         given=its.given,
         waiting=its.waiting,
     )
-    if outlook.hold and outlook.case and (pin := placement.skipped_by(outlook.case.target)):
-        row = dataclasses.replace(row, is_pinned=True, message=f"{row.message} It is pinned: {pin}.")
+    if outlook.hold and outlook.case and placement.skipped_by(outlook.case.target):
+        row = dataclasses.replace(row, is_pinned=True)
     if wave := its.wave:
         row = dataclasses.replace(
             row, rollout=wave.rollout, wave=wave.name, wave_position=wave.position, halt=wave.halt

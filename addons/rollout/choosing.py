@@ -62,7 +62,9 @@ def _hold(case: Case, wanted: Revision, place: Place, cause: str) -> RolloutHold
         if observed.reader.is_forbidden(views.POLICIES):
             cause = f"revision {wanted.id} is held by {wire.ROLLOUT.name} {holder}"
         return RolloutHold(Reason.HELD, cause, rollout=holder, wave=None, in_turn=False)
-    in_turn = not (place.doubt or placement.skipped_by(case.target))
+    if pin := placement.skipped_by(case.target):
+        cause += f"; it is pinned: {pin}"
+    in_turn = not (place.doubt or pin)
     return RolloutHold(Reason.HELD, cause, rollout=place.policy.name, wave=place.wave.name, in_turn=in_turn)
 
 

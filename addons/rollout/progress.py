@@ -16,7 +16,6 @@ from addons.rollout.rules import RunVerdict, Wait
 from addons.rollout.run import Run
 from addons.rollout.tally import Tally
 
-_CURE = "Revert or correct the change, or resume"
 # Makes an approval later than the start or the halt that it follows.
 _TICK = 0.001
 _TAKING_PART = (*WAITING, *VERIFYING, Phase.PROVEN, Phase.WRITTEN, Phase.FAILED, Phase.REJECTED)
@@ -135,17 +134,24 @@ def _halted(policy: Policy, run: Run, tallies: Sequence[Tally], *, heard: bool) 
     """Until the members have `heard` of a halt, none can say whether it has to go back."""
     cause = rules.cause_of(rules.failed_in_run(tallies)) or run.cause
     because = f" because {cause}" if cause else ""
+    cure = _cure(run, tallies)
     if not (run.rolling_back and heard):
-        return RolloutReason.HALTED, f"halted{because}. {_CURE}"
+        return RolloutReason.HALTED, f"halted{because}. {cure}"
     lost = (each for each in tally.members(tallies) if each.is_lost)
     # One that failed under another rollout may be no part of this run.
     failed = (each for wave in tallies for each in rules.exposed(policy, wave) if each.runs_a_failure)
     if left := _noted(rules.not_returned(run, tallies)) or _noted(itertools.chain(failed, lost)):
         return (
             RolloutReason.HALTED,
-            f"rolling back{_versions(tallies)}{because}. Not back yet: {left}. {_CURE}",
+            f"rolling back{_versions(tallies)}{because}. Not back yet: {left}. {cure}",
         )
-    return RolloutReason.ROLLED_BACK, f"rolled back{_versions(tallies)}{because}. {_CURE}"
+    return RolloutReason.ROLLED_BACK, f"rolled back{_versions(tallies)}{because}. {cure}"
+
+
+def _cure(run: Run, tallies: Sequence[Tally]) -> str:
+    if rules.rejects_only_what_waited(run, tallies):
+        return "What failed is withdrawn, but the halt also rejected a waiting change. Resume to release that"
+    return "Revert or correct the change, or resume"
 
 
 def _versions(tallies: Sequence[Tally]) -> str:
@@ -163,7 +169,8 @@ def _message(policy: Policy, verdict: RunVerdict, tallies: Sequence[Tally]) -> s
             stuck = list(front.members(Phase.FAILED, Phase.REJECTED))
             names = ", ".join(str(each.cluster) for each in stuck[:NAMED])
             cause = rules.cause_of(rules.failed_in_run(tallies))
-            return f"{wave} is left with rejected revisions ({names}){f'; {cause}' if cause else ''}. {_CURE}"
+            cure = _cure(verdict.run, tallies)
+            return f"{wave} is left with rejected revisions ({names}){f'; {cause}' if cause else ''}. {cure}"
         case Wait.PAUSE:
             return "spec.paused is set"
         case Wait.MOVE:

@@ -225,6 +225,16 @@ def _halt_is_over(run: Run, tallies: Sequence[Tally]) -> bool:
     return not any(each.rejected for each in tally.members(tallies, Phase.REJECTED, *VERIFYING, *ASIDE))
 
 
+def rejects_only_what_waited(run: Run, tallies: Sequence[Tally]) -> bool:
+    """Whether something is still rejected, though no cluster asks for a value that failed."""
+    is_undone = run.halted and not run.cause
+    if is_undone or not run.failed_changes or tally.size(tallies, *UNTOLD):
+        return False
+    failed = frozenset[str]().union(*run.failed_changes)
+    held = [each.state for each in tally.members(tallies) if each.rejected or each.phase is Phase.FAILED]
+    return bool(held) and all(each.pending and failed.isdisjoint(each.pending_change) for each in held)
+
+
 def failed_in_run(tallies: Iterable[Tally]) -> Iterator[Member]:
     """Those that have failed, and have no fix to take."""
     for wave in tallies:

@@ -105,6 +105,8 @@ def test_a_pinned_addon_keeps_its_values_and_the_other_goes_on():
     edit_both(made)
     assert (made.reason, made.has(), made.has("b")) == ("ClustersHeld", [2, 1], [2, 2])
     assert "other (its config is skipped)" in status.reported(made.get(made.rollout))["message"]
+    ready = fleet.condition(made.get(config_of(OTHER)))["message"]
+    assert ready.endswith("it is pinned: its config has the annotation addons.internal/rollout=skip.")
     mark(made, OTHER, None)
     assert (made.reason, made.has()) == ("Complete", [2, 2])
 

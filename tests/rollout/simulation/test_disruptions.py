@@ -4,6 +4,7 @@ import pytest
 
 from tests.rollout.simulation.inputs import PINNED
 from tests.rollout.simulation.world import World
+from tests.support import fleet
 
 BAD, REST = "a1-sickens", ["r1", "r2", "r3"]
 EVERYONE = ["c1", *REST]
@@ -474,3 +475,21 @@ def test_a_cluster_that_was_exempt_for_a_moment_takes_no_change_beyond_max_updat
     world.wait(30)
     assert (world.reason, world.having("b1-sickens")) == ("Halted", ["c2"])
     world.finish()
+
+
+def test_once_the_bad_change_is_reverted_the_cure_for_a_rejected_good_one_is_to_resume():
+    world = World(on_failure="Halt", soak=8, approval=("rest",))
+    world.edit(b="b1")
+    world.wait(30)
+    world.edit(a=BAD)
+    world.wait(40)
+    assert "Revert or correct" in fleet.condition(world.rollout)["message"]
+    world.edit(a="a0")
+    world.wait(40)
+    message = fleet.condition(world.rollout)["message"]
+    assert "Resume to release that" in message and "Revert" not in message
+    world.resume()
+    world.wait(30)
+    world.approve()
+    world.wait(40)
+    assert (world.reason, world.having("b1")) == ("Complete", EVERYONE)
