@@ -4,4 +4,4 @@ import sys
 
 from addons.cli import main
 
-sys.exit(main.main())
+sys.exit(main.script())

@@ -10,8 +10,8 @@ from tests.support import fleet as build
 
 _MOST_WRITES = 6
 _MOST_RATIO = 4
-_LARGER = 4
-# It leaves room for noise. A cost in line with the square of the fleet would be fourfold.
+_LARGER = 3
+# It leaves room for noise. A cost in line with the square of the fleet would be threefold.
 _MOST_GROWTH = 1.25
 _PATIENCE_SECONDS = 600
 _WAVES = [

@@ -1,5 +1,6 @@
 """Picks the command. Only that command's module is imported, so the offline ones start at once."""
 
+import gc
 import importlib
 import os
 import re
@@ -29,6 +30,7 @@ _WITH_VERBS = ("rollout",)
 _KUBECTL_VALUE_FLAG = re.compile("-[nlo]|--(kubeconfig|context|namespace|selector|output)")
 _SHORT_FLAG_WITH_EQUALS = re.compile("(-A?[nlof])=(.*)", re.DOTALL)
 _INTERRUPTED = 130
+_ALLOCATIONS_TO_A_COLLECTION = 1_000_000
 COMPLETE_VARIABLE = "_ADDONS_COMPLETE"
 
 
@@ -70,6 +72,17 @@ PROGRAM = _Program(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 click.version_option(package_name="addons", message="addons %(version)s")(PROGRAM)
+
+
+def script() -> int:
+    """`main`, as the whole life of a process."""
+    # Imports and parsed objects make no cycles, and by default they would be walked again and again.
+    gc.set_threshold(_ALLOCATIONS_TO_A_COLLECTION)
+    try:
+        return main()
+    finally:
+        # Or Python would walk them all once more, on its way out.
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,7 +5,6 @@ Exits 1 if a config cannot be rendered. The others are still printed.
 """
 
 import functools
-import gc
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,8 +70,6 @@ def main(
     folder = Path(output_dir) if output_dir else None
     ours = [folder, *(folder / name for name in golden.written(folder))] if folder else []
     excluded = Exclusions(exclude, frozenset(map(os.path.realpath, ours)))
-    # The process is short and makes no cycles, so collecting would only walk the parsed files in vain.
-    gc.disable()
     inputs = Inputs(models, files, namespace, excluded=excluded, stub_missing=stub_missing)
     report = render.render(inputs, tenancy_config, strictly=strict)
     extension = "values.yaml" if values else form or "yaml"

@@ -1,6 +1,5 @@
 """Watch configs, Clusters and our Secrets, and keep each Secret and status right."""
 
-import gc
 import pathlib
 import signal
 import sys
@@ -226,8 +225,6 @@ def main(
     controllers.append(Publisher(planning))
     logs.configure(as_json=log_format == "json")
 
-    # Importing makes little garbage and takes most of the start, so the collector waits until it is over.
-    gc.disable()
     from addons.runtime import process
 
     return process.run(settings, controllers, webhooks)

@@ -44,7 +44,6 @@ def run(
 ) -> int:
     """Run until a signal comes, and return the exit status."""
     gc.freeze()
-    gc.enable()
     gc.set_threshold(*_GC_THRESHOLDS)
     with connection.explaining_failures(), contextlib.suppress(asyncio.CancelledError):
         return uvloop.run(_run(settings, controllers, hooks if settings.admission else ()))

@@ -74,7 +74,7 @@ PROBE = """
 import gc, os, signal
 collect = gc.collect
 gc.disable()
-gc.enable = gc.collect = lambda *_: None
+gc.collect = lambda *_: None
 
 def report(*_):
     gc.set_debug(gc.DEBUG_SAVEALL)

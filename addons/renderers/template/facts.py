@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from addons import cel
 from addons.api.errors import Unrenderable
 from addons.api.wire import Reason
-from addons.core import objects, redaction
+from addons.core import memo, objects, redaction
 from addons.core.objects import Object
 from addons.core.problems import Problem
-from addons.renderers.template.budget import EXHAUSTED, Budget
+from addons.renderers.template.budget import EXHAUSTED, MOST_STEPS, Budget
 from addons.renderers.template.lookups import LookupFault, Lookups
 from addons.renderers.template.variables import ENDPOINT, INPUTS, VARIABLES, Secrecy
 from addons.sources import references
@@ -18,6 +18,7 @@ from addons.sources.settings import Source, Sources
 
 _WITHHELD = "it fails, and the cause is withheld because it may quote a password"
 _WITHHELD_WHOLE = f"{_WITHHELD}; check the keys of the Secret that it reads, and what they hold"
+_REMEMBERED_VARIABLES = 512
 _STUB_ENDPOINT = {"host": references.STUB_HOST, "port": 6443}
 
 
@@ -32,8 +33,7 @@ class Facts:
 
     def __init__(self, cluster: Object, sources: Sources, budget: Budget) -> None:
         self._budget, self._sources = budget, sources
-        self._values: Object = {}
-        self._masks: Object = {}
+        self._read_so_far: dict[str, tuple[Any, Any]] = {}
         self._is_stubbing = isinstance(sources.reader, references.Stubbing)
         self._stubs_endpoint = self._is_stubbing and not objects.dig(cluster, "spec", ENDPOINT, "host")
         if self._stubs_endpoint:
@@ -104,13 +104,36 @@ class Facts:
 
     def _read(self, name: str) -> tuple[Any, Any]:
         """A variable, and the same without credentials, which is the very same if it has none."""
-        if name not in self._values:
-            value = mask = self._values[name] = INPUTS[name].read(self._cluster, self._sources)
-            if INPUTS[name].secrecy is Secrecy.CREDENTIALS:
-                self._budget.masking(value)
-                mask = _masked(value, name)
-            self._masks[name] = value if mask == value else mask
-        return self._values[name], self._masks[name]
+        if name not in self._read_so_far:
+            if INPUTS[name].is_clusters_alone:
+                found = _remembered(name, memo.same(self._cluster))
+            else:
+                found = _with_mask(name, INPUTS[name].read(self._cluster, self._sources))
+            self._budget.spend(found.steps)
+            self._read_so_far[name] = found.value, found.mask
+        return self._read_so_far[name]
+
+
+class _Variable(NamedTuple):
+    value: Any
+    mask: Any
+    # It costs the same when it is remembered, or the verdict would depend on what ran before.
+    steps: int = 0
+
+
+def _with_mask(name: str, value: Any) -> _Variable:
+    if INPUTS[name].secrecy is not Secrecy.CREDENTIALS:
+        return _Variable(value, value)
+    budget = Budget()
+    budget.masking(value)
+    mask = _masked(value, name)
+    return _Variable(value, value if mask == value else mask, MOST_STEPS - budget.left)
+
+
+@functools.lru_cache(_REMEMBERED_VARIABLES)
+def _remembered(name: str, cluster: memo.Same[Object]) -> _Variable:
+    """A Cluster's addons are rendered at about the same time, and under a rollout each several times."""
+    return _with_mask(name, INPUTS[name].read(cluster.value))
 
 
 def _outcome(expression: cel.Expression, inputs: Object, budget: Budget) -> Any:

@@ -40,9 +40,11 @@ class Input(NamedTuple):
     selects: bool = True
     # The Cluster's reference to the object whose fields it has, which a new API version may rename.
     provider: str = ""
+    # `read` takes only the Cluster.
+    is_clusters_alone: bool = False
 
 
-def _cluster(cluster: Object, sources: Sources) -> Object:
+def _cluster(cluster: Object) -> Object:
     spec = _awaiting_endpoint(versions.spec(cluster), "the Cluster")
     cel.expect(spec, {each: f"the Cluster has no spec.{each} yet" for each in providers.FIELDS})
     return {"metadata": _metadata(cluster) | {"annotations": versions.annotations(cluster)}, "spec": spec}
@@ -66,14 +68,14 @@ def _awaiting_endpoint(spec: Object, whose: str) -> Object:
     return spec
 
 
-def _variables(cluster: Object, sources: Sources) -> Object:
+def _variables(cluster: Object) -> Object:
     found = objects.dig(cluster, *topology.PATH)
     named = [each for each in found if objects.dig(each, "name")] if isinstance(found, list) else []
     # The first of a name wins, as it does for the proxy and trust settings.
     return {each["name"]: each.get("value") for each in reversed(named)}
 
 
-def _network(cluster: Object, sources: Sources) -> Object:
+def _network(cluster: Object) -> Object:
     services, pods = (network.ranges(cluster, each) for each in ("services", "pods"))
     found = {
         "serviceRanges": services,
@@ -143,9 +145,11 @@ _NETWORK_FIELDS = ("serviceRanges", "podRanges", "serviceDomain", "dnsIP", "ipFa
 INPUTS = {
     each.variable.name: each
     for each in (
-        Input(cel.Variable("cluster", ("metadata", "spec"), may_probe=True), _cluster),
-        Input(cel.Variable("variables"), _variables),
-        Input(cel.Variable("network", _NETWORK_FIELDS), _network),
+        Input(
+            cel.Variable("cluster", ("metadata", "spec"), may_probe=True), _cluster, is_clusters_alone=True
+        ),
+        Input(cel.Variable("variables"), _variables, is_clusters_alone=True),
+        Input(cel.Variable("network", _NETWORK_FIELDS), _network, is_clusters_alone=True),
         Input(cel.Variable("proxy", ("http", "https", "noProxy")), _proxy, selects=False),
         Input(cel.Variable("trust", (wire.CA_CERTS,)), _trust, selects=False),
         _provided("infrastructure", INFRASTRUCTURE),
