@@ -115,13 +115,16 @@ def _with_charts(fleet, size, empty):
     ]
     fleet.reset(*profiles, *map(carvel.kubeconfig_of, fleet.clusters))
     stopwatch = timing.Stopwatch(stage, (*_RESOURCES, "helmreleases"))
-    with Process(stage, f"charts-{size}", probed=True, collecting=True) as process:
+    with Process(stage, f"charts-{size}", probed=True) as process:
         process.settle(writes=(_WRITES + 2) * fleet.targets)
         timed, peak = stopwatch.stop(process.cpu_seconds()), process.peak_mb()
+    with Process(stage, f"charts-{size}-restart", probed=True, collecting=True) as process:
+        process.settle(reconciles=fleet.targets)
+        peak = max(peak, process.peak_mb())
         process.itself().send_signal(signal.SIGUSR1)
         process.wait_until(lambda: "collected" in process.output())
         time.sleep(1)
     fleet.check()
     assert len(stage.api.list(*flux.RELEASE)) == fleet.targets
-    report.progress(f"{timed}, and a peak of {peak:.0f} MB")
+    report.progress(f"{timed.seconds:.0f} s, a peak of {peak:.0f} MB from {empty:.0f}, and {timed.requests}")
     return 1000 * timed.seconds / fleet.targets, 1000 * (peak - empty) / fleet.targets

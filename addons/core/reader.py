@@ -99,8 +99,8 @@ class Reader(abc.ABC):
         """Seconds since one of the view's objects may have been deleted. The commands get infinity."""
         return math.inf
 
-    def once(self, name: Hashable, work: Callable[[], T]) -> T:
-        """Costly work, which a preview does only once for each name, since its inputs stand still."""
+    def once(self, name: Hashable, work: Callable[[], T], inputs: object) -> T:
+        """Costly work. It is not done again for a name while the inputs stand still, as a preview's do."""
         return work()
 
     def inspect(self, inspection: Inspection) -> Health | None:

@@ -146,7 +146,7 @@ class Snapshot(Reader):
             return math.inf
         return self.clock.now - self._removals.get(_any_version(view.kind), -math.inf)
 
-    def once(self, name: Hashable, work: Callable[[], T]) -> T:
+    def once(self, name: Hashable, work: Callable[[], T], inputs: object) -> T:
         if self.memo is None:
             return work()
         if name not in self.memo:

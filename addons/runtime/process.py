@@ -30,8 +30,8 @@ _GC_THRESHOLDS = (25_000, 1, 10**6)
 # also collect by the clock: the young often, and everything now and then.
 _SWEEP_SECONDS = 5
 _SWEEPS_TO_A_FULL_ONE = 120
-# A walk of this many takes under a tenth of a second.
-_MOST_OLD = 100_000
+# So many can be walked in a pause that nobody notices.
+_MOST_OLD = 50_000
 # glibc holds on to freed pages, so the process would creep up as connections and their buffers come and go.
 _release_free_pages = getattr(ctypes.CDLL(None), "malloc_trim", lambda _: None)
 _DISCOVERY_RETRY_SECONDS = 5
@@ -57,8 +57,9 @@ def _sweep(count: int = 1) -> None:
     if is_many:
         # They are nearly all the caches', which counting references frees. No collection walks them again.
         gc.freeze()
-    _release_free_pages(ctypes.c_size_t(0))
-    asyncio.get_running_loop().call_later(_SWEEP_SECONDS, _sweep, count + 1)
+    loop = asyncio.get_running_loop()
+    loop.call_later(_SWEEP_SECONDS / 2, _release_free_pages, ctypes.c_size_t(0))
+    loop.call_later(_SWEEP_SECONDS, _sweep, count + 1)
 
 
 def _cancel_on_signal() -> None:

@@ -102,6 +102,20 @@ class ReconcileReader(CacheReader):
         # Objects that are known better than the cache knows them.
         self._fresher: dict[tuple[View, Key], Object | None] = {}
         self._got: list[tuple[View, Key]] = []
+        self._done: dict[Hashable, tuple[object, Any]] = {}
+
+    async def evaluate(self, function: Callable[[], T]) -> T:
+        try:
+            return await super().evaluate(function)
+        finally:
+            # It spans only the runs that one plan takes to get its answers.
+            self._done.clear()
+
+    def once(self, name: Hashable, work: Callable[[], T], inputs: object) -> T:
+        if name not in self._done or self._done[name][0] != inputs:
+            self._done[name] = inputs, work()
+        result: T = self._done[name][1]
+        return result
 
     def age(self, fact: Hashable) -> float:
         now = time.monotonic()

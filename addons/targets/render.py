@@ -24,7 +24,7 @@ def rendered(target: Target) -> tuple[Rendering | None, Unrenderable | None]:
         except Unrenderable as error:
             return None, error
 
-    return target.reader.once(target.key, attempt)
+    return target.reader.once(target.key, attempt, (target.config, target.cluster, target.matching))
 
 
 def render(target: Target) -> Rendering:

@@ -32,7 +32,9 @@ def of(observed: Observed) -> Object | None:
 
 def existing(observed: Observed) -> Object | None:
     """Whatever has its name. One that is not ours is not cached."""
-    return of(observed) or observed.reader.live(RELEASES, key(observed.addon, observed.cluster))
+    reader, at = observed.reader, key(observed.addon, observed.cluster)
+    # The first time, its creation fails if the name is taken, and the reader then knows that object.
+    return reader.get(RELEASES, at) or (reader.live(RELEASES, at) if observed.stored else None)
 
 
 def chart_in(revision: Revision) -> Chart:
