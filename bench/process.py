@@ -1,14 +1,14 @@
 """`addons run` under measurement. Waiting for it must not take the cores that it is being timed on."""
 
 import itertools
+import sys
 import time
 
 import psutil
 import urllib3
 
-from addons.sandbox import processes
 from bench import pauses, report, usage
-from tests.support import controller, waiting
+from tests.support import controller, paths, waiting
 
 _POLL_SECONDS = 0.1
 # A busy process is asked this seldom, in case a profiler keeps it from ever looking idle.
@@ -20,27 +20,22 @@ _PATIENCE_SECONDS = 1200
 _numbers = itertools.count(1)
 
 
-class _Launcher(processes.Child):
-    """Comes between the harness's Controller and its base class, to put a profiler into the command."""
-
-    def __init__(self, command, *args, **kwargs):
-        self.command = [self.module if word == "addons" else word for word in command]
-        wrap = [word.replace("{run}", self.label) for word in self.options.wrap]
-        super().__init__([*wrap, *self.command], *args, **kwargs)
-
-
-class Process(controller.Controller, _Launcher):
+class Process(controller.Controller):
     """With `probed`, the pauses of its event loop go to `stage.pauses`. `collecting` is in its module."""
 
     def __init__(self, stage, label, *flags, probed=False, collecting=False):
-        self.module = "bench.collecting" if collecting else "addons"
+        self._command = [sys.executable, "-m", "bench.collecting" if collecting else "addons"]
         self._pauses = stage.pauses
         self.options = stage.options
         self.label = f"{next(_numbers):02}-{label}"
         self._found = None
-        super().__init__(stage, *self.options.run_flags, *flags)
+        # Imports count, so it must be a new interpreter.
+        super().__init__(stage, *self.options.run_flags, *flags, env={"PYTHONPATH": paths.ROOT})
         report.progress(f"{self.label} has pid {self.itself().pid}")
         self._prober = pauses.Prober(self) if probed else None
+
+    def command(self):
+        return [*(word.replace("{run}", self.label) for word in self.options.wrap), *self._command]
 
     def __exit__(self, *_):
         try:
@@ -128,7 +123,7 @@ class Process(controller.Controller, _Launcher):
             started = psutil.Process(self.pid)
             for each in (started, *started.children(recursive=True)):
                 try:
-                    if each.cmdline()[1:] == self.command[1:]:
+                    if each.cmdline()[1:3] == self._command[1:]:
                         return each
                 except psutil.NoSuchProcess:
                     continue

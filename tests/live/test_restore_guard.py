@@ -4,7 +4,6 @@ import pytest
 
 from addons.core import objects
 from addons.sandbox.api import ref
-from addons.targets import profiles
 from tests.support import fleet, moving, paths
 from tests.support.waiting import eventually
 
@@ -51,11 +50,9 @@ def restored_config(cluster, **metadata):
 def test_a_config_that_is_restored_before_its_secret_is_not_layered_again(controller, api, namespace):
     clusters = [fleet.cluster(name, namespace) for name in ("generated", "inherits", "unrecorded")]
     record = {"addons.internal/profiles": "an-earlier-uid/base,dmz"}
-    digest = profiles.digest([fleet.profile("base", {}), fleet.profile("dmz", PROXY)])
-    layered = {"addons.internal/profiles": f"an-earlier-uid/base,dmz/{digest}"}
     configs = [
         api.create(restored_config(clusters[0], annotations=record)),
-        api.create(fleet.config_for(clusters[1], {"inheritProfiles": True}, annotations=layered)),
+        api.create(fleet.config_for(clusters[1], {"inheritProfiles": True}, annotations=record)),
         # As the first release stored it.
         api.create(restored_config(clusters[2])),
     ]
@@ -71,6 +68,10 @@ def test_a_config_that_is_restored_before_its_secret_is_not_layered_again(contro
     assert not any(api.find(fleet.secret_of(each)) for each in clusters)
 
     api.create(fleet.profile("dmz", PROXY))
+    eventually(lambda: proxied(api, clusters[::2]))
+    # Only its Secret could show what the profiles gave a config that lies over them.
+    assert not api.find(fleet.secret_of(clusters[1]))
+    api.patch(configs[1], {"metadata": {"annotations": {"addons.internal/profiles": "accept"}}})
     eventually(lambda: proxied(api, clusters))
 
 

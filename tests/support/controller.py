@@ -6,7 +6,7 @@ import urllib3
 from prometheus_client import parser
 
 from addons.sandbox import ports, processes
-from tests.support import cli
+from tests.support import cli, forking
 
 
 class Controller(processes.Child):
@@ -14,6 +14,7 @@ class Controller(processes.Child):
 
     It logs in as the ServiceAccount of deploy/, unless `kubeconfig` is another file. With `webhooks`, it
     serves them at `webhook_url` with a certificate from the plane's CA, kept in `cert_dir`.
+    With an `env` it is a new interpreter, and otherwise a fork.
     """
 
     def __init__(self, plane, *flags, kubeconfig=None, webhooks=False, env=None):
@@ -34,8 +35,21 @@ class Controller(processes.Child):
         arguments += flags
         if any(str(argument).startswith("--webhook-cert-dir") for argument in arguments):
             arguments += ["--webhook-server-host", ports.HOST]
-        command = [*cli.COMMAND, "run", *map(str, arguments)]
-        super().__init__(command, plane.folder / f"{name}.log", name=name, env=cli.environment(env))
+        self._start(["run", *map(str, arguments)], plane.folder / f"{name}.log", name, env)
+
+    def _start(self, words, log, name, env):
+        if not cli.may_fork(env):
+            super().__init__([*self.command(), *words], log, name=name, env=cli.environment(env))
+        else:
+            log.touch()
+            self.name, self.log, self._log_start = name, log, 0
+            self._process = forking.Forked(words, cli.environment(), log, log)
+
+    def command(self):
+        return cli.COMMAND
+
+    def kill(self):
+        return self._process.kill() if isinstance(self._process, forking.Forked) else super().kill()
 
     def wait_ready(self, timeout=60):
         self.wait_until(lambda: self.probe("/readyz") == 200, timeout)

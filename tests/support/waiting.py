@@ -4,7 +4,7 @@ import time
 
 from addons.sandbox.api import ApiError
 
-_INTERVAL = 0.05
+_INTERVAL, _LONGEST_INTERVAL = 0.05, 0.3
 
 
 def eventually(probe, timeout=30):
@@ -14,7 +14,7 @@ def eventually(probe, timeout=30):
     assertions with `return True`.
     """
     __tracebackhide__ = True
-    deadline = time.monotonic() + timeout
+    deadline, interval = time.monotonic() + timeout, _INTERVAL
     while True:
         cause = None
         try:
@@ -27,7 +27,9 @@ def eventually(probe, timeout=30):
         if time.monotonic() > deadline:
             last = f"raised {cause!r}" if cause else f"returned {result!r}"
             raise AssertionError(f"not true after {timeout:g} s; the probe last {last}") from cause
-        time.sleep(_INTERVAL)
+        time.sleep(interval)
+        # Asking takes the cores from what is awaited.
+        interval = min(interval * 1.3, _LONGEST_INTERVAL)
 
 
 def consistently(probe, duration=1.0):
