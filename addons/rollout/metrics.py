@@ -26,7 +26,7 @@ BLOCKED = Gauge(
 def samples(rollout: Object, ready: Condition, found: Sequence[Progress]) -> tuple[Sample, ...]:
     name = objects.name(rollout)
     reasons: dict[str, str] = {each.addon: each.reason for each in found}
-    if not _addon_in(ready.message, reasons):
+    if ready.reason not in reasons.values():
         # It is about the whole rollout, and outranks what the addons say.
         reasons = {"": ready.reason}
     return (
