@@ -1,5 +1,6 @@
 """CPU time that must follow the change, and not the fleet. No scrape falls within a measurement."""
 
+import statistics
 import time
 
 from addons.core import objects
@@ -9,6 +10,7 @@ from tests.support import fleet as build
 _MOST_CHANGE_RATIO = 2
 _MOST_OVERLAP_RATIO = 3
 _MOST_RESYNC_RATIO = 2
+_CHANGES_A_ROUND = 3
 _BETWEEN_PASSES_SECONDS = 0.2
 _PATIENCE_SECONDS = 600
 _CHANGES = {"namespace": "an unrelated namespace", "profile": "an edit of a one-cluster profile"}
@@ -36,7 +38,7 @@ def small_change(stage):
 
 
 def _change_costs(fleet, size):
-    """For each kind of change, each round's milliseconds."""
+    """For each kind of change, each round's milliseconds: a median, to leave out the collector's timer."""
     stage = fleet.stage
     fleet.grow(size)
     profiles = [
@@ -66,7 +68,7 @@ def _change_costs(fleet, size):
         for _ in stage.rounds():
             for key, change, writes in (("namespace", add_namespace, 0), ("profile", edit_profile, 1)):
                 report.progress(f"changing a {key}")
-                costs[key].append(cost(change, writes))
+                costs[key].append(statistics.median(cost(change, writes) for _ in range(_CHANGES_A_ROUND)))
             fleet.check(concurrency=concurrencies.__getitem__)
     return costs
 

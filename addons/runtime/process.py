@@ -58,7 +58,8 @@ def _sweep(count: int = 1) -> None:
         # They are nearly all the caches', which counting references frees. No collection walks them again.
         gc.freeze()
     loop = asyncio.get_running_loop()
-    loop.call_later(_SWEEP_SECONDS / 2, _release_free_pages, ctypes.c_size_t(0))
+    # A moment later, so that the two pauses do not add up.
+    loop.call_later(0.1, _release_free_pages, ctypes.c_size_t(0))
     loop.call_later(_SWEEP_SECONDS, _sweep, count + 1)
 
 

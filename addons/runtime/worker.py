@@ -97,7 +97,8 @@ class Worker:
                     extra={"controller": self.controller.name, "object": str(change.key)},
                 )
                 continue
-            if watch.owned and change.old and not change.writer:
+            # An installer that writes its status has undone nothing of ours.
+            if watch.owned and change.old and change.is_beyond_status and not change.writer:
                 for key in keys:
                     self._disturbed.setdefault(key, set()).add((change.view, change.key))
             if keys:

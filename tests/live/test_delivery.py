@@ -1,6 +1,7 @@
 """Revisions, and proof of what a cluster runs, against what kapp-controller really reports."""
 
 import json
+import signal
 
 import pytest
 
@@ -129,6 +130,18 @@ def test_a_stopped_app_proves_nothing(site, stop):
     site.api.patch(site.carvel.install, {"spec": {stop: None}})
     site.carvel.pass_on()
     site.becomes("Installing")
+
+
+def test_an_edit_that_comes_with_the_installers_status_is_no_repair(site, running):
+    running[1].send_signal(signal.SIGSTOP)
+    try:
+        site.carvel.install_says(RECONCILING)
+        site.api.patch(site.config, {"spec": fleet.deployment(concurrency=9)})
+    finally:
+        running[1].send_signal(signal.SIGCONT)
+    site.becomes("Installing")
+    site.stays("Installing")
+    assert not fleet.events(site.api, site.config, "Repaired")
 
 
 def test_a_fix_cancels_a_deploy_that_hangs_and_is_not_blamed_for_it(site):
