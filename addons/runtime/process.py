@@ -51,16 +51,28 @@ def run(
 
 
 def _sweep(count: int = 1) -> None:
-    gc.collect(1)
-    if (is_many := len(gc.get_objects(2)) > _MOST_OLD) or not count % _SWEEPS_TO_A_FULL_ONE:
-        gc.collect()
-    if is_many:
-        # They are nearly all the caches', which counting references frees. No collection walks them again.
-        gc.freeze()
+    gc.collect(1 if count % _SWEEPS_TO_A_FULL_ONE else 2)
     loop = asyncio.get_running_loop()
     # A moment later, so that the two pauses do not add up.
     loop.call_later(0.1, _release_free_pages, ctypes.c_size_t(0))
     loop.call_later(_SWEEP_SECONDS, _sweep, count + 1)
+
+
+def _freeze_if_many() -> None:
+    if len(gc.get_objects(2)) > _MOST_OLD:
+        gc.collect()
+        # They are nearly all the caches', which counting references frees. No collection walks them again.
+        gc.freeze()
+
+
+def _bound_the_old(loop: asyncio.AbstractEventLoop) -> None:
+    """Look whenever objects have grown old. A timer would be too late for the first lists."""
+
+    def collected(phase: str, info: dict[str, int]) -> None:
+        if phase == "stop" and info["generation"] == 1 and not loop.is_closed():
+            loop.call_soon_threadsafe(_freeze_if_many)
+
+    gc.callbacks.append(collected)
 
 
 def _cancel_on_signal() -> None:
@@ -84,6 +96,7 @@ async def _run(
 ) -> int:
     _cancel_on_signal()
     asyncio.get_running_loop().set_exception_handler(_report)
+    _bound_the_old(asyncio.get_running_loop())
     _sweep()
     limit = RateLimit(settings.qps, settings.burst) if settings.qps else None
     async with contextlib.AsyncExitStack() as stack:
