@@ -5,7 +5,7 @@ Objects are shared between caches and plans, so nothing ever changes one in plac
 
 import datetime
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 Object = dict[str, Any]
@@ -77,6 +77,15 @@ def leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, 
             yield from leaves(inner, (*path, step))
     else:
         yield path, value
+
+
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy of a JSON value, with each string in it changed. Keys stay."""
+    if isinstance(value, dict):
+        return {key: with_texts(each, change) for key, each in value.items()}
+    if isinstance(value, list):
+        return [with_texts(each, change) for each in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def group_of(obj: Mapping[str, Any]) -> str:

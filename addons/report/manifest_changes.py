@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from addons.core import problems
+from addons.core import objects, problems
 from addons.core.problems import FieldPath
 from addons.manifests import printing
 from addons.preview import chart_output, placeholders
@@ -104,15 +104,6 @@ def _is_item(line: str) -> bool:
 def _lines(value: Any) -> list[str]:
     if value is _ABSENT:
         return []
-    shown = _with_certificates(chart_output.shown(value))
+    shown = objects.with_texts(chart_output.shown(value), display.text)
     is_bare = isinstance(value, Masked) or (isinstance(shown, str) and "\n" in shown)
     return (shown if is_bare else printing.to_yaml([shown]).removesuffix("...\n")).splitlines()
-
-
-def _with_certificates(value: Any) -> Any:
-    """Each as one line."""
-    if isinstance(value, dict):
-        return {key: _with_certificates(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return list(map(_with_certificates, value))
-    return display.text(value) if isinstance(value, str) else value

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-import yaml
 
 from addons.core import objects
 from addons.sandbox.api import ref
@@ -44,12 +43,7 @@ def command(plane, namespace, *arguments):
     return offline.addons(*arguments, "--kubeconfig", plane.kubeconfig, *scope)
 
 
-def written(folder, *contents):
-    (folder / "in.yaml").write_text(yaml.safe_dump_all(contents))
-    return folder / "in.yaml"
-
-
-def test_it_waits_and_then_follows_each_object(plane, api, namespace, one, tmp_path):
+def test_it_waits_and_then_follows_each_object(plane, api, namespace, one, manifest):
     two, mark = api.create(providers.cluster("two", namespace)), plane.mark()
     api.create(ref("v1", "ConfigMap", "site", namespace) | {"data": {"region": "north"}})
     given = {"server": cel("infrastructure.spec.server"), "region": cel("configMap('site').region")}
@@ -59,7 +53,7 @@ def test_it_waits_and_then_follows_each_object(plane, api, namespace, one, tmp_p
     )
     assert not fleet.events(api, config_of(one), "WaitingForCluster")
     assert fleet.condition(api.get(config_of(one)), "Reconciling")
-    edit = written(tmp_path, profile("p", given | {"more": 1}))
+    edit = manifest(profile("p", given | {"more": 1}))
     foreseen = command(plane, namespace, "diff", edit)
     assert (foreseen.returncode, "waits for Cluster API" in foreseen.stdout) == (2, True)
 
@@ -67,7 +61,7 @@ def test_it_waits_and_then_follows_each_object(plane, api, namespace, one, tmp_p
     for each in (one, two):
         fleet.wait_for_reason(api, config_of(each), "Rendered")
     assert not mark.requests(resource="kubeadmcontrolplanes")
-    moved = command(plane, namespace, "diff", written(tmp_path, infrastructure(one, server="b")))
+    moved = command(plane, namespace, "diff", manifest(infrastructure(one, server="b")))
     assert (moved.returncode, "values would change on 1." in moved.stdout) == (1, True)
     mark = plane.mark()
     api.patch(made[0], {"spec": {"server": "b"}})
@@ -141,7 +135,7 @@ def test_a_new_api_version_alone_changes_no_values(api, namespace):
     assert values(api, one) == {"zone": "a"}
 
 
-def test_diff_reads_no_file_in_another_api_version(plane, api, namespace, tmp_path):
+def test_diff_reads_no_file_in_another_api_version(plane, api, namespace, manifest):
     one = api.create(providers.cluster("one", namespace))
     api.create(infrastructure(one, server="a"))
     api.create(profile("p", {"zone": cel("infrastructure.spec.?zone.orValue('default')")}))
@@ -151,7 +145,7 @@ def test_diff_reads_no_file_in_another_api_version(plane, api, namespace, tmp_pa
         older = infrastructure(
             one, ("infrastructure.cluster.x-k8s.io/v1alpha4", INFRASTRUCTURE[1]), server="a", **spec
         )
-        return command(plane, namespace, "diff", written(tmp_path, older))
+        return command(plane, namespace, "diff", manifest(older))
 
     assert diff().returncode == 0
     # The server may convert this to `zone`.
@@ -178,7 +172,7 @@ def test_a_kind_that_cannot_be_listed_withdraws_ready(api, namespace):
     fleet.wait_for_reason(api, config_of(one), "Rendered")
 
 
-def test_a_rollout_stages_a_password_and_nothing_shows_it(plane, running, api, namespace, one, tmp_path):
+def test_a_rollout_stages_a_password_and_nothing_shows_it(plane, running, api, namespace, one, manifest):
     canary = api.create(providers.cluster("canary", namespace, labels={"ring": "canary"}))
     login = api.create(fleet.secret("login", namespace, {"password": "OldSesame", "KeySesame": "1"}))
     given = {"password": cel("secret('login').password"), "all": cel("secret('login')")}
@@ -188,7 +182,7 @@ def test_a_rollout_stages_a_password_and_nothing_shows_it(plane, running, api, n
     fleet.wait_for_reason(api, rollout, "Complete")
 
     new = fleet.secret("login", namespace, {"password": "NewSesame", "KeySesame": "1"})
-    runs = [command(plane, namespace, "diff", written(tmp_path, new), *form) for form in ((), ("-o", "json"))]
+    runs = [command(plane, namespace, "diff", manifest(new), *form) for form in ((), ("-o", "json"))]
     assert [each.returncode for each in runs] == [1, 1]
     api.patch(login, {"data": new["data"]})
     eventually(lambda: values(api, canary)["password"] == "NewSesame")

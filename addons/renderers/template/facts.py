@@ -100,7 +100,9 @@ class Facts:
         if not has_credentials:
             return value, False
         self._budget.masking([value, harmless])
-        return value, _scrubbed(value) != _scrubbed(harmless)
+        # As the reports would show them.
+        shown, harmless = (objects.with_texts(each, redaction.scrub) for each in (value, harmless))
+        return value, shown != harmless
 
     def _read(self, name: str) -> tuple[Any, Any]:
         """A variable, and the same without credentials, which is the very same if it has none."""
@@ -152,12 +154,3 @@ def _masked(value: Any, key: str = "") -> Any:
         return value
     is_proxy = key in ("http", "https") or redaction.names_proxy(key)
     return redaction.scrub(redaction.mask_proxy(value) if is_proxy else value)
-
-
-def _scrubbed(value: Any) -> Any:
-    """As the reports would show it."""
-    if isinstance(value, dict):
-        return {name: _scrubbed(inner) for name, inner in value.items()}
-    if isinstance(value, list):
-        return list(map(_scrubbed, value))
-    return redaction.scrub(value) if isinstance(value, str) else value
